@@ -1,0 +1,6 @@
+// What the Kit packages agree on. Exact token counts are in "@kit/core/tiktoken".
+export { capDiagnostics, type Diagnostic, formatDiagnostics, quote } from "./diagnostic.js";
+export { estimateTokens, type TokenCounter } from "./estimate-tokens.js";
+export type { Finding, FindingMeta } from "./finding.js";
+export { createLineIndex, type LineIndex, type Position } from "./line-index.js";
+export { fail, ok, type Result, unwrap } from "./result.js";

@@ -1,0 +1,69 @@
+import { type ParseArgsConfig, parseArgs } from "node:util";
+
+/** Set by the build, from the package that holds the command. */
+declare const PACKAGE_VERSION: string;
+
+/** A wrong call. The command prints the message and exits with 2. */
+export class UsageError extends Error {}
+
+/** Takes the arguments and gives the exit code. */
+export type Command = (args: string[]) => Promise<number>;
+
+/** Runs a command, or the subcommand that the first argument names. Handles `--help`, `--version` and wrong calls. */
+export async function runCommand(
+  name: string,
+  help: string,
+  commands: Command | Record<string, Command>,
+): Promise<void> {
+  for (const stream of [process.stdout, process.stderr]) {
+    stream.on("error", (error: NodeJS.ErrnoException) => {
+      if (error.code !== "EPIPE") throw error;
+      if (stream === process.stdout) process.exit();
+    });
+  }
+  const args = process.argv.slice(2);
+  const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
+  try {
+    if (flags.includes("--help") || flags.includes("-h")) console.log(help.trim());
+    else if (flags.includes("--version")) console.log(PACKAGE_VERSION);
+    else if (typeof commands === "function") process.exitCode = await commands(args);
+    else {
+      const chosen = oneOf("The first argument", args[0] ?? "", Object.keys(commands));
+      process.exitCode = await commands[chosen]?.(args.slice(1));
+    }
+  } catch (error) {
+    if (!(error instanceof UsageError)) throw error;
+    console.error(`${name}: ${error.message}\nSee ${name} --help.`);
+    process.exitCode = 2;
+  }
+}
+
+/** `parseArgs`, with its complaints, and more than `maxPositionals` arguments, as wrong calls. */
+export function parseOptions<const Options extends ParseArgsConfig["options"]>(
+  args: string[],
+  options: Options,
+  maxPositionals = Number.POSITIVE_INFINITY,
+): ReturnType<typeof parseArgs<{ args: string[]; options: Options; allowPositionals: true }>> {
+  try {
+    const parsed = parseArgs({ args, options, allowPositionals: true });
+    const surplus = parsed.positionals[maxPositionals];
+    if (surplus !== undefined) throw new Error(`Unexpected argument "${surplus}".`);
+    return parsed;
+  } catch (error) {
+    throw new UsageError((error as Error).message.replace(/ To specify a positional.*/, ""));
+  }
+}
+
+export function oneOf<Choice extends string>(what: string, given: string, choices: readonly Choice[]): Choice {
+  const choice = choices.find((candidate) => candidate === given.toLowerCase());
+  if (choice === undefined) throw new UsageError(`${what} must be one of ${choices.join(", ")}; got "${given}".`);
+  return choice;
+}
+
+export function wholeNumber(what: string, given: string, least?: number): number;
+export function wholeNumber(what: string, given: string | undefined, least?: number): number | undefined;
+export function wholeNumber(what: string, given: string | undefined, least = 1): number | undefined {
+  if (given === undefined) return undefined;
+  if (/^\d{1,15}$/.test(given) && Number(given) >= least) return Number(given);
+  throw new UsageError(`${what} must be a whole number from ${least}; got "${given}".`);
+}

@@ -1,0 +1,32 @@
+// The build of every package, run from that package's folder. Its package.json says what to build:
+// the export "." is src/index.ts, "./name" is src/name/index.ts, and a `bin` is src/cli/index.ts.
+import { readFileSync, rmSync } from "node:fs";
+import { defineConfig, type Options } from "tsup";
+
+const manifest: { exports: Record<string, unknown>; bin?: unknown; version: string } = JSON.parse(
+  readFileSync("package.json", "utf8"),
+);
+const entry: Record<string, string> = Object.fromEntries(
+  Object.keys(manifest.exports)
+    .filter((subpath) => subpath !== "./package.json")
+    .map((subpath) => [subpath.slice(2) || "index", `src/${subpath}/index.ts`]),
+);
+const shared: Options = {
+  tsconfig: "../../tsconfig.base.json",
+  target: "node20",
+  removeNodeProtocol: false,
+  silent: true,
+};
+const library: Options = { ...shared, entry, format: ["esm", "cjs"], dts: true, shims: true };
+const command: Options = {
+  ...shared,
+  entry: { cli: "src/cli/index.ts" },
+  format: "esm",
+  splitting: false,
+  banner: { js: "#!/usr/bin/env node" },
+  define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
+};
+
+// The two builds run side by side, so neither can be the one that cleans.
+rmSync("dist", { recursive: true, force: true });
+export default defineConfig(manifest.bin ? [library, command] : library);
