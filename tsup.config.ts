@@ -1,5 +1,5 @@
 // The build of every package, run from that package's folder. Its package.json says what to build:
-// the export "." is src/index.ts, "./name" is src/name/index.ts, and a `bin` is src/cli/index.ts.
+// the export "." is src/index.ts, "./name" is src/name/index.ts, and `bin.js` runs src/cli/index.ts.
 import { readFileSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 
@@ -23,7 +23,6 @@ const command: Options = {
   entry: { cli: "src/cli/index.ts" },
   format: "esm",
   splitting: false,
-  banner: { js: "#!/usr/bin/env node" },
   define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
 };
 

@@ -4,7 +4,17 @@ import type { TestProjectConfiguration } from "vitest/config";
 
 const folders: string[] = [...readdirSync("packages").map((name) => `packages/${name}`), "examples"];
 
-export const projects: TestProjectConfiguration[] = folders.map((folder) => ({
+const runtime: TestProjectConfiguration[] = folders.map((folder) => ({
   extends: true,
   test: { name: folder.replace("packages/", ""), include: [`${folder}/**/*.test.ts`] },
 }));
+
+const types: TestProjectConfiguration = {
+  test: {
+    name: "types",
+    include: [],
+    typecheck: { enabled: true, tsconfig: "tsconfig.types.json", include: ["packages/*/src/**/*.test-d.ts"] },
+  },
+};
+
+export const projects: TestProjectConfiguration[] = [...runtime, types];

@@ -20,7 +20,6 @@ export function measure<Name extends string>(tasks: Record<Name, () => unknown>,
 }
 
 function sample(task: () => unknown, leastMs: number): number {
-  globalThis.gc?.();
   const start = performance.now();
   let calls = 0;
   do {

@@ -9,7 +9,7 @@ export const repository: string = resolve(import.meta.dirname, "../../..");
 
 /** The path of a package's built command. */
 export function commandOf(name: string): string {
-  return join(repository, "packages", name, "dist/cli.js");
+  return join(repository, "packages", name, "bin.js");
 }
 
 export function runBuilt(

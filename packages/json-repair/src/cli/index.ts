@@ -1,0 +1,79 @@
+import type { Result } from "@kit/core";
+import {
+  inputName,
+  parseOptions,
+  print,
+  printDiagnostics,
+  readLines,
+  readText,
+  runCommand,
+  showProgress,
+  UsageError,
+} from "@tooling/command";
+import { extractAll, extractJsonText } from "../extract-json.js";
+import { MAX_LENGTH } from "../options.js";
+import { explain } from "./explain.js";
+
+const HELP = `
+Finds and mends the JSON in a model's reply. The JSON goes to stdout, and each repair to stderr.
+
+Usage: kit-json [FILE] [options]      With - or no FILE, it reads standard input.
+
+  --marker M   Take the value after M= or M:
+  --all        Print every value in the reply, one per line
+  --lines      Read each line as a reply of its own, and print JSON Lines
+  --explain    Show each repair under its line
+  --json       Print the whole result: { ok, value, diagnostics }
+  --version    Print the version
+
+Example: echo "Sure! {name: 'Ada',}" | kit-json --explain
+
+Exit code: 0 if a value was read, 1 if the input (or a line of it) was refused, 2 for a wrong call.`;
+
+/** A character takes up to three bytes per UTF-16 code unit. */
+const MAX_BYTES = 3 * MAX_LENGTH;
+
+await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
+  const flag = { type: "boolean" } as const;
+  const { values, positionals } = parseOptions(
+    args,
+    { marker: { type: "string" }, all: flag, lines: flag, explain: flag, json: flag },
+    1,
+  );
+  const [file = "-"] = positionals;
+  if (values.all && values.marker !== undefined) throw new UsageError("--all and --marker do not go together.");
+  if (values.marker?.trim() === "") throw new UsageError("--marker must not be empty.");
+
+  function mend(text: string): Result<string[]> {
+    const result = values.all ? extractAll(text, {}, true) : extractJsonText(text, { marker: values.marker });
+    if (!result.ok) return result;
+    const texts = typeof result.value === "string" ? [result.value] : result.value.map((span) => span.value as string);
+    // Valid JSON has line breaks only between its tokens.
+    const oneLine = values.all || values.lines || values.json;
+    return { ...result, value: texts.map((json) => (oneLine ? json.replace(/[\r\n][\t\r\n ]*/g, "") : json).trim()) };
+  }
+
+  async function handle(input: Result<string>, line?: number): Promise<boolean> {
+    const result = input.ok ? mend(input.value) : input;
+    const diagnostics = line === undefined ? result.diagnostics : result.diagnostics.map((each) => ({ ...each, line }));
+    if (values.json) {
+      const value = result.ok ? `"value":${values.all ? `[${result.value}]` : result.value},` : "";
+      await print(`{"ok":${result.ok},${value}"diagnostics":${JSON.stringify(diagnostics)}}\n`);
+      return result.ok;
+    }
+    if (values.explain && input.ok && result.diagnostics.some((each) => each.line))
+      console.error(explain(input.value, result.diagnostics, line));
+    else printDiagnostics(diagnostics, inputName(file));
+    if (result.ok) await print(`${result.value.join("\n")}\n`);
+    return result.ok;
+  }
+
+  if (!values.lines) return (await handle(await readText(file, MAX_BYTES))) ? 0 : 1;
+  let exitCode = 0;
+  for await (const { line, text } of readLines(file, MAX_BYTES)) {
+    if (!(await handle(text, line))) exitCode = 1;
+    if (!process.stdout.isTTY) showProgress(`line ${line}`);
+  }
+  showProgress("");
+  return exitCode;
+});

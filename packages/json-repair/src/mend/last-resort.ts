@@ -1,0 +1,20 @@
+import { jsonrepair } from "jsonrepair";
+
+/** jsonrepair takes quadratic time on some text, so it is given no more than this in one call of ours. */
+export const LAST_RESORT_LENGTH = 10_000;
+
+/** More of these than before means a value was made up, or cut in two. */
+const STRUCTURE: readonly string[] = ["null", ",", ":", "[", "{"];
+
+/** JSON text from jsonrepair, unless it added structure or changed the digits. */
+export function lastResort(text: string): string | undefined {
+  try {
+    const mended = jsonrepair(text);
+    JSON.parse(mended);
+    const added = STRUCTURE.some((part) => mended.split(part).length > text.split(part).length);
+    const sameDigits = mended.replace(/\D/g, "") === text.replace(/\D/g, "");
+    return !added && sameDigits ? mended : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,81 @@
+import { COLON, closes, END, isApostrophe, isSpace, kindOf, OTHER, QUOTE } from "./characters.js";
+import { decodeString } from "./decode-string.js";
+import { NEED_MORE, type Source } from "./source.js";
+
+const KEY_THEN_COLON = /^([^:]*?)["'”’]?\s?:/;
+
+/** Reads one key. NEED_MORE on final text means that it was cut off. */
+export class KeyReader {
+  value = "";
+
+  constructor(private readonly source: Source) {}
+
+  quoted(at: number): number {
+    const { source } = this;
+    const { text } = source;
+    const opener = text.charCodeAt(at);
+    let escaped = false;
+    let first = -1;
+    let i = at + 1;
+    for (; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code === 92) {
+        escaped = true;
+        i++;
+      } else if (code === opener || (opener > 127 && closes(opener, code))) {
+        if (text.charCodeAt(i + 1) === 58) return this.finish(at, i, escaped, first);
+        source.look(i);
+        const next = source.skipBlank(i + 1);
+        const kind = source.kindAt(next);
+        if (kind === END) return NEED_MORE;
+        if (kind === COLON) return this.finish(at, i, escaped, first);
+        if (first >= 0) continue;
+        if (KEY_THEN_COLON.test(text.slice(at + 1, i))) break;
+        if (source.valueAt(next) && text[i - 1] !== " ") return this.finish(at, i, escaped, first);
+        if (source.mustWait()) return NEED_MORE;
+        first = i;
+      } else if (code === 10 || (first >= 0 && /[,:{}[\]]/.test(text.charAt(i)))) break;
+    }
+    if (i >= text.length) return NEED_MORE;
+    // In `"name: "Oto"` the key lacks its closing quote.
+    const unclosed = first < 0 ? KEY_THEN_COLON.exec(text.slice(at + 1, i)) : null;
+    if (!unclosed) return source.stuck("missing-value", at, "Expected a key, a colon and a value.", i);
+    source.note("missing-quote", at + unclosed[0].length);
+    this.value = decodeString(unclosed[1] as string, text.charAt(at), source, at + 1);
+    return at + unclosed[0].length;
+  }
+
+  private finish(at: number, end: number, escaped: boolean, innerQuote: number): number {
+    const { source } = this;
+    const body = source.text.slice(at + 1, end);
+    if (source.text.charCodeAt(at) !== 34) source.note("wrong-quotes", at);
+    if (innerQuote >= 0) source.note("inner-quote", innerQuote);
+    this.value = escaped ? decodeString(body, source.text.charAt(at), source, at + 1) : body;
+    return end + 1;
+  }
+
+  /** A key without quotes runs to its colon. Without the colon nothing tells it from prose. */
+  bare(at: number): number {
+    const { source } = this;
+    const { text } = source;
+    let end = at;
+    let i = at;
+    for (; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      const kind = kindOf(code);
+      if (code === 92) break;
+      if (kind === OTHER || (isApostrophe(code) && kindOf(text.charCodeAt(i + 1)) === OTHER)) end = i + 1;
+      else if (code === 10 || !isSpace(kind)) break;
+    }
+    const closed = i === end && kindOf(text.charCodeAt(i)) === QUOTE;
+    source.look(i);
+    const colon = source.skipBlank(closed ? i + 1 : i);
+    if (source.kindAt(colon) === END) return NEED_MORE;
+    if (source.kindAt(colon) !== COLON || end === at)
+      return source.stuck("unreadable", at, "Expected a key, a colon and a value.");
+    source.note(closed ? "missing-quote" : "unquoted-key", at);
+    source.bareKeys ||= !closed;
+    this.value = text.slice(at, end);
+    return closed ? i + 1 : i;
+  }
+}

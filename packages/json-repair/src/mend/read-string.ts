@@ -1,0 +1,254 @@
+import {
+  CLOSE_OBJECT,
+  COMMA,
+  closes,
+  END,
+  isApostrophe,
+  isCloser,
+  isDigit,
+  isOpener,
+  isSpace,
+  isWordy,
+  kindOf,
+  QUOTE,
+} from "./characters.js";
+import { evidenceOfEnd, NONE, STRONG } from "./closing-quote.js";
+import { decodeString, isHalfEscape, isRawBackslash } from "./decode-string.js";
+import { NEED_MORE, QUOTED_KEY, type Source } from "./source.js";
+
+const UNCLEAR = "Cannot tell where this string ends. Close it, and escape each quote inside it.";
+
+/** Reads one string value. It can stop where the text does and go on from there, so a stream reads it once. */
+export class StringReader {
+  /** The string, or as much of it as has arrived. */
+  value = "";
+  /** Where to call `read` again after NEED_MORE. */
+  resumeAt = 0;
+  /** Whether the string lacked its closing quote and ran over the comma after it. */
+  tookComma = false;
+  /** Whether the text ended inside the string. */
+  cut = false;
+  private start = 0;
+  private opener = 34;
+  private triple = false;
+  /** The source of the string from earlier chunks. */
+  private head = "";
+  private escaped = false;
+  private raw = false;
+  private controlAt = -1;
+  private innerQuotes = 0;
+  /** Whether an inner quote has begun a quotation that none has ended yet. */
+  private quoting = false;
+  /** Whether a quote was passed that might have been the end, and that no pairing explains. */
+  private doubtful = false;
+  /** Whether a quote that might have been the end was passed because it ended a quotation. */
+  private passedEnd = false;
+  /** The brackets opened and not closed within the string. */
+  private brackets = 0;
+  private strayCloser = false;
+  /** A line of only three backticks that ends no block within the string. */
+  private fenceAt = -1;
+  private inFence = false;
+
+  constructor(
+    private readonly source: Source,
+    private readonly expected: readonly number[],
+  ) {}
+
+  /** Starts at an opening quote, and gives the offset to `read` from. */
+  begin(at: number): number {
+    const { source } = this;
+    const opener = source.text.charCodeAt(at);
+    source.look(at);
+    this.triple = source.at(at + 1) === opener && source.at(at + 2) === opener;
+    if (source.mustWait() && source.at(at + 1) === opener) return NEED_MORE;
+    if (opener !== 34 || this.triple) source.note("wrong-quotes", at);
+    this.start = at;
+    this.opener = opener;
+    this.value = this.head = "";
+    this.tookComma = this.cut = this.escaped = this.raw = this.quoting = false;
+    this.doubtful = this.passedEnd = this.strayCloser = this.inFence = false;
+    this.innerQuotes = this.brackets = 0;
+    this.controlAt = this.fenceAt = -1;
+    return at + (this.triple ? 3 : 1);
+  }
+
+  read(from: number): number {
+    const { source, opener } = this;
+    const { text } = source;
+    for (let i = from; i < text.length; i++) {
+      const code = text.charCodeAt(i);
+      if (code === 92) {
+        if (isHalfEscape(text, i)) return this.atEndOfText(from, i);
+        this.escaped = true;
+        this.raw ||= isRawBackslash(text, i);
+        if (text.charCodeAt(++i) === opener && this.endsPath(from, i)) return this.finish(from, i, i + 1);
+      } else if (code === opener || (opener > 127 && closes(opener, code))) {
+        const end = this.triple ? this.atTripleQuote(from, i) : this.atQuote(from, i);
+        if (end !== undefined) return end;
+      } else if (code < 32) {
+        const end =
+          code === 10 && !this.triple && text.charCodeAt(i - 1) !== 10 ? this.atLineBreak(from, i) : undefined;
+        if (end !== undefined) return end;
+        if (this.controlAt < 0) this.controlAt = i;
+      } else if ((code | 32) === 123) this.brackets++;
+      else if ((code | 32) === 125) {
+        if (this.brackets > 0) this.brackets--;
+        else this.strayCloser ||= this.innerQuotes > 0;
+      }
+    }
+    const halfPair = text.length > from && (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
+    return this.atEndOfText(from, halfPair ? text.length - 1 : text.length);
+  }
+
+  /** In `"C:\temp\", …` the last backslash ends a path and escapes nothing. */
+  private endsPath(from: number, quoteAt: number): boolean {
+    const { source } = this;
+    const drive = source.text.startsWith(":\\", from + 1);
+    if (!(this.raw || drive) || !source.final || evidenceOfEnd(source, quoteAt, this.expected) !== STRONG) return false;
+    // Text that is valid so far may only be cut off here.
+    return this.raw || !source.starved;
+  }
+
+  private atTripleQuote(from: number, i: number): number | undefined {
+    const { source, opener } = this;
+    source.look(i);
+    const ends = source.at(i + 1) === opener && source.at(i + 2) === opener && source.at(i + 3) !== opener;
+    if (source.mustWait()) return this.pause(from, i);
+    return ends ? this.finish(from, i, i + 3) : undefined;
+  }
+
+  private atQuote(from: number, i: number): number | undefined {
+    const { source } = this;
+    const evidence = evidenceOfEnd(source, i, this.expected);
+    if (source.mustWait()) return this.pause(from, i);
+    if (this.quoting ? evidence === STRONG && this.brackets === 0 : evidence !== NONE) {
+      const unpaired = this.quoting && (this.passedEnd || this.innerQuotes > 1);
+      if (unpaired || (this.doubtful && this.strayCloser)) return source.stuck("ambiguous", this.start, UNCLEAR);
+      return this.finish(from, i, i + 1);
+    }
+    if (!this.quoting && this.brackets === 0 && this.startsNextMember(from, i)) return this.finishUnclosed(from, i);
+
+    const before = source.text.charCodeAt(i - 1);
+    const after = source.at(i + 1);
+    if (source.mustWait()) return this.pause(from, i);
+    const apostrophe = isApostrophe(this.opener) && isWordy(before);
+    if (this.quoting) {
+      this.quoting = apostrophe && isWordy(after);
+      this.passedEnd ||= evidence !== NONE;
+    } else if (!apostrophe && !isDigit(before) && !(before === 32 && after === 32)) {
+      // An apostrophe, an inch mark and a quote between spaces stand alone.
+      // So does a quote that ends a word, but it may be the string's end.
+      const endsWord =
+        isWordy(before) && (isSpace(kindOf(after)) || kindOf(after) === COMMA || isCloser(kindOf(after)));
+      this.quoting = !endsWord;
+      this.doubtful ||= endsWord;
+    }
+    if (this.innerQuotes++ === 0) source.note("inner-quote", i);
+    return undefined;
+  }
+
+  /** Whether this quote, after a comma, opens the next key or item: the string lacks its closing quote. */
+  private startsNextMember(from: number, quoteAt: number): boolean {
+    const { source } = this;
+    let i = quoteAt - 1;
+    while (i >= from && isSpace(kindOf(source.text.charCodeAt(i)))) i--;
+    if (i < from || source.text[i] !== ",") return false;
+    source.look(quoteAt);
+    if (this.expected[this.expected.length - 1] === CLOSE_OBJECT) return this.memberAt(quoteAt);
+    return this.innerQuotes === 0 && this.itemAt(quoteAt);
+  }
+
+  /** A quoted key, a colon and the start of a value. */
+  private memberAt(i: number): boolean {
+    const { source } = this;
+    if (source.keyAt(i) !== QUOTED_KEY) return false;
+    let colon = i + 1;
+    while (source.kindAt(colon) !== QUOTE) colon++;
+    return source.valueAt(source.skipBlank(source.skipBlank(colon + 1) + 1));
+  }
+
+  /** Whole strings with commas between them, up to the end of the line or of the array. */
+  private itemAt(from: number): boolean {
+    const { source } = this;
+    for (let i = from; source.at(i) === this.opener; ) {
+      for (i++; source.at(i) !== this.opener; i++) if (source.at(i) < 32) return false;
+      i = source.skipBlank(i + 1);
+      if (source.kindAt(i) !== COMMA) return source.kindAt(i) === this.expected.at(-1);
+      i = source.skipBlank(i + 1);
+      if (source.crossedLine) return source.at(i) === this.opener;
+    }
+    return false;
+  }
+
+  /** The string ends with its line when what comes next is structure: brackets, a key, or the end. */
+  private atLineBreak(from: number, at: number): number | undefined {
+    const { source } = this;
+    source.look(at);
+    let next = source.skipBlank(at);
+    if (source.fenceAt(next) && source.text.lastIndexOf("\n", next) === at) {
+      const bare = source.at(next + 3) < 33;
+      this.fenceAt = bare && !this.inFence ? at : -1;
+      this.inFence = !this.inFence;
+    }
+    let closers = 0;
+    for (let kind = source.kindAt(next); isCloser(kind) || (closers > 0 && (kind === COMMA || isOpener(kind))); ) {
+      if (isCloser(kind)) closers++;
+      next = source.skipBlank(next + 1);
+      kind = source.kindAt(next);
+    }
+    const atEnd =
+      closers > 0 && closers >= this.expected.length && (source.kindAt(next) === END || source.fenceAt(next));
+    const ends = this.brackets === 0 && !this.quoting && (atEnd || this.memberAt(next));
+    if (source.mustWait()) return this.pause(from, at);
+    return ends ? this.finishUnclosed(from, at) : undefined;
+  }
+
+  private finishUnclosed(from: number, at: number): number {
+    const { source } = this;
+    if (this.doubtful || this.strayCloser || (this.innerQuotes % 2 === 1 && !isApostrophe(this.opener))) {
+      return source.stuck("ambiguous", this.start, UNCLEAR);
+    }
+    let body = (this.head + source.text.slice(from, at)).trimEnd();
+    this.tookComma = body.endsWith(",");
+    if (this.tookComma) body = body.slice(0, -1);
+    // A closing quote of another kind, as in "text” or "text'.
+    const last = body.at(-1) ?? "";
+    if (last === "”" ? !body.includes("“") : /['"]/.test(last) && body.indexOf(last) === body.length - 1)
+      body = body.slice(0, -1);
+    source.note("missing-quote", from + body.length);
+    if (this.controlAt >= from + body.length) this.controlAt = -1;
+    this.decode(body, from);
+    return at;
+  }
+
+  private atEndOfText(from: number, at: number): number {
+    const { source } = this;
+    if (!source.final) return this.pause(from, at);
+    const closedTriple = this.triple && /[\]}]$/.test(source.text.trimEnd());
+    if (this.doubtful || this.strayCloser || closedTriple) return source.stuck("ambiguous", this.start, UNCLEAR, at);
+    this.cut = true;
+    if (this.fenceAt < 0) return this.finish(from, at, source.text.length);
+    const end = source.text[this.fenceAt - 1] === "\r" ? this.fenceAt - 1 : this.fenceAt;
+    if (this.controlAt >= end) this.controlAt = -1;
+    return this.finish(from, end, this.fenceAt);
+  }
+
+  private pause(from: number, at: number): number {
+    const piece = this.source.text.slice(from, at);
+    this.head += piece;
+    this.value += this.escaped ? decodeString(piece, String.fromCharCode(this.opener), this.source, from) : piece;
+    this.resumeAt = at;
+    return NEED_MORE;
+  }
+
+  private finish(from: number, to: number, next: number): number {
+    this.decode(this.head + this.source.text.slice(from, to), from);
+    return next;
+  }
+
+  private decode(body: string, at: number): void {
+    if (this.controlAt >= 0 && !this.triple) this.source.note("control-character", this.controlAt);
+    this.value = this.escaped ? decodeString(body, String.fromCharCode(this.opener), this.source, at) : body;
+  }
+}
