@@ -112,9 +112,6 @@ importers:
       parse5:
         specifier: ^8
         version: 8.1.1
-      playwright-core:
-        specifier: ^1.64.1
-        version: 1.66.1
 
   packages/taint-parser:
     dependencies:
@@ -146,7 +143,11 @@ importers:
         specifier: ^4
         version: 4.0.3
 
-  tooling/testing: {}
+  tooling/testing:
+    dependencies:
+      playwright-core:
+        specifier: ^1.64.1
+        version: 1.66.1
 
 packages:
 

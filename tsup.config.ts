@@ -15,6 +15,7 @@ const shared: Options = {
   tsconfig: "../../tsconfig.base.json",
   target: "node20",
   removeNodeProtocol: false,
+  external: [/^#/],
   silent: true,
 };
 const library: Options = { ...shared, entry, format: ["esm", "cjs"], dts: true, shims: true };

@@ -5,7 +5,8 @@ import type { Note } from "./mend/source.js";
 export function parseValid(text: string): unknown {
   // A parse that fails is work lost, so the first and last characters are asked first.
   const trimmed = text.trim();
-  const [first, last] = [trimmed.charCodeAt(0), trimmed.charCodeAt(trimmed.length - 1)];
+  const first = trimmed.charCodeAt(0);
+  const last = trimmed.charCodeAt(trimmed.length - 1);
   if (first === 123 || first === 91 ? last !== first + 2 : !/^["\dtfn-]/.test(trimmed)) return undefined;
   try {
     return JSON.parse(text);

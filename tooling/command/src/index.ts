@@ -1,4 +1,4 @@
 // What the commands share. Writing files is in "@tooling/command/write", for the packages that do.
-export { describeFileError, type InputLine, inputName, readLines, readText } from "./read.js";
+export { decodeUtf8, describeFileError, type InputLine, inputName, readLines, readText } from "./read.js";
 export { type Command, oneOf, parseOptions, runCommand, UsageError, wholeNumber } from "./run.js";
 export { print, printDiagnostics, showProgress } from "./terminal.js";

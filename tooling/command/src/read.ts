@@ -17,8 +17,8 @@ export function inputName(file: string): string {
   return file === "-" ? "stdin" : file;
 }
 
-/** Reads a file, or standard input for `-`, as UTF-8. */
-export async function readText(file: string, maxBytes: number): Promise<Result<string, ReadCode>> {
+/** Reads a file, or standard input for `-`, as UTF-8. With `lossy`, other bytes are a warning and become U+FFFD. */
+export async function readText(file: string, maxBytes: number, lossy = false): Promise<Result<string, ReadCode>> {
   try {
     if (file !== "-" && (await stat(file)).size > maxBytes) return tooLarge(maxBytes);
     const chunks: Buffer[] = [];
@@ -28,7 +28,7 @@ export async function readText(file: string, maxBytes: number): Promise<Result<s
       if (size > maxBytes) return tooLarge(maxBytes);
       chunks.push(chunk);
     }
-    return decode(chunks);
+    return decodeUtf8(Buffer.concat(chunks), lossy);
   } catch (error) {
     return fail(unreadable(error));
   }
@@ -43,7 +43,7 @@ export async function* readLines(file: string, maxBytes: number): AsyncGenerator
   let size = 0;
   let line = 0;
   function* endLine(): Generator<InputLine> {
-    const text = size > maxBytes ? tooLarge(maxBytes) : decode(pieces);
+    const text = size > maxBytes ? tooLarge(maxBytes) : decodeUtf8(Buffer.concat(pieces));
     pieces = [];
     size = 0;
     line++;
@@ -78,10 +78,13 @@ function open(file: string): AsyncIterable<Buffer> {
 
 const utf8 = new TextDecoder();
 
-function decode(chunks: readonly Buffer[]): Result<string, ReadCode> {
-  const bytes = Buffer.concat(chunks);
+export function decodeUtf8(bytes: Buffer, lossy = false): Result<string, "not-utf8"> {
   if (isUtf8(bytes)) return ok(utf8.decode(bytes));
-  return fail({ code: "not-utf8", severity: "error", message: "This is not UTF-8 text. Save the file as UTF-8." });
+  const message = "This is not UTF-8 text. Save the file as UTF-8.";
+  if (!lossy || bytes.includes(0)) return fail({ code: "not-utf8", severity: "error", message });
+  return ok(utf8.decode(bytes), [
+    { code: "not-utf8", severity: "warning", message: `${message} Other bytes were read as U+FFFD.` },
+  ]);
 }
 
 function tooLarge(maxBytes: number): Result<never, ReadCode> {

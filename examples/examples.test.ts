@@ -1,0 +1,46 @@
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { repository, scratch } from "@tooling/testing";
+import { expect, test } from "vitest";
+
+function runExample(name) {
+  const cwd = scratch();
+  const stdout = execFileSync(process.execPath, [join(import.meta.dirname, name, "run.js")], {
+    cwd,
+    encoding: "utf8",
+    stdio: "pipe",
+  });
+  return { stdout, read: (file) => readFileSync(join(cwd, "out", file), "utf8") };
+}
+
+test("read-replies prints its findings and writes a report", () => {
+  const { stdout, read } = runExample("read-replies");
+  expect(stdout).toContain("keys.c:31 weak_input_validation len is never compared");
+  expect(read("replies.md")).toContain("2 findings. 2 of 3 chains judged vulnerable. 1 chain is inconclusive");
+});
+
+// A `js` block that a `text` block follows is run, and must print that text.
+const folders = [".", ...readdirSync(join(repository, "packages")).map((name) => `packages/${name}`)];
+const readmeExamples = folders.flatMap((folder) => {
+  const readme = readFileSync(join(repository, folder, "README.md"), "utf8");
+  const blocks = [...readme.matchAll(/^```js\n((?:(?!```).*\n)*)```\n\n(`{3,})text\n([\s\S]*?)^\2$/gm)];
+  return blocks.map(([, code, , output], i) => ({
+    name: `${folder}/README.md, example ${i + 1}`,
+    folder,
+    code,
+    output,
+  }));
+});
+
+test("every README has an example that is run", () => {
+  expect([...new Set(readmeExamples.map(({ folder }) => folder))]).toEqual(folders);
+});
+
+test.each(readmeExamples)("$name", ({ folder, code, output }) => {
+  const cwd = folder === "." ? import.meta.dirname : join(repository, folder);
+  const env = { ...process.env, NO_COLOR: "1", FORCE_COLOR: undefined };
+  expect(execFileSync(process.execPath, ["--input-type=module"], { cwd, env, input: code, encoding: "utf8" })).toBe(
+    output,
+  );
+});

@@ -1,0 +1,64 @@
+import type { Finding } from "@kit/core";
+import { stringify } from "#csv";
+import { ruleOf } from "./findings/describe-finding.js";
+import type { RenderOptions } from "./render-report.js";
+import type { Cell, Report, Section } from "./report.js";
+
+type Rows = readonly (readonly (Cell | undefined)[])[];
+
+const FINDING_COLUMNS: Readonly<Record<string, (finding: Finding) => Cell | undefined>> = {
+  file: (finding) => finding.file,
+  line: (finding) => finding.line,
+  function: (finding) => finding.function,
+  sink_function: (finding) => finding.sink_function,
+  rules: (finding) => finding.rule_matches.rule_id.join("|") || ruleOf(finding),
+  category: (finding) => finding.category,
+  severity: ({ meta }) => meta.severity,
+  message: (finding) => finding.message,
+  code_excerpt: ({ meta }) => meta.code_excerpt,
+  chain: (finding) => finding.chain.join(" > "),
+  phase: (finding) => finding.phase,
+  times_reported: ({ meta }) => meta.merged_count ?? 1,
+  grounding: ({ meta }) => meta.grounding,
+  coerced: ({ meta }) =>
+    meta.file_coerced ? (meta.line_coerced ? "file|line" : "file") : meta.line_coerced ? "line" : "",
+  id: (finding) => finding.id,
+};
+
+export function renderCsv(report: Report, { table = "main", bom = false }: RenderOptions): string {
+  const rows = (table === "main" && mainTable(report.sections)) || summary(report);
+  return stringify([...rows], {
+    bom,
+    record_delimiter: "\r\n",
+    quote_record_delimiter: true,
+    escape_formulas: true,
+    cast: { boolean: String },
+  });
+}
+
+function mainTable(sections: readonly Section[]): Rows | undefined {
+  const findings = sections.find((section) => section.kind === "findings");
+  const cells = Object.values(FINDING_COLUMNS);
+  if (findings)
+    return [Object.keys(FINDING_COLUMNS), ...findings.findings.map((finding) => cells.map((cell) => cell(finding)))];
+  const table = sections.find((section) => section.kind === "table");
+  return table && [table.columns, ...table.rows];
+}
+
+function summary({ verdict, sections }: Report): Rows {
+  const rows = sections.flatMap((section): Rows => {
+    const title = section.title ?? "Summary";
+    if (section.kind === "figures") return section.figures.map(({ label, value }) => [title, label, value, null, null]);
+    if (section.kind === "bars")
+      return section.bars.map(({ label, value, interval }) => [title, label, value, interval?.[0], interval?.[1]]);
+    if (section.kind !== "heatmap") return [];
+    return section.rows.flatMap((row, y) =>
+      section.columns.map((column, x) => [title, `${row} / ${column}`, section.values[y]?.[x], null, null]),
+    );
+  });
+  return [
+    ["section", "label", "value", "low", "high"],
+    ...(verdict ? [["Summary", "Verdict", verdict.text, null, null]] : []),
+    ...rows,
+  ];
+}

@@ -1,0 +1,100 @@
+// What a findings report reads of an analysis. Only `findings` is required.
+import type { Diagnostic, Finding } from "@kit/core";
+import { lineNumber, list, number, oneOf, record, type Shape, such, text, versionUpTo } from "../shape.js";
+
+export interface Chain {
+  readonly verdict: "vulnerable" | "safe" | "inconclusive";
+  readonly chain?: readonly string[];
+  readonly sink?: { readonly file: string; readonly line: number; readonly name?: string };
+  /** Why it is inconclusive. */
+  readonly reason?: string;
+  readonly details?: unknown;
+}
+
+export interface Analysis {
+  readonly title?: string;
+  readonly generated_at?: string;
+  readonly findings: readonly Finding[];
+  readonly chains?: readonly Chain[];
+  readonly diagnostics?: readonly Diagnostic[];
+  readonly statistics?: {
+    readonly replies?: {
+      readonly calls: number;
+      readonly repaired: number;
+      readonly refused: number;
+      readonly repairs?: Record<string, number>;
+    };
+    readonly tokens?: {
+      readonly calls: number;
+      readonly input: number;
+      readonly output: number;
+      readonly estimated?: boolean;
+    };
+    readonly cache?: { readonly requests: number; readonly hits: number };
+  };
+}
+
+const names = list(text);
+
+export const findingShape: Shape = record({
+  file: text,
+  line: lineNumber,
+  id: text,
+  chain: names,
+  function: text,
+  sink_function: text,
+  category: text,
+  message: text,
+  phase: oneOf("start", "middle", "end"),
+  rule_matches: record({ rule_id: names, others: names }),
+  meta: record(
+    {},
+    {
+      severity: text,
+      code_excerpt: text,
+      code: record({ start_line: lineNumber, text }),
+      grounding: oneOf("confirmed", "moved", "not-found", "unchecked"),
+      moved_from: number,
+      chain_calls: list(record({ function: text, file: text, line: lineNumber })),
+      merged_count: number,
+      merged_lines: list(number),
+      merged_chains: list(names),
+      merged_messages: names,
+    },
+  ),
+});
+
+const counts = such(
+  "an object of counts",
+  (value) => typeof value === "object" && value !== null && Object.values(value).every(Number.isFinite),
+);
+const version = record({}, { format: oneOf("kit-analysis"), version: versionUpTo(1) });
+const content = record(
+  { findings: list(findingShape) },
+  {
+    title: text,
+    generated_at: text,
+    chains: list(
+      record(
+        { verdict: oneOf("vulnerable", "safe", "inconclusive") },
+        { chain: names, sink: record({ file: text, line: number }, { name: text }), reason: text },
+      ),
+    ),
+    diagnostics: list(
+      record(
+        { code: text, severity: oneOf("error", "warning", "info"), message: text },
+        { file: text, line: number, omitted: number },
+      ),
+    ),
+    statistics: record(
+      {},
+      {
+        replies: record({ calls: number, repaired: number, refused: number }, { repairs: counts }),
+        tokens: record({ calls: number, input: number, output: number }),
+        cache: record({ requests: number, hits: number }),
+      },
+    ),
+  },
+);
+
+export const analysisShape: Shape = (value) => version(value) ?? content(value);

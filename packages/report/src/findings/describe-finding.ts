@@ -1,0 +1,68 @@
+// What every format says about one finding.
+import type { Finding } from "@kit/core";
+import type { Code } from "../report.js";
+import { outline } from "../wording.js";
+
+const SEVERITIES: readonly string[] = ["critical", "high", "medium", "low", "info"];
+const SHOWN_ELSEWHERE: ReadonlySet<string> = new Set([
+  ...["severity", "code", "code_excerpt", "grounding", "moved_from", "chain_calls"],
+  ...["file_coerced", "original_file", "line_coerced", "original_line"],
+  ...["merged_count", "merged_lines", "merged_chains", "merged_messages"],
+]);
+const PHASES = { start: "at the entry point", middle: "at a step of the chain", end: "in the verdict" } as const;
+
+export function ruleOf(finding: Finding): string {
+  return finding.rule_matches.rule_id[0] || finding.category || "other";
+}
+
+export function severityOf(finding: Finding): string {
+  return finding.meta.severity?.toLowerCase() || "unrated";
+}
+
+/** 0 is the gravest. A severity that we do not know comes last. */
+export function severityRank(severity: string): number {
+  const rank = SEVERITIES.indexOf(severity);
+  return rank < 0 ? SEVERITIES.length : rank;
+}
+
+/** The source around the finding or, without that, the model's quotation. */
+export function codeOf({ meta, line }: Finding): Omit<Code, "kind"> | undefined {
+  if (meta.code) return { text: meta.code.text, start_line: meta.code.start_line, marked_line: line };
+  return meta.code_excerpt ? { text: meta.code_excerpt, note: "As the model quoted it:" } : undefined;
+}
+
+/** Labelled facts, without those that the finding lacks. */
+export function factsOf(finding: Finding): [label: string, text: string][] {
+  const { meta, rule_matches: rules } = finding;
+  const facts: [string, string][] = [];
+  const add = (label: string, text: string | undefined | false): void => {
+    if (text) facts.push([label, text]);
+  };
+  add("Function", finding.function);
+  add("Sink", finding.sink_function);
+  for (const chain of meta.merged_chains ?? [finding.chain]) add("Chain", chain.join(" → "));
+  add("Rules", rules.rule_id.length > 1 && rules.rule_id.join(", "));
+  add("Category", finding.category !== ruleOf(finding) && finding.category);
+  add("Tags", rules.others.join(", "));
+  add("Reported", `${PHASES[finding.phase]}${timesOf(finding)}`);
+  add("Source check", groundingOf(finding));
+  add("File", meta.file_coerced && `the sink's, as the model gave ${given(meta.original_file)}`);
+  add("Line", meta.line_coerced && `the sink's, as the model gave ${given(meta.original_line)}`);
+  add("Also said", meta.merged_messages?.join("\n"));
+  for (const key in meta) if (!SHOWN_ELSEWHERE.has(key) && meta[key] != null) add(key, outline(meta[key]));
+  return facts;
+}
+
+function timesOf({ meta: { merged_count: count = 1, merged_lines: lines = [] } }: Finding): string {
+  return count > 1 ? `; ${count} times in all${lines.length > 1 ? `, on lines ${lines.join(", ")}` : ""}` : "";
+}
+
+function given(original: unknown): string {
+  return original === undefined ? "none" : JSON.stringify(original);
+}
+
+function groundingOf({ meta }: Finding): string | undefined {
+  if (meta.grounding === "moved") return `moved here from line ${meta.moved_from}`;
+  if (meta.grounding === "not-found") return "not found: the source does not show what the model says here";
+  return meta.grounding;
+}

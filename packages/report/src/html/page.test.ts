@@ -1,0 +1,102 @@
+import { createHash } from "node:crypto";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { unwrap } from "@kit/core";
+import { scratch } from "@tooling/testing";
+import { lacksBrowser, launchBrowser } from "@tooling/testing/browser";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { findingsReport, renderReport } from "../index.js";
+import { everySection, HOSTILE, sampleFinding } from "../samples.test-data.js";
+import { SCRIPT, SCRIPT_HASH } from "./script.js";
+
+test("the policy names the script by its hash", () => {
+  expect(SCRIPT_HASH).toBe(createHash("sha256").update(SCRIPT).digest("base64"));
+});
+
+describe.skipIf(lacksBrowser("@kit/report"))("in Chromium", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  }, 60_000);
+  afterAll(() => browser.close());
+
+  /** `trouble` collects requests, dialogs and errors. */
+  async function open(html, options) {
+    const url = pathToFileURL(join(scratch({ "report.html": html }), "report.html")).href;
+    const page = await browser.newPage(options);
+    onTestFinished(() => page.close());
+    const trouble = [];
+    page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
+    page.on("console", (message) => trouble.push(message.text()));
+    for (const event of ["pageerror", "dialog"]) page.on(event, () => trouble.push(event));
+    await page.goto(url);
+    return { page, trouble };
+  }
+  const pageOf = (count) =>
+    renderReport(
+      unwrap(findingsReport({ findings: Array.from({ length: count }, (_, i) => sampleFinding(i)) })),
+      "html",
+    );
+
+  test("a table sorts by keyboard and filters", async () => {
+    const { page, trouble } = await open(renderReport(everySection(String), "html"));
+    const names = () => page.locator("tbody[data-rows] td:first-child").allTextContents();
+    await page.getByRole("button", { name: "Score" }).press("Enter");
+    expect(await names()).toEqual(["alpha", "gamma", "beta"]);
+    await page.getByRole("button", { name: "Score" }).click();
+    expect(await names()).toEqual(["beta", "gamma", "alpha"]);
+    await page.getByLabel("Filter Runs").fill("MM");
+    expect([await names(), trouble]).toEqual([["gamma"], []]);
+  });
+
+  test("findings page, filter, sort, and open on their code", async () => {
+    const { page, trouble } = await open(pageOf(300));
+    const rows = page.locator(".findings details");
+    expect(await rows.count()).toBe(100);
+    await page.getByRole("button", { name: "Show more" }).click();
+    expect(await rows.count()).toBe(300);
+    await page.getByLabel("Choose among severities").selectOption("low");
+    await page.getByLabel("Filter findings").fill("file2.c");
+    await page.getByRole("button", { name: "Place" }).dblclick();
+    expect(await rows.locator(".place").allTextContents()).toEqual([
+      "ta/file2.c:212",
+      "ta/file2.c:112",
+      "ta/file2.c:12",
+    ]);
+    await rows.first().locator("summary").press("Enter");
+    expect([await rows.first().locator("mark").innerText(), trouble]).toEqual([
+      expect.stringMatching(/^212\tTEE_MemMove\(key_202,/),
+      [],
+    ]);
+  });
+
+  test("without scripts every finding is there and opens", async () => {
+    const { page } = await open(pageOf(150), { javaScriptEnabled: false });
+    await page.locator(".findings summary").nth(149).click();
+    expect([await page.locator("mark:visible").count(), await page.locator("input:visible").count()]).toEqual([1, 0]);
+  });
+
+  test("hostile text stays text, and the page keeps to a phone's width", async () => {
+    const text = `${HOSTILE.join(" ").replaceAll("\r", "")} 入力の長さ ${"very/long/path/".repeat(20)}`;
+    const { page, trouble } = await open(
+      renderReport(
+        everySection(() => text),
+        "html",
+      ),
+      { viewport: { width: 390, height: 800 } },
+    );
+    await page.locator(".findings summary").first().click();
+    for (const selector of ["h1", ".verdict", ".message", ".heat th", ".bars span", ".findings code"])
+      expect(await page.locator(selector).first().textContent()).toBe(text);
+    expect(await page.locator("body").locator("script, img, a").count()).toBe(0);
+    expect([await page.evaluate("document.documentElement.scrollWidth"), trouble]).toEqual([390, []]);
+  });
+
+  test("the policy stops any other script", async () => {
+    const { page, trouble } = await open(pageOf(1).replace("<main>", "<script>document.title = 'ran'</script><main>"));
+    expect([await page.title(), trouble]).toEqual([
+      "Findings report",
+      [expect.stringContaining("Content Security Policy")],
+    ]);
+  });
+});

@@ -1,0 +1,67 @@
+import type { Figures, Report, Section } from "../report.js";
+import { formatFigure } from "../wording.js";
+import { barChart, heatMap } from "./charts.js";
+import { html } from "./escape.js";
+import { codeBlock, findingList, table } from "./lists.js";
+import { SCRIPT, SCRIPT_HASH } from "./script.js";
+import { STYLE } from "./style.js";
+
+const POLICY = `default-src 'none'; script-src 'sha256-${SCRIPT_HASH}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+
+export function renderHtml({ title, verdict, generated_at, sections }: Report): string {
+  // Bar charts that follow each other share a row.
+  const body = sections.map((section, i) => {
+    const opens = section.kind === "bars" && sections[i - 1]?.kind !== "bars" ? '<div class="charts">' : "";
+    const closes = section.kind === "bars" && sections[i + 1]?.kind !== "bars" ? "</div>" : "";
+    const heading = `${section.title ? `<h2>${html(section.title)}</h2>` : ""}${section.note ? `<p class="note">${html(section.note)}</p>` : ""}`;
+    return `${opens}<section>${heading}${renderSection(section)}</section>${closes}`;
+  });
+  // The empty icon keeps the browser from asking a server for one.
+  return `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<link rel="icon" href="data:,">
+<title>${html(title)}</title>
+<style>${STYLE}</style>
+<script>${SCRIPT}</script>
+</head>
+<body>
+<main>
+<h1>${html(title)}</h1>${generated_at ? `<p class="note">${html(generated_at)}</p>` : ""}
+${verdict ? `<p class="verdict ${html(verdict.tone)}">${html(verdict.text)}</p>` : ""}
+${body.join("\n")}
+</main>
+</body>
+</html>
+`;
+}
+
+function renderSection(section: Section): string {
+  switch (section.kind) {
+    case "figures":
+      return figures(section);
+    case "table":
+      return table(section);
+    case "bars":
+      return barChart(section);
+    case "heatmap":
+      return heatMap(section);
+    case "code":
+      return codeBlock(section);
+    case "text":
+      return `<p class="text">${html(section.text)}</p>`;
+    case "findings":
+      return findingList(section.findings);
+  }
+}
+
+function figures(section: Figures): string {
+  const cards = section.figures.map(
+    ({ label, value, tone = "" }) =>
+      `<div class="${html(tone)}"><dt>${html(label)}</dt><dd>${html(formatFigure(value))}</dd></div>`,
+  );
+  return `<dl class="figures">${cards.join("")}</dl>`;
+}

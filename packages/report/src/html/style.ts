@@ -1,0 +1,80 @@
+import { PAGE } from "./script.js";
+
+export const STYLE = `
+:root { color-scheme: light dark; --page: #f6f7f9; --card: #fff; --ink: #1b2029; --soft: #59626f; --rule: #dde1e7; --accent: #2f6fde;
+  --bad: #b4232c; --unsure: #8a5a00; --good: #17703a; --mark: #fff1b8; --mono: ui-monospace, SFMono-Regular, Menlo, Consolas, monospace }
+@media (prefers-color-scheme: dark) { :root { --page: #0f1217; --card: #181d25; --ink: #e4e8ee; --soft: #9aa4b2; --rule: #2c333f;
+  --accent: #5b94f5; --bad: #ff8a8f; --unsure: #e8b64c; --good: #63cf8b; --mark: #483c12 } }
+* { box-sizing: border-box }
+body { margin: 0; background: var(--page); color: var(--ink); font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere }
+main { max-width: 1180px; margin: auto; padding: 24px 16px 64px }
+h1 { font-size: 24px; line-height: 1.25; margin: 0 0 12px }
+h2 { font-size: 17px; margin: 0 0 8px }
+section, .charts { margin-top: 24px; min-width: 0 }
+:focus-visible { outline: 2px solid var(--accent); outline-offset: -2px }
+.note, small, output, dt { color: var(--soft); font-size: 13px; font-weight: 400 }
+.note { margin: 0 0 8px }
+.text { white-space: pre-wrap; max-width: 80ch; margin: 0 }
+.bad, .s0, .s1 { --tone: var(--bad) } .unsure, .s2 { --tone: var(--unsure) } .good { --tone: var(--good) }
+.verdict { margin: 0; padding: 12px 16px; border-left: 5px solid var(--tone); border-radius: 6px; font-size: 17px; font-weight: 600;
+  background: color-mix(in srgb, var(--tone) 11%, var(--card)) }
+.figures > div, .charts > section, .scroll, .findings, pre { background: var(--card); border: 1px solid var(--rule); border-radius: 8px }
+.figures { display: grid; grid-template-columns: repeat(auto-fit, minmax(105px, 1fr)); gap: 10px; margin: 0 }
+.figures > div { padding: 10px 12px; display: flex; flex-direction: column; justify-content: space-between }
+.figures dd { margin: 0; font-size: 22px; font-weight: 650; color: var(--tone, inherit) }
+.charts { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(300px, 100%), 1fr)); gap: 10px }
+.charts > section { margin: 0; padding: 12px 14px }
+.bars { list-style: none; margin: 0; padding: 0; font-size: 14px }
+.bars li { display: grid; grid-template-columns: 1fr auto; gap: 0 12px; align-items: end; margin-top: 4px }
+.bars b { white-space: nowrap }
+svg { display: block; width: 100%; grid-column: 1 / -1; overflow: visible }
+.track { fill: var(--rule); opacity: .5 } .bar { fill: var(--accent) } line { stroke: var(--ink); stroke-width: 1.5 }
+text { fill: var(--ink); font-size: 13px; text-anchor: middle }
+.scroll { overflow-x: auto }
+table { border-collapse: collapse; width: 100%; font-size: 14px; overflow-wrap: normal }
+th, td { padding: 7px 12px; text-align: left; vertical-align: top }
+td { border-top: 1px solid var(--rule); white-space: pre }
+.n { text-align: right; font-variant-numeric: tabular-nums }
+.long { white-space: pre-wrap; overflow-wrap: anywhere; min-width: 26ch }
+.long summary { cursor: pointer } .long:not([open]) summary { display: list-item; max-height: 3em; overflow: hidden }
+.heat { margin: 6px; width: calc(100% - 12px) }
+.heat td { border: 0; padding: 2px; width: 110px; min-width: 60px; text-align: center; vertical-align: middle }
+.heat th { font-weight: 500; font-size: 13px; padding: 4px 8px; vertical-align: middle; overflow-wrap: anywhere; min-width: 9ch }
+.heat th[scope=col] { text-align: center } .heat th[scope=row], .heat thead td { width: 160px; min-width: 14ch }
+.tools { display: none; flex-wrap: wrap; gap: 8px; align-items: center; margin-bottom: 8px }
+.scripted .tools { display: flex }
+.scripted .list:not(.ready) [data-rows] > :nth-child(n + ${PAGE + 1}) { display: none }
+input, select, .more { font: inherit; color: inherit; background: var(--card); border: 1px solid var(--rule); border-radius: 6px; padding: 6px 10px }
+input { flex: 1 1 220px; min-width: 0 } select { max-width: min(240px, 48%) } .more { margin-top: 8px; cursor: pointer }
+[data-sort] { font: inherit; font-size: 13px; font-weight: 600; color: var(--soft); background: none; border: 0; padding: 0; text-align: inherit }
+.scripted [data-sort] { cursor: pointer }
+[data-order=ascending]::after { content: " ▲" } [data-order=descending]::after { content: " ▼" }
+.findings { font-size: 14px; overflow: hidden }
+.findings .head, .findings summary { display: grid; grid-template-columns: 76px 180px minmax(0, 2fr) minmax(0, 3fr); gap: 2px 14px; padding: 8px 12px 8px 28px }
+.findings details { border-top: 1px solid var(--rule) }
+.findings summary { cursor: pointer; position: relative }
+.findings summary::-webkit-details-marker { display: none }
+.findings summary::before { content: "›"; position: absolute; left: 13px; top: 8px; color: var(--soft) }
+.findings [open] > summary::before { transform: rotate(90deg) }
+.findings summary:hover { background: var(--page) }
+.findings details > div { padding: 2px 12px 12px 28px }
+.place { font: 12.5px/21px var(--mono) }
+.message { white-space: pre-wrap }
+details:not([open]) .message { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden }
+em { font-style: normal; font-size: 12px; font-weight: 600; padding: 2px 8px; border-radius: 10px; color: var(--tone, var(--soft));
+  background: color-mix(in srgb, currentColor 13%, transparent) }
+.findings dl { display: grid; grid-template-columns: fit-content(30%) minmax(0, 1fr); gap: 2px 14px; margin: 8px 0 0; align-items: baseline }
+.findings dd { margin: 0; white-space: pre-wrap }
+pre { margin: 0; padding: 8px 0; overflow-x: auto; font: 12.5px/1.6 var(--mono); tab-size: 4 }
+.findings pre { background: var(--page) }
+code { font: inherit; display: inline-block; min-width: 100%; padding: 0 12px }
+code i { display: inline-block; min-width: 4ch; margin-right: 2ch; text-align: right; font-style: normal; color: var(--soft); user-select: none }
+mark { display: block; margin: 0 -12px; padding: 0 12px; color: inherit; background: var(--mark); box-shadow: inset 3px 0 var(--unsure) }
+@media (max-width: 760px) {
+  .findings .head { display: flex }
+  .findings summary { grid-template-columns: auto minmax(0, 1fr) }
+  .place, .message { grid-column: 1 / -1 }
+  .findings details > div { padding-left: 12px }
+}
+@media print { .scripted .tools, .more { display: none } }
+`;

@@ -1,0 +1,38 @@
+import { renderCsv } from "./csv.js";
+import { renderHtml } from "./html/page.js";
+import { renderMarkdown } from "./markdown.js";
+import { REPORT_VERSION, type Report } from "./report.js";
+import { type SarifOptions, toSarif } from "./sarif.js";
+
+export const FORMATS = ["md", "html", "csv", "json", "sarif"] as const;
+export type ReportFormat = (typeof FORMATS)[number];
+
+export interface RenderOptions extends SarifOptions {
+  /** CSV: `main` is the findings or else the first table; `summary` is every figure, bar and heat map value. */
+  readonly table?: "main" | "summary";
+  /** CSV: starts with a byte order mark, which Excel needs to read UTF-8. */
+  readonly bom?: boolean;
+}
+
+/** The same report always gives the same bytes. A report from outside your program goes through `parseReport` first. */
+export function renderReport(report: Report, format: ReportFormat, options: RenderOptions = {}): string {
+  switch (format) {
+    case "md":
+      return renderMarkdown(report);
+    case "html":
+      return renderHtml(report);
+    case "csv":
+      return renderCsv(report, options);
+    case "json":
+      return `${JSON.stringify({ format: "kit-report", version: REPORT_VERSION, ...report }, null, 2)}\n`;
+    case "sarif":
+      return `${JSON.stringify(
+        toSarif(
+          report.sections.flatMap((section) => (section.kind === "findings" ? section.findings : [])),
+          options,
+        ),
+      )}\n`;
+    default:
+      throw new RangeError(`renderReport: format must be one of ${FORMATS.join(", ")}, got ${format}.`);
+  }
+}

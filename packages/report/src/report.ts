@@ -1,0 +1,72 @@
+import type { Finding } from "@kit/core";
+
+/** Plain data. It is stored as JSON, so its keys are snake_case. */
+export interface Report {
+  readonly title: string;
+  /** The outcome in a sentence, shown first. */
+  readonly verdict?: { readonly tone: Tone; readonly text: string };
+  /** Shown as given. */
+  readonly generated_at?: string;
+  readonly sections: readonly Section[];
+}
+
+export type Section = Figures | Table | Bars | HeatMap | Code | Text | Findings;
+export type Tone = "good" | "bad" | "unsure";
+export type Cell = string | number | boolean | null;
+
+interface Titled {
+  readonly title?: string;
+  /** A line under the title. */
+  readonly note?: string;
+}
+
+export interface Figures extends Titled {
+  readonly kind: "figures";
+  readonly figures: readonly { readonly label: string; readonly value: string | number; readonly tone?: Tone }[];
+}
+
+export interface Table extends Titled {
+  readonly kind: "table";
+  readonly columns: readonly string[];
+  readonly rows: readonly (readonly Cell[])[];
+}
+
+export interface Bars extends Titled {
+  readonly kind: "bars";
+  /** Shows 0.5 as 50%, on a scale that reaches 100%. */
+  readonly unit?: "percent";
+  readonly bars: readonly {
+    readonly label: string;
+    readonly value: number;
+    readonly interval?: readonly [number, number];
+  }[];
+}
+
+export interface HeatMap extends Titled {
+  readonly kind: "heatmap";
+  readonly unit?: "percent";
+  readonly rows: readonly string[];
+  readonly columns: readonly string[];
+  /** By row, then column. `null` is no data. */
+  readonly values: readonly (readonly (number | null)[])[];
+}
+
+export interface Code extends Titled {
+  readonly kind: "code";
+  readonly text: string;
+  /** With it, lines are numbered. */
+  readonly start_line?: number;
+  readonly marked_line?: number;
+}
+
+export interface Text extends Titled {
+  readonly kind: "text";
+  readonly text: string;
+}
+
+export interface Findings extends Titled {
+  readonly kind: "findings";
+  readonly findings: readonly Finding[];
+}
+
+export const REPORT_VERSION = 1;

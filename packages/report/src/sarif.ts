@@ -1,0 +1,148 @@
+import type { Finding } from "@kit/core";
+import { ruleOf, severityOf, severityRank } from "./findings/describe-finding.js";
+
+export interface SarifOptions {
+  /** The repository's root, which is cut from the start of paths. */
+  readonly root?: string;
+}
+
+// Limits of GitHub code scanning.
+const RESULTS_PER_RUN = 25_000;
+const FLOW_STEPS = 1000;
+const NAME_LENGTH = 255;
+
+/** By severity rank: critical, high, medium, low, info, unrated. */
+const LEVELS = ["error", "error", "warning", "note", "note", "warning"] as const;
+const SECURITY_SEVERITIES: readonly string[] = ["9.5", "8.0", "5.5", "2.0"];
+
+/** The findings as a SARIF 2.1.0 log. Past 25,000 results, which is GitHub's limit, they go into further runs. */
+export function toSarif(findings: readonly Finding[], { root = "" }: SarifOptions = {}): object {
+  const uris = new Map<string, string>();
+  function uriOf(file: string): string {
+    const uri = uris.get(file) ?? relativeUri(file, root);
+    uris.set(file, uri);
+    return uri;
+  }
+  const fingerprints = fingerprintsOf(findings, uriOf);
+  const runs: object[] = [];
+  for (let from = 0; from === 0 || from < findings.length; from += RESULTS_PER_RUN) {
+    const rules = new Map<string, { index: number; rank: number }>();
+    const results = findings.slice(from, from + RESULTS_PER_RUN).map((finding, i) => {
+      const ruleId = ruleOf(finding).slice(0, NAME_LENGTH);
+      const rank = severityRank(severityOf(finding));
+      const rule = rules.get(ruleId) ?? { index: rules.size, rank };
+      rule.rank = Math.min(rule.rank, rank);
+      rules.set(ruleId, rule);
+      const { grounding } = finding.meta;
+      return {
+        ruleId,
+        ruleIndex: rule.index,
+        level: LEVELS[rank],
+        message: message(finding.message.trim() ? finding.message : ruleId),
+        locations: [{ physicalLocation: place(uriOf(finding.file), finding.line, sourceLine(finding)) }],
+        partialFingerprints: { primaryLocationLineHash: fingerprints[from + i] },
+        ...codeFlows(finding, uriOf),
+        ...(grounding && { properties: { grounding } }),
+      };
+    });
+    // GitHub needs each run of one tool in a file to have a category of its own.
+    const category = from > 0 && { automationDetails: { id: `kit/part-${from / RESULTS_PER_RUN + 1}/` } };
+    runs.push({
+      tool: { driver: { name: "Kit", rules: [...rules].map(([id, { rank }]) => describeRule(id, rank)) } },
+      ...category,
+      columnKind: "utf16CodeUnits",
+      results,
+    });
+  }
+  return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs };
+}
+
+function describeRule(id: string, rank: number): object {
+  const name = id.replaceAll("_", " ");
+  const score = SECURITY_SEVERITIES[rank];
+  return {
+    id,
+    name: id,
+    shortDescription: message(name),
+    fullDescription: message(`A model reported code that matches the rule "${name}".`),
+    help: {
+      text: "This is a model's claim. Read the code at the location, and follow the data to it, before you act.",
+    },
+    defaultConfiguration: { level: LEVELS[rank] },
+    properties: { tags: ["security"], ...(score && { "security-severity": score }) },
+  };
+}
+
+/** In a SARIF message `{0}` is a placeholder and `[text](target)` a link. */
+function message(text: string): { text: string } {
+  const literal = text.replace(/[{}]/g, "$&$&");
+  return { text: literal.includes("](") ? literal.replace(/[\\[\]]/g, "\\$&") : literal };
+}
+
+function relativeUri(file: string, root: string): string {
+  const segments = (path: string): string[] =>
+    path
+      .toWellFormed()
+      .split(/[\\/]/)
+      .filter((segment) => segment !== "" && segment !== ".");
+  const [path, base] = [segments(file), segments(root)];
+  const skipped =
+    base.length > 0 && base.every((segment, i) => segment === path[i])
+      ? base.length
+      : Number(/^[a-z]:$/i.test(path[0] ?? ""));
+  return path.slice(skipped).map(encodeURIComponent).join("/") || "unknown";
+}
+
+/** Without `endColumn`, a region runs to the end of its line. */
+function place(uri: string, line: number, text?: string): object {
+  const region = { startLine: line, startColumn: 1, endLine: line };
+  return {
+    artifactLocation: { uri },
+    region:
+      text === undefined ? region : { startLine: line, startColumn: 1, endLine: line, endColumn: text.length + 1 },
+  };
+}
+
+function sourceLine({ meta: { code }, line }: Finding): string | undefined {
+  return code?.text.split("\n")[line - code.start_line]?.trimEnd();
+}
+
+function codeFlows({ meta: { chain_calls: calls } }: Finding, uriOf: (file: string) => string): object | undefined {
+  if (!calls?.length) return undefined;
+  const locations = calls.slice(-FLOW_STEPS).map((call) => ({
+    location: { physicalLocation: place(uriOf(call.file), call.line), message: message(call.function || "call") },
+  }));
+  return { codeFlows: [{ threadFlows: [{ locations }] }] };
+}
+
+/** A hash of all but the line's number and the model's wording. Findings that share it are numbered by line. */
+function fingerprintsOf(findings: readonly Finding[], uriOf: (file: string) => string): string[] {
+  const fingerprints = findings.map((finding) => {
+    const code = sourceLine(finding)?.replace(/\s+/g, "") ?? "";
+    return hash([uriOf(finding.file), finding.function, ruleOf(finding), finding.sink_function, code]);
+  });
+  const seen = new Map<string, number>();
+  const byLine = findings
+    .map((_, i) => i)
+    .sort((a, b) => (findings[a] as Finding).line - (findings[b] as Finding).line);
+  for (const i of byLine) {
+    const base = fingerprints[i] as string;
+    const count = (seen.get(base) ?? 0) + 1;
+    seen.set(base, count);
+    fingerprints[i] = `${base}:${count}`;
+  }
+  return fingerprints;
+}
+
+/** Two 32-bit multiplicative hashes. The main entry has no synchronous digest to call. */
+function hash(parts: readonly string[]): string {
+  let [low, high] = [0x811c9dc5, 0x9e3779b9];
+  for (const part of parts) {
+    for (let i = -1; i < part.length; i++) {
+      const code = i < 0 ? 0x10000 : part.charCodeAt(i);
+      low = Math.imul(low ^ code, 0x01000193);
+      high = Math.imul(high ^ code ^ (high >>> 15), 0x85ebca6b);
+    }
+  }
+  return (high >>> 0).toString(16).padStart(8, "0") + (low >>> 0).toString(16).padStart(8, "0");
+}

@@ -1,0 +1,59 @@
+// How every subcommand gives its analysis.
+import { type Diagnostic, formatDiagnostics, unwrap } from "@kit/core";
+import { findingsReport, type ReportFormat, renderReport } from "@kit/report";
+import { print, printDiagnostics } from "@tooling/command";
+import { formatOf, writeOutput } from "@tooling/command/write";
+import type { Analysis } from "../analysis.js";
+import { primaryRule } from "../identity.js";
+
+export const OUTPUT_OPTIONS = { out: { type: "string", multiple: true }, json: { type: "boolean" } } as const;
+const FORMATS: readonly ReportFormat[] = ["md", "html", "csv", "json", "sarif"];
+/** Of the warnings of one code, this many are printed. The analysis has the rest. */
+const WARNINGS_SHOWN = 3;
+
+/** Checks the options now, before any work, and gives the function that prints, writes and tells the exit code. */
+export function prepareOutput({
+  out = [],
+  json,
+}: {
+  out?: string[];
+  json?: boolean;
+}): (analysis: Analysis) => Promise<number> {
+  const files = out.map((file) => ({ file, format: formatOf(file, FORMATS) }));
+  return async (analysis) => {
+    const { findings, chains, diagnostics } = analysis;
+    const report = unwrap(findingsReport(analysis));
+    const asJson = (): string => `${JSON.stringify(analysis, null, 2)}\n`;
+    let failed =
+      diagnostics.some(({ severity }) => severity === "error") ||
+      chains.some(({ verdict }) => verdict === "inconclusive");
+    // Files come first, since a closed pipe ends the program.
+    for (const { file, format } of files) {
+      if (!(await writeOutput(file, format === "json" ? asJson() : renderReport(report, format)))) failed = true;
+    }
+    process.exitCode = Number(failed);
+    printDiagnostics(shorten(diagnostics));
+    const lines = findings.map(
+      (finding): Diagnostic => ({ ...finding, code: primaryRule(finding), severity: "warning" }),
+    );
+    await print(
+      json ? asJson() : `${lines.length > 0 ? `${formatDiagnostics(lines)}\n\n` : ""}${report.verdict?.text}\n`,
+    );
+    return Number(failed);
+  };
+}
+
+function shorten(diagnostics: readonly Diagnostic[]): Diagnostic[] {
+  const counts = new Map<string, number>();
+  const shown = diagnostics.filter(({ code, severity, omitted = 1 }) => {
+    if (severity === "error") return true;
+    counts.set(code, (counts.get(code) ?? 0) + omitted);
+    return severity === "warning" && (counts.get(code) as number) <= WARNINGS_SHOWN;
+  });
+  if (shown.length === diagnostics.length) return shown;
+  const all = [...counts].map(([code, count]) => `${code} ×${count}`).join(", ");
+  return [
+    ...shown,
+    { code: "summary", severity: "info", message: `In all: ${all}. --json and --out give their places.` },
+  ];
+}

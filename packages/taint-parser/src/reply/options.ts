@@ -1,0 +1,42 @@
+import type { Diagnostic, Finding } from "@kit/core";
+import type { JsonCode, LimitOptions } from "@kit/json-repair";
+import type { Sources } from "../sources.js";
+
+export type Phase = Finding["phase"];
+export const PHASES = ["start", "middle", "end"] as const;
+
+/** The dangerous call that a chain leads to. */
+export interface Sink {
+  readonly file: string;
+  readonly line: number;
+  readonly name: string;
+}
+
+export interface ReplyOptions extends LimitOptions {
+  readonly phase: Phase;
+  readonly sink: Sink;
+  /** The function that the model was shown. */
+  readonly function?: string;
+  readonly chain?: readonly string[];
+  /** With it, a line is checked against the length of its file. */
+  readonly sources?: Sources;
+}
+
+export type ReplyCode =
+  | JsonCode
+  | "not-an-analysis"
+  | "findings-unreadable"
+  | "cut-off"
+  | "marker-missing"
+  | "verdict-missing"
+  | "verdict-conflict"
+  | "template-item"
+  | "item-unreadable"
+  | "file-coerced"
+  | "line-coerced";
+
+export type ReplyDiagnostic = Diagnostic<ReplyCode>;
+
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
