@@ -1,0 +1,234 @@
+// One pass that finds function definitions. Every branch of an `#if` is read, each from the state before it,
+// and after `#endif` the scan goes on from the end of one of them.
+import type { Outline, Span } from "../outline.js";
+import { classify, type FunctionHead, type Opening, oldStyleHead } from "./classify.js";
+import { foldCpp, type Item, itemsOf, type Token } from "./head.js";
+import { ELSE, END, ENDIF, IF, Lexer, WORD } from "./lexer.js";
+
+/** A declaration's head is forgotten past this many tokens, and names are qualified up to this many characters. */
+const LONGEST_HEAD = 2000;
+const LONGEST_QUALIFIER = 500;
+const MOST_TWINS = 8;
+const LOCAL_CLASS = /(?<!enum )\b(?:struct|class|union)\b\s*(\w*)(?:\s+final)?\s*(?::[^;{}()]*)?$/;
+const LABEL = /^(?:public|protected|private|signals|slots|Q_SIGNALS|Q_SLOTS)$/;
+
+interface Scope {
+  readonly name: string;
+  readonly qualifier: string;
+  readonly start: number;
+  readonly outer: Scope | undefined;
+  /** For a class inside a function: the block to go on with after it. */
+  readonly within?: Pick<State, "block" | "depth">;
+}
+
+interface Block {
+  readonly start: number;
+  end: number;
+  /** Several when the branches of an `#if` each give a signature. */
+  readonly functions: readonly Span[];
+  readonly opening: Opening["is"];
+}
+
+interface State {
+  scope: Scope | undefined;
+  head: Token | undefined;
+  /** The heads that other branches gave for the same body. */
+  twins: readonly Token[];
+  parens: number;
+  /** An old-style head that waits for its brace. */
+  oldStyle: FunctionHead | undefined;
+  /** The block being passed over, and the depth of braces within it. */
+  block: Block | undefined;
+  depth: number;
+}
+
+interface Conditional {
+  readonly before: State;
+  readonly condition: string;
+  readonly ends: State[];
+  hasElse: boolean;
+}
+
+export interface Scan extends Omit<Outline, "calls"> {
+  /** The ranges that hold code, by start. */
+  readonly bodies: readonly { readonly start: number; readonly end: number }[];
+}
+
+export function scanFunctions(source: string, cpp: boolean): Scan {
+  const lexer = new Lexer(source, cpp);
+  const bodies: Block[] = [];
+  const functions: Span[] = [];
+  const problems: Outline["problems"][number][] = [];
+  const conditionals: Conditional[] = [];
+  /** Conditions taken as true because a branch under them left a brace open. */
+  const assumed = new Set<string>();
+  let state: State = {
+    scope: undefined,
+    head: undefined,
+    twins: [],
+    parens: 0,
+    oldStyle: undefined,
+    block: undefined,
+    depth: 0,
+  };
+
+  const itemsIn = (head: Token | undefined): Item[] => (cpp ? foldCpp(itemsOf(head, source)) : itemsOf(head, source));
+  const openingOf = (head: Token | undefined): Opening => classify(itemsIn(head), source, cpp, state.scope?.name ?? "");
+
+  function forgetHead(): void {
+    state.head = undefined;
+    state.parens = 0;
+    if (state.twins.length > 0) state.twins = [];
+  }
+
+  function add(kind: number): void {
+    const previous = state.head && state.head.count < LONGEST_HEAD ? state.head : undefined;
+    state.head = { kind, start: lexer.start, end: lexer.end, previous, count: (previous?.count ?? 0) + 1 };
+  }
+
+  function open(): void {
+    const opening: Opening =
+      state.parens > 0 ? { is: "part" } : (!state.head && state.oldStyle) || openingOf(state.head);
+    const qualifier = state.scope?.qualifier ?? "";
+    state.oldStyle = undefined;
+    if (opening.is === "scope") {
+      const { name } = opening;
+      const longer = name && qualifier.length + name.length < LONGEST_QUALIFIER ? `${qualifier}${name}::` : qualifier;
+      state.scope = { name, qualifier: longer, start: lexer.start, outer: state.scope };
+      forgetHead();
+      return;
+    }
+    const defined: Span[] = [];
+    for (const head of opening.is === "function" ? [opening, ...state.twins.map(openingOf)] : []) {
+      if (head.is !== "function" || defined.some(({ name }) => name === qualifier + head.name)) continue;
+      defined.push({ name: qualifier + head.name, start: head.start, end: 0 });
+    }
+    functions.push(...defined);
+    const start = (opening.is === "function" && opening.codeStart) || lexer.start;
+    state.block = {
+      start,
+      end: 0,
+      functions: opening.is === "catch" ? functions.slice(-1) : defined,
+      opening: opening.is,
+    };
+    state.depth = 1;
+    if (opening.is !== "part") bodies.push(state.block);
+  }
+
+  /** The methods of a class inside a function are definitions too. */
+  function openLocalClass(block: Block): boolean {
+    const before = source.slice(Math.max(block.start + 1, lexer.start - 200), lexer.start);
+    const name = block.opening === "part" || before.endsWith(") ") ? undefined : LOCAL_CLASS.exec(before)?.[1];
+    if (name === undefined) return false;
+    const owner = block.functions[0] ? `${block.functions[0].name}::` : (state.scope?.qualifier ?? "");
+    const qualifier = name && owner.length < LONGEST_QUALIFIER ? `${owner}${name}::` : owner.slice(-LONGEST_QUALIFIER);
+    state.scope = { name, qualifier, start: lexer.start, outer: state.scope, within: { block, depth: state.depth } };
+    state.block = undefined;
+    forgetHead();
+    return true;
+  }
+
+  function closeBlock(block: Block): void {
+    block.end = lexer.end;
+    for (const span of block.functions) span.end = lexer.end;
+    state.block = undefined;
+    if (block.opening === "part" || (block.opening === "other" && state.head))
+      add(block.opening === "part" ? 123 : 125);
+    else forgetHead();
+  }
+
+  function endConditional({ before, condition, ends, hasElse }: Conditional): void {
+    ends.push(state);
+    const opposite = condition.startsWith("!") ? condition.slice(1) : `!${condition}`;
+    // `#ifdef X {` and a later `#ifndef X {` are never both compiled.
+    const ruledOut = assumed.has(opposite) && (ends[0] as State).depth !== before.depth;
+    state = (ruledOut ? (ends[1] ?? (hasElse ? undefined : before)) : undefined) ?? (ends[0] as State);
+    if (!ruledOut && state.depth !== before.depth && state.block) assumed.add(condition);
+    for (const other of ends) {
+      if (other === state) continue;
+      if (state.block && other.block && other.block !== state.block && state.block.functions.length < MOST_TWINS) {
+        const names = state.block.functions.map(({ name }) => name);
+        (state.block.functions as Span[]).push(...other.block.functions.filter(({ name }) => !names.includes(name)));
+      } else if (!state.block && other.head && other.head !== state.head && state.twins.length < MOST_TWINS)
+        state.twins = [...state.twins, other.head];
+    }
+  }
+
+  for (let kind = lexer.next(); kind !== END; kind = state.block ? lexer.nextInBlock() : lexer.next()) {
+    if (kind === IF) conditionals.push({ before: { ...state }, condition: lexer.condition, ends: [], hasElse: false });
+    else if (kind === ELSE || kind === ENDIF) {
+      const conditional = kind === ELSE ? conditionals.at(-1) : conditionals.pop();
+      if (conditional && kind === ENDIF) endConditional(conditional);
+      else if (conditional) {
+        conditional.ends.push(state);
+        conditional.hasElse ||= lexer.condition === "";
+        state = { ...conditional.before };
+      }
+    } else if (state.block) {
+      if (cpp && kind === 123 && openLocalClass(state.block)) continue;
+      state.depth += kind === 123 ? 1 : -1;
+      if (state.depth === 0) closeBlock(state.block);
+      if (state.depth === 0 && conditionals.length === 0 && assumed.size > 0) assumed.clear();
+    } else if (kind === 123) open();
+    else if (kind === 125) {
+      if (!state.scope)
+        problems.push({
+          code: "unbalanced-brace",
+          message: "This brace closes nothing. A function before it may end later than is shown.",
+          at: lexer.start,
+        });
+      Object.assign(state, state.scope?.within);
+      state.scope = state.scope?.outer;
+      forgetHead();
+    } else if (kind === 59) {
+      if (!cpp && mayBeOldStyle(state.head))
+        state.oldStyle = oldStyleHead(itemsIn(state.head), source) ?? state.oldStyle;
+      forgetHead();
+    } else if (
+      kind === 58 &&
+      state.head?.kind === WORD &&
+      state.parens === 0 &&
+      LABEL.test(source.slice(state.head.start, state.head.end))
+    )
+      forgetHead();
+    else {
+      // A word after a block that was no function starts the next declaration.
+      if (
+        state.head?.kind === 125 &&
+        kind !== 44 &&
+        kind !== 62 &&
+        kind !== 40 &&
+        kind !== 58 &&
+        kind !== 38 &&
+        kind !== 124
+      )
+        forgetHead();
+      if (kind === 40) state.parens++;
+      else if (kind === 41 && state.parens > 0) state.parens--;
+      add(kind);
+    }
+  }
+
+  const { block, scope } = state;
+  if (lexer.unclosedAt >= 0)
+    problems.push({ code: "unclosed", message: "This comment or raw string never ends.", at: lexer.unclosedAt });
+  if (block) {
+    const what = block.functions[0]
+      ? `The function ${block.functions[0].name.slice(0, 80)} never closes, so it runs to the end of the file.`
+      : "This brace never closes.";
+    problems.push({ code: "unclosed", message: what, at: block.functions[0]?.start ?? block.start });
+    closeBlock(block);
+  } else if (scope) problems.push({ code: "unclosed", message: "This brace never closes.", at: scope.start });
+  for (let outer = scope; outer; outer = outer.outer) if (outer.within?.block) closeBlock(outer.within.block);
+  const finished = <T extends { start: number; end: number }>(spans: T[]): T[] =>
+    spans.filter(({ end }) => end > 0).sort((a, b) => a.start - b.start);
+  return { functions: finished(functions), bodies: finished(bodies), problems };
+}
+
+/** Whether a word follows a list of words in brackets. */
+function mayBeOldStyle(head: Token | undefined): boolean {
+  for (let token = head; token?.previous; token = token.previous) {
+    if (token.kind === WORD && token.previous.kind === 41) return true;
+  }
+  return false;
+}

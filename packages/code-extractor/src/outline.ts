@@ -1,0 +1,76 @@
+// What a scanner or a grammar finds in a source, and what callers are told of it.
+import { type Diagnostic, fail, type Result } from "@kit/core";
+
+export type CodeCode =
+  | "not-text"
+  | "too-large"
+  | "line-out-of-range"
+  | "unknown-function"
+  | "no-function"
+  | "no-call"
+  | "budget-too-small"
+  | "defined-twice"
+  | "unclosed"
+  | "unbalanced-brace"
+  | "cr-line-ends"
+  | "syntax-error"
+  | "shortened";
+
+/** Lines count from 1, and the range includes both ends. */
+export interface FunctionRange {
+  /** With its namespaces and classes, as in `net::Socket::close` or `Cart.total`. */
+  readonly name: string;
+  /** Where the declaration begins, return type included. */
+  readonly startLine: number;
+  readonly endLine: number;
+}
+
+export interface Call {
+  readonly callee: string;
+  readonly line: number;
+  readonly endLine: number;
+  readonly caller?: string;
+  /** Set for a call through an object or a pointer: `a.f()`, `p->f()`. */
+  readonly member?: true;
+}
+
+/** Offsets into the source; `end` is past the last character. */
+export interface Span {
+  readonly name: string;
+  readonly start: number;
+  end: number;
+}
+
+export interface CallSpan extends Span {
+  readonly member: boolean;
+}
+
+export interface Outline {
+  /** By start. One may lie within another. */
+  readonly functions: readonly Span[];
+  readonly problems: readonly { readonly code: CodeCode; readonly message: string; readonly at: number }[];
+  /** By start. It is asked for once at most. */
+  calls(): readonly CallSpan[];
+}
+
+export interface LimitOptions {
+  /** In UTF-16 code units. Default 64 Mi. */
+  readonly maxLength?: number;
+  /** Per code; one more counts the rest. Default 100. */
+  readonly maxDiagnostics?: number;
+}
+
+export const MAX_LENGTH: number = 64 * 2 ** 20;
+
+export function refuse<Code extends string>(
+  code: Code,
+  message: string,
+  place?: Partial<Diagnostic>,
+): Result<never, Code> {
+  return fail({ ...place, code, severity: "error", message });
+}
+
+/** `close` and `Socket::close` both name `net::Socket::close`. */
+export function isNamed(full: string, name: string): boolean {
+  return full === name || (full.endsWith(name) && /[:.]/.test(full.charAt(full.length - name.length - 1)));
+}

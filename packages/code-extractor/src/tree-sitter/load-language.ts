@@ -1,0 +1,47 @@
+import { createRequire } from "node:module";
+import type { Result } from "@kit/core";
+import type * as TreeSitter from "web-tree-sitter";
+import { GRAMMARS, type Grammar } from "../language-of.js";
+import type { CodeCode, LimitOptions } from "../outline.js";
+import { createIndex, type Questions, questionsOf, type SourceIndex } from "../source-index.js";
+import { outlineOf } from "./outline-of.js";
+import { RULES } from "./rules.js";
+
+export interface LoadedLanguage extends Questions<LimitOptions> {
+  readonly name: Grammar;
+  indexSource(source: string, options?: LimitOptions): Result<SourceIndex, CodeCode>;
+}
+
+let runtime: Promise<typeof TreeSitter> | undefined;
+const parsers = new Map<string, Promise<TreeSitter.Parser>>();
+
+async function loadParser(name: Grammar): Promise<TreeSitter.Parser> {
+  let wasm: string;
+  try {
+    wasm = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
+    runtime ??= import("web-tree-sitter").then((module) => module.Parser.init().then(() => module));
+    await runtime;
+  } catch (cause) {
+    throw new Error(
+      `Reading ${name} needs two more packages. Run: npm install web-tree-sitter @vscode/tree-sitter-wasm`,
+      { cause },
+    );
+  }
+  const { Parser, Language } = await runtime;
+  return new Parser().setLanguage(await Language.load(wasm));
+}
+
+/**
+ * Loads a grammar, once, and gives the functions of the main entry for that language.
+ * Rejects, saying what to install, when the optional peers are missing.
+ */
+export async function loadLanguage(name: Grammar): Promise<LoadedLanguage> {
+  if (!GRAMMARS.includes(name))
+    throw new RangeError(`loadLanguage: name must be one of ${GRAMMARS.join(", ")}, got "${name}".`);
+  const loading = parsers.get(name) ?? loadParser(name);
+  parsers.set(name, loading);
+  const parser = await loading;
+  const indexSource = (source: string, options: LimitOptions = {}): Result<SourceIndex, CodeCode> =>
+    createIndex(source, options, () => outlineOf(parser, source, RULES[name]));
+  return { name, indexSource, ...questionsOf(indexSource) };
+}
