@@ -47,6 +47,9 @@ importers:
 
   examples:
     dependencies:
+      '@kit/core':
+        specifier: workspace:^
+        version: link:../packages/core
       '@kit/json-repair':
         specifier: workspace:^
         version: link:../packages/json-repair
@@ -131,6 +134,9 @@ importers:
 
   packages/taint-parser:
     dependencies:
+      '@kit/code-extractor':
+        specifier: workspace:^
+        version: link:../code-extractor
       '@kit/core':
         specifier: workspace:^
         version: link:../core
@@ -140,12 +146,19 @@ importers:
       '@kit/report':
         specifier: workspace:^
         version: link:../report
+      lru-cache:
+        specifier: ^11.6.6
+        version: 11.6.6
       write-file-atomic:
         specifier: ^6.0.0
         version: 6.0.0
       zod:
         specifier: ^4.6.7
         version: 4.6.7
+    devDependencies:
+      openai:
+        specifier: ^6
+        version: 6.49.0(zod@4.6.7)
 
   tooling/bench: {}
 
@@ -1456,6 +1469,26 @@ packages:
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
     engines: {node: '>=12.20.0'}
+
+  openai@6.49.0:
+    resolution: {integrity: sha512-aYCc0C6L864eR6WSYIwQGyXriw/nIyZx0ObvhzOEVuk0zoBDpynjSbrionWI7q65B5H8jJX0DXR9snEzM6bfPg==}
+    peerDependencies:
+      '@aws-sdk/credential-provider-node': '>=3.972.0 <4'
+      '@smithy/hash-node': '>=4.3.0 <5'
+      '@smithy/signature-v4': '>=5.4.0 <6'
+      ws: ^8.18.0
+      zod: ^3.25 || ^4.0
+    peerDependenciesMeta:
+      '@aws-sdk/credential-provider-node':
+        optional: true
+      '@smithy/hash-node':
+        optional: true
+      '@smithy/signature-v4':
+        optional: true
+      ws:
+        optional: true
+      zod:
+        optional: true
 
   outdent@0.5.0:
     resolution: {integrity: sha512-/jHxFIzoMXdqPzTaCpFzAAWhpkSjZPF4Vsn6jAfNpmbH/ymsmd7Qc6VE9BGn0L6YMj6uwpQLxCECpus4ukKS9Q==}
@@ -3020,6 +3053,10 @@ snapshots:
   object-assign@4.1.1: {}
 
   obug@2.2.1: {}
+
+  openai@6.49.0(zod@4.6.7):
+    optionalDependencies:
+      zod: 4.6.7
 
   outdent@0.5.0: {}
 

@@ -27,9 +27,10 @@ const probe = `
   import { listFunctions } from "@kit/code-extractor";
   const source = (await import("node:fs")).readFileSync(process.argv[1], "utf8");
   gc();
+  await new Promise((settled) => setTimeout(settled, 200));
   const before = process.memoryUsage.rss();
   listFunctions(source);
-  console.log(process.resourceUsage().maxRSS * 1024 - before);`;
+  console.log(process.memoryUsage.rss() - before);`;
 const extra = Number(
   execFileSync(process.execPath, ["--expose-gc", "--input-type=module", "-e", probe, file], {
     cwd: import.meta.dirname,

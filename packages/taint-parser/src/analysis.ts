@@ -9,7 +9,7 @@ export interface Analysis {
   readonly chains: readonly ChainVerdict[];
   readonly findings: readonly Finding[];
   readonly diagnostics: readonly Diagnostic[];
-  readonly statistics: { readonly replies: Tally };
+  readonly statistics: { readonly replies: Tally; readonly tokens?: TokenTotals; readonly cache?: CacheStatistics };
 }
 
 export interface ChainVerdict {
@@ -20,4 +20,30 @@ export interface ChainVerdict {
   readonly reason?: string;
   /** The model's second object, as it came. */
   readonly details?: object;
+  readonly conversation?: ConversationCounts;
+}
+
+export interface ConversationCounts {
+  readonly messages: number;
+  readonly characters: number;
+  readonly tokens: number;
+}
+
+export interface TokenTotals {
+  readonly calls: number;
+  readonly input: number;
+  readonly output: number;
+  readonly total: number;
+  /** Per call. */
+  readonly mean: number;
+  /** Whether any call lacked the provider's own count. */
+  readonly estimated: boolean;
+}
+
+export interface CacheStatistics {
+  readonly requests: number;
+  readonly hits: number;
+  readonly hit_rate: number;
+  readonly entries: number;
+  readonly bytes: number;
 }

@@ -1,8 +1,9 @@
-// Turns a model's taint analysis into findings.
+// Turns a model's taint analysis into findings. "@kit/taint-parser/harness" runs the whole conversation.
 export type { Finding } from "@kit/core";
 export { mergeTallies, type Tally, tallyResults as tallyReplies } from "@kit/json-repair";
 export type { Analysis } from "./analysis.js";
 export { dedupeFindings } from "./dedupe-findings.js";
+export { groundFindings } from "./ground-findings.js";
 export { checkContract } from "./reply/check-contract.js";
 export type { Phase, ReplyCode, ReplyOptions, Sink } from "./reply/options.js";
 export { type ParsedReply, parseReply } from "./reply/parse-reply.js";

@@ -36,7 +36,11 @@ export function classify(items: readonly Item[], source: string, cpp: boolean, c
     const inRequires =
       items[keyword]?.text === "requires" &&
       (last?.kind !== PARENS || /^(?:requires|&|\|)$/.test(items[keyword - 1]?.text ?? ""));
-    if (inRequires) return { is: "part" };
+    // The braces of `enable_if_t<is_small<T>{}>`.
+    const inArguments =
+      items.some(({ kind, inner }) => kind === ANGLES && !inner) &&
+      (last?.kind === ANGLES || /^[<,]$/.test(items.at(-2)?.text ?? ""));
+    if (inRequires || inArguments) return { is: "part" };
   }
   if (items.some(({ kind }) => kind === 61)) return { is: "other" };
 

@@ -9,6 +9,7 @@ const SHOWN_ELSEWHERE: ReadonlySet<string> = new Set([
   ...["file_coerced", "original_file", "line_coerced", "original_line"],
   ...["merged_count", "merged_lines", "merged_chains", "merged_messages"],
 ]);
+const MOST_CHAINS = 5;
 const PHASES = { start: "at the entry point", middle: "at a step of the chain", end: "in the verdict" } as const;
 
 export function ruleOf(finding: Finding): string {
@@ -40,14 +41,16 @@ export function factsOf(finding: Finding): [label: string, text: string][] {
   };
   add("Function", finding.function);
   add("Sink", finding.sink_function);
-  for (const chain of meta.merged_chains ?? [finding.chain]) add("Chain", chain.join(" → "));
+  const chains = meta.merged_chains ?? [finding.chain];
+  for (const chain of chains.slice(0, MOST_CHAINS)) add("Chain", chain.join(" → "));
+  add("Chain", chains.length > MOST_CHAINS && `and ${chains.length - MOST_CHAINS} more`);
   add("Rules", rules.rule_id.length > 1 && rules.rule_id.join(", "));
   add("Category", finding.category !== ruleOf(finding) && finding.category);
   add("Tags", rules.others.join(", "));
   add("Reported", `${PHASES[finding.phase]}${timesOf(finding)}`);
   add("Source check", groundingOf(finding));
-  add("File", meta.file_coerced && `the sink's, as the model gave ${given(meta.original_file)}`);
-  add("Line", meta.line_coerced && `the sink's, as the model gave ${given(meta.original_line)}`);
+  add("File", meta.file_coerced && `assumed, as the model gave ${given(meta.original_file)}`);
+  add("Line", meta.line_coerced && `assumed, as the model gave ${given(meta.original_line)}`);
   add("Also said", meta.merged_messages?.join("\n"));
   for (const key in meta) if (!SHOWN_ELSEWHERE.has(key) && meta[key] != null) add(key, outline(meta[key]));
   return facts;

@@ -28,7 +28,7 @@ test("a full analysis shows every part, the gravest finding first", () => {
   for (const part of [
     "| 2 | 3 | 1 | 1 | 1 |",
     "### 1. weak_input_validation at ta/file3.c:13",
-    "- Line: the sink's, as the model gave 0",
+    "- Line: assumed, as the model gave 0",
     "- Chain: invoke → load_2 → TEE_MemMove",
     "> 12 | \tTEE_MemMove(key_2,",
     "Bounded above.",

@@ -161,8 +161,8 @@ function reliability({ findings, statistics }: Analysis): Figures | false {
         ]
       : []),
     ...[
-      { label: "Findings with the sink's file", value: count((meta) => meta.file_coerced) },
-      { label: "Findings with the sink's line", value: count((meta) => meta.line_coerced) },
+      { label: "File assumed", value: count((meta) => meta.file_coerced) },
+      { label: "Line assumed", value: count((meta) => meta.line_coerced) },
     ].filter(({ value }) => value > 0),
     ...(grounded
       ? Object.entries({

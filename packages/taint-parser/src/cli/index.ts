@@ -1,5 +1,7 @@
 import { runCommand } from "@tooling/command";
+import { analyze } from "./analyze.js";
 import { parse } from "./parse.js";
+import { replay } from "./replay.js";
 
 const HELP = `
 Turns a model's taint analysis of C code into findings.
@@ -14,12 +16,31 @@ kit-taint parse [FILE…]
   --sink NAME         The sink
   --function NAME     The function that the model was shown
 
+kit-taint analyze DIR (--sink NAME… | --flows FILE) --base-url URL --model M
+  Has a model follow each call chain in DIR to a sink. It needs the openai package, and takes any
+  OpenAI-compatible server. The key is read from OPENAI_API_KEY.
+  --sink NAME         A dangerous function. May be repeated
+  --entry NAME        Where chains start. May be repeated. Default: functions that nothing calls
+  --max-chains N      Default: 1000
+  --flows FILE        Chains from another tool, instead of --sink
+  --functions FILE    Their places, as { user_defined_functions: [{ name, file, line }] }
+  --rules R           optee, c or a JSON file. Default: optee if the code uses TEE_Param, or else c
+  --prompts FILE      JSON with any of system, start, middle, sink, end and retry
+  --concurrency N     Default: 4
+  --log FILE          Every prompt and reply; a second run goes on from it. Default: kit-taint.log.jsonl
+  --dry-run           Print the calls and tokens that it would spend
+
+kit-taint replay LOG [DIR]
+  The same analysis with no model. DIR is needed when the source has moved.
+  --view              Print the conversation instead
+
 Output:
   --out FILE          Write a report (.md, .html, .csv, .sarif) or the analysis (.json). May be repeated
   --json              Print the analysis instead of a list
 
 Example: kit-taint parse replies.jsonl --out report.md
+Example: kit-taint analyze src --sink memcpy --base-url http://localhost:8080/v1 --model my-model --out report.html
 
 Exit code: 0 if all was read, 1 if some input was not or a chain is inconclusive, 2 for a wrong call.`;
 
-await runCommand("kit-taint", HELP, { parse });
+await runCommand("kit-taint", HELP, { parse, analyze, replay });

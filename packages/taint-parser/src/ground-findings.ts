@@ -1,0 +1,73 @@
+import type { FunctionRange } from "@kit/code-extractor";
+import type { Finding, FindingMeta } from "@kit/core";
+import { withId } from "./identity.js";
+import { findExcerpt, type LineRange, type Tokens, tokensOf } from "./match-excerpt.js";
+import { memo } from "./memo.js";
+import { outlineOf } from "./outline.js";
+import { baseName, openSource, type SourceFile, type Sources } from "./sources.js";
+
+const CONTEXT = 3;
+const LONGEST_LINE = 300;
+
+/**
+ * Holds each finding against the source, and sets `meta.grounding` and `meta.code`. It looks for the quoted
+ * `code_excerpt` or, when there is none, for a call of the sink. It never drops a finding.
+ */
+export function groundFindings(findings: readonly Finding[], sources: Sources): Finding[] {
+  const files = new Map<string, SourceFile | null>();
+  const tokens = new Map<string, Tokens>();
+  return findings.map((finding) => {
+    const file = memo(files, finding.file, () => openSource(sources, finding.file) ?? null);
+    const excerpt = finding.meta.code_excerpt ?? "";
+    const quoted = /[\p{L}\d]/u.test(excerpt);
+    if (!file) return { ...finding, meta: { ...finding.meta, grounding: "unchecked" } };
+    if (!quoted && !/^[\w:]+$/.test(finding.sink_function))
+      return placed(finding, file, finding.line, { grounding: "unchecked" });
+
+    const scope = functionOf(finding, file);
+    const { startLine, endLine } = scope ?? {
+      startLine: Math.max(1, finding.line - CONTEXT),
+      endLine: finding.line + CONTEXT,
+    };
+    const text = (): string => file.text.slice(file.lines.lineStart(startLine), file.lines.lineEnd(endLine));
+    const places: readonly LineRange[] = quoted
+      ? findExcerpt(
+          excerpt,
+          memo(tokens, `${startLine} ${endLine} ${finding.file}`, () => tokensOf(text(), startLine)),
+        )
+      : (outlineOf(file).calls.get(baseName(finding.sink_function)) ?? []).filter(
+          ({ line }) => line >= startLine && line <= endLine,
+        );
+
+    if (places.some(({ line, endLine: last }) => finding.line >= line && finding.line <= last)) {
+      return placed(finding, file, finding.line, {
+        grounding: finding.meta.moved_from === undefined ? "confirmed" : "moved",
+      });
+    }
+    const [only, ...others] = new Set(places.map(({ line }) => line));
+    if (!scope || only === undefined || others.length > 0)
+      return placed(finding, file, finding.line, { grounding: "not-found" });
+    return placed(finding, file, only, { grounding: "moved", moved_from: finding.line });
+  });
+}
+
+/** The nearest definition of the function that the finding names or, when the file has none, the function at its line. */
+function functionOf({ function: name, line }: Finding, file: SourceFile): FunctionRange | undefined {
+  const distance = ({ startLine, endLine }: FunctionRange): number => Math.max(0, startLine - line, line - endLine);
+  const { functions, definitions } = outlineOf(file);
+  const named = definitions.get(baseName(name));
+  return named
+    ? named.reduce((a, b) => (distance(b) < distance(a) ? b : a))
+    : functions.findLast((each) => distance(each) === 0);
+}
+
+function placed(finding: Finding, { text, lines }: SourceFile, line: number, notes: FindingMeta): Finding {
+  const first = Math.max(1, line - CONTEXT);
+  const shown: string[] = [];
+  for (let n = first; n <= Math.min(lines.lineCount(), line + CONTEXT); n++) {
+    const whole = text.slice(lines.lineStart(n), lines.lineEnd(n));
+    shown.push(whole.length > LONGEST_LINE ? `${whole.slice(0, LONGEST_LINE)}…` : whole);
+  }
+  const code = shown.length > 0 && { code: { start_line: first, text: shown.join("\n") } };
+  return withId({ ...finding, line, meta: { ...finding.meta, ...notes, ...code } });
+}

@@ -1,0 +1,216 @@
+import { capDiagnostics, type Diagnostic, type Finding, type TokenCounter } from "@kit/core";
+import { mergeTallies, type Tally, tallyResults } from "@kit/json-repair";
+import type { Analysis, ChainVerdict, TokenTotals } from "../analysis.js";
+import { dedupeFindings } from "../dedupe-findings.js";
+import { groundFindings } from "../ground-findings.js";
+import { compareText } from "../identity.js";
+import { memo } from "../memo.js";
+import type { Sources } from "../sources.js";
+import { type Answer, type Asker, ask } from "./ask.js";
+import { type Conversation, createConversation, digest } from "./conversation.js";
+import { type ChainToSink, chainsOf, type Flow, type FunctionPosition } from "./flows.js";
+import { judgeChain } from "./judge-chain.js";
+import type { ConversationLog, LoggedReply } from "./log.js";
+import type { Model } from "./model.js";
+import { createPlanner } from "./plan-steps.js";
+import { createPrefixCache } from "./prefix-cache.js";
+import { DEFAULT_PROMPTS, fill, type Prompts } from "./prompts.js";
+import { OPTEE_RULES } from "./rules.js";
+import { createTokenTracker } from "./token-tracker.js";
+
+export interface ProgressEvent {
+  /** After each reply, and after each chain. */
+  readonly type: "reply" | "chain";
+  readonly done: number;
+  readonly total: number;
+  readonly tokens: TokenTotals;
+}
+
+export interface AnalyzeOptions {
+  readonly flows: readonly Flow[];
+  readonly model: Model;
+  readonly sources: Sources;
+  /** Where to look for functions, besides the files that the flows and `functions` name. */
+  readonly files?: readonly string[];
+  /** Where functions are defined: the `user_defined_functions` of another tool. */
+  readonly functions?: readonly FunctionPosition[];
+  readonly prompts?: Partial<Prompts>;
+  /** Put into the system prompt as it is. Default `OPTEE_RULES`. */
+  readonly rules?: object | string;
+  /** Chains at a time. Default 4. */
+  readonly concurrency?: number;
+  /** `false` asks every chain from its start. Default: 64 MiB. */
+  readonly cache?: false | { readonly maxBytes?: number };
+  /** From `openLog`. Replies that it has are not asked for again. The caller closes it. */
+  readonly log?: ConversationLog;
+  /** Keeps the replies of one model apart from another's in a log. */
+  readonly modelName?: string;
+  /** What the caller noted before, such as the diagnostics of `findFlows`. They lead those of the analysis. */
+  readonly diagnostics?: readonly Diagnostic[];
+  readonly countTokens?: TokenCounter;
+  /** Ends the run early. Chains that are not finished are inconclusive. */
+  readonly signal?: AbortSignal;
+  readonly onEvent?: (event: ProgressEvent) => void;
+}
+
+interface Outcome {
+  readonly verdict: ChainVerdict;
+  readonly findings: readonly Finding[];
+  /** By the conversation that they arose in, so that those of a shared step are told once. */
+  readonly diagnostics: readonly (readonly [key: string, diagnostics: readonly Diagnostic[]])[];
+}
+
+/** Has the model follow each chain and judge it. It rejects only for a wrong call, or when the log cannot be written. */
+export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> {
+  const { concurrency = 4, functions = [], rules = OPTEE_RULES, modelName = "", log, signal, countTokens } = options;
+  if (!Number.isInteger(concurrency) || concurrency < 1)
+    throw new RangeError(`analyzeChains: concurrency must be 1 or more, got ${concurrency}.`);
+  const prompts = { ...DEFAULT_PROMPTS, ...options.prompts };
+  const rulesText = typeof rules === "string" ? rules : JSON.stringify(rules, null, 2);
+  // One run sees one state of each file.
+  const texts = new Map<string, { text: string | undefined }>();
+  const sources: Sources = (file) => memo(texts, file, () => ({ text: options.sources(file) })).text;
+  const { chains, diagnostics: flowProblems } = chainsOf(options.flows);
+  const files = [...new Set([...(options.files ?? []), ...[...chains, ...functions].map(({ file }) => file)])];
+  const earlier = options.diagnostics ?? [];
+  await log?.write({
+    ...{ type: "run", model: modelName, prompts, rules: rulesText, flows: options.flows, functions: [...functions] },
+    sources: files.map((file) => [file, hashOf(sources(file))]),
+    diagnostics: earlier.map((each) => ({ ...each })),
+  });
+
+  const plan = createPlanner(sources, files, functions, prompts);
+  const system = createConversation(fill(prompts.system, { rules: rulesText }), { countTokens });
+  const cache = options.cache === false ? undefined : createPrefixCache<Answer>(options.cache);
+  const tokens = createTokenTracker({ countTokens });
+  let replies = tallyResults([]);
+  let done = 0;
+  const tell = (type: ProgressEvent["type"]): void =>
+    options.onEvent?.({ type, done, total: chains.length, tokens: tokens.totals() });
+
+  const asker: Asker = {
+    sources,
+    retryPrompt: prompts.retry,
+    count(result): void {
+      replies = mergeTallies(replies, tallyResults([result]));
+    },
+    async call(conversation, step): Promise<LoggedReply> {
+      const key = callKey(modelName, conversation);
+      let reply = log?.find(key);
+      if (!reply || "error" in reply) {
+        reply = signal?.aborted ? { error: STOPPED } : await callModel(options.model, conversation, signal);
+        const entry = {
+          key,
+          title: `${step.phase}: ${step.function} (${step.sink.file}:${step.sink.line})`,
+          prompt: conversation.messages.at(-1)?.content ?? "",
+          reply,
+        };
+        if (!("error" in reply && signal?.aborted)) await log?.write({ type: "call", ...entry });
+      }
+      if ("error" in reply) return reply;
+      tokens.add(conversation, reply);
+      tell("reply");
+      return reply;
+    },
+  };
+
+  async function follow(chain: ChainToSink): Promise<Outcome> {
+    const named = { chain: chain.names, sink: { file: chain.file, line: chain.lines[0], name: chain.sink } };
+    const planned = plan(chain);
+    if (!planned.ok) {
+      const { diagnostics } = planned;
+      return {
+        verdict: { ...named, verdict: "inconclusive", reason: diagnostics[0]?.message },
+        findings: [],
+        diagnostics: [[JSON.stringify(diagnostics), diagnostics]],
+      };
+    }
+    const answers: Answer[] = [];
+    const diagnostics: [string, readonly Diagnostic[]][] = [];
+    let conversation = system;
+    for (const step of planned.value.steps) {
+      if (signal?.aborted) break;
+      const asked = conversation.add("user", step.prompt);
+      const make = (): Promise<Answer> => ask(asked, step, asker);
+      const answer = await (cache && step.phase !== "end"
+        ? cache.get(`${asked.key} ${step.sink.line} ${step.sink.file}`, make)
+        : make());
+      answers.push(answer);
+      diagnostics.push([asked.key, answer.diagnostics]);
+      if (!answer.reply) break;
+      conversation = asked.add("assistant", answer.reply.text);
+    }
+    const { findings, ...judged } = judgeChain(chain.names, planned.value, answers);
+    return { verdict: { ...named, ...judged, conversation: conversation.counts }, findings, diagnostics };
+  }
+
+  // Chains that begin alike go one after another, so that even a small cache still has their shared part.
+  const queue = chains
+    .map((chain, index) => ({ chain, index, path: chain.names.join(" ") }))
+    .sort((a, b) => compareText(a.path, b.path))
+    .values();
+  const outcomes = new Array<Outcome>(chains.length);
+  let broken = false;
+  async function work(): Promise<void> {
+    for (const { chain, index } of queue) {
+      if (broken) return;
+      outcomes[index] = await follow(chain).catch((error: unknown) => {
+        broken = true;
+        throw error;
+      });
+      done++;
+      tell("chain");
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(concurrency, chains.length) }, work));
+
+  const ofSteps = [...new Map(outcomes.flatMap(({ diagnostics }) => diagnostics)).values()].flat();
+  return {
+    format: "kit-analysis",
+    version: 1,
+    chains: outcomes.map(({ verdict }) => verdict),
+    findings: dedupeFindings(
+      groundFindings(
+        outcomes.flatMap(({ findings }) => findings),
+        sources,
+      ),
+    ),
+    diagnostics: capDiagnostics([...earlier, ...flowProblems, ...ofSteps]),
+    statistics: { replies: sortedTally(replies), tokens: tokens.totals(), ...(cache && { cache: cache.statistics() }) },
+  };
+}
+
+const STOPPED = "the run was stopped.";
+
+function callKey(modelName: string, { key }: Conversation): string {
+  return digest(`${modelName} ${key}`);
+}
+
+export function hashOf(text: string | undefined): string | null {
+  return text === undefined ? null : digest(text.replaceAll("\r\n", "\n"));
+}
+
+async function callModel(
+  model: Model,
+  { messages }: Conversation,
+  signal: AbortSignal | undefined,
+): Promise<LoggedReply> {
+  try {
+    const { text, usage, truncated } = await model([...messages], { signal });
+    const counted = usage && Number.isFinite(usage.input) && Number.isFinite(usage.output);
+    return {
+      text: typeof text === "string" ? text : "",
+      ...(counted && { usage: { input: usage.input, output: usage.output } }),
+      ...(truncated && { truncated }),
+    };
+  } catch (error) {
+    return { error: signal?.aborted ? STOPPED : String(error instanceof Error ? error.message : error).slice(0, 300) };
+  }
+}
+
+/** Replies arrive in any order, which must not show in the analysis. */
+function sortedTally(tally: Tally): Tally {
+  const sorted = (counts: Tally["repairs"]): Tally["repairs"] =>
+    Object.fromEntries(Object.entries(counts).sort(([a], [b]) => compareText(a, b)));
+  return { ...tally, repairs: sorted(tally.repairs), places: sorted(tally.places) };
+}

@@ -1,0 +1,13 @@
+// Runs the whole conversation with a model, in Node. The `create…` functions and the log also serve a loop of your own.
+export type { Analysis } from "../analysis.js";
+export { type AnalyzeOptions, analyzeChains, type ProgressEvent } from "./analyze-chains.js";
+export { type Conversation, createConversation, type Message } from "./conversation.js";
+export { type FindFlowsOptions, findFlows } from "./find-flows.js";
+export type { Flow } from "./flows.js";
+export { type ConversationLog, openLog, viewLog } from "./log.js";
+export type { Model, ModelReply } from "./model.js";
+export { createPrefixCache, type PrefixCache } from "./prefix-cache.js";
+export { DEFAULT_PROMPTS, type Prompts } from "./prompts.js";
+export { replayLog } from "./replay-log.js";
+export { C_RULES, OPTEE_RULES } from "./rules.js";
+export { createTokenTracker, type TokenTracker } from "./token-tracker.js";

@@ -1,0 +1,55 @@
+import { type Diagnostic, fail, ok, type Result } from "@kit/core";
+import type { Analysis } from "../analysis.js";
+import type { Sources } from "../sources.js";
+import { analyzeChains, hashOf } from "./analyze-chains.js";
+import type { Flow } from "./flows.js";
+import { type ConversationLog, type RunEntry, readLog } from "./log.js";
+
+/**
+ * The analysis of a log's last run, with no model. A file that has changed since is an error in the analysis,
+ * and the chains that showed the changed code are inconclusive.
+ */
+export function replayLog(path: string, { sources }: { readonly sources: Sources }): Promise<Result<Analysis>> {
+  return replayWith(path, () => sources);
+}
+
+export async function replayWith(path: string, sourcesOf: (run: RunEntry) => Sources): Promise<Result<Analysis>> {
+  const read = await readLog(path);
+  if (!read.ok) return read;
+  const { run } = read.value;
+  if (!run) return fail({ code: "not-a-log", severity: "error", message: "This log holds no run.", file: path });
+  const sources = sourcesOf(run);
+  const changed = run.sources
+    .filter(([file, hash]) => hashOf(sources(file)) !== hash)
+    .map(
+      ([file]): Diagnostic => ({
+        code: "source-changed",
+        severity: "error",
+        message: "This file has changed, or is missing, since the log was written.",
+        file,
+      }),
+    );
+
+  // The model is called right after a look in the log that found no reply, and fails as it did then.
+  let failure = "";
+  const log: ConversationLog = {
+    ...read.value.log,
+    find(key) {
+      const reply = read.value.log.find(key);
+      failure = reply && "error" in reply ? reply.error : "the log has none for this code.";
+      return reply;
+    },
+  };
+  const analysis = await analyzeChains({
+    ...{ flows: run.flows as Flow[], functions: run.functions, files: run.sources.map(([file]) => file), sources },
+    ...{
+      prompts: run.prompts,
+      rules: run.rules,
+      modelName: run.model,
+      diagnostics: [...run.diagnostics, ...changed],
+      log,
+    },
+    model: () => Promise.reject(new Error(failure)),
+  });
+  return ok(analysis, read.diagnostics);
+}
