@@ -15,7 +15,8 @@ const shared: Options = {
   tsconfig: "../../tsconfig.base.json",
   target: "node20",
   removeNodeProtocol: false,
-  external: [/^#/],
+  define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
+  external: [/^#/, /^@kit\//],
   silent: true,
 };
 const library: Options = { ...shared, entry, format: ["esm", "cjs"], dts: true, shims: true };
@@ -24,7 +25,6 @@ const command: Options = {
   entry: { cli: "src/cli/index.ts" },
   format: "esm",
   splitting: false,
-  define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
 };
 
 // The two builds run side by side, so neither can be the one that cleans.

@@ -26,6 +26,12 @@ test("analyze-c mends, retries, moves a wrong line and writes a page", () => {
   expect(read("vault.html")).toContain("2 findings. 2 of 3 chains judged vulnerable.");
 });
 
+test("test-run shows one cause before, and a fix and a regression after", () => {
+  expect(runExample("test-run").stdout).toMatch(
+    /4 failed, 2 passed; 1 cause[\s\S]*4 fixed, 1 newly failing \(1 regression\)/,
+  );
+});
+
 // A `js` block that a `text` block follows is run, and must print that text.
 const folders = [".", ...readdirSync(join(repository, "packages")).map((name) => `packages/${name}`)];
 const readmeExamples = folders.flatMap((folder) => {

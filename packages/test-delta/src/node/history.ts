@@ -1,0 +1,126 @@
+import { mkdir, readFile, rename } from "node:fs/promises";
+import { dirname } from "node:path";
+import { gunzipSync, gzipSync } from "node:zlib";
+import { type Diagnostic, fail, ok, type Result } from "@kit/core";
+import { describeFileError } from "@tooling/command";
+import lockfile from "proper-lockfile";
+import writeFileAtomic from "write-file-atomic";
+import { z } from "zod";
+import { signatureOf } from "../group/pattern.js";
+import { isFailing, type Outcome, type TestCase, type TestRun } from "../test-run.js";
+
+export interface HistoryOptions {
+  /** Default `.kit/test-history.json.gz`. */
+  readonly file?: string;
+  /** Past it, the tests that ran longest ago are forgotten. Default 10 MB. */
+  readonly maxBytes?: number;
+}
+
+export const HISTORY_FILE = ".kit/test-history.json.gz";
+/** The outcomes kept per test, and the runs for which an absent test still counts as part of the previous run. */
+const RECENT = 10;
+const OUTCOMES: Readonly<Record<string, Outcome>> = { p: "passed", f: "failed", e: "error", s: "skipped" };
+
+/** Each test is its id, the first letters of its last outcomes, the number of its last run, and its last signature. */
+const historyShape = z.object({
+  runs: z.int(),
+  tests: z.array(z.tuple([z.string(), z.string().regex(/^[pfes]+$/), z.int(), z.string()])),
+});
+type History = z.infer<typeof historyShape>;
+
+/**
+ * Adds a run to the history, and gives what was known before it, to pass to `summarizeRun`. `previous` has the
+ * last outcome of each test, so a run of a subset erases nothing.
+ */
+export async function recordRun(
+  run: TestRun,
+  { file = HISTORY_FILE, maxBytes = 10_000_000 }: HistoryOptions = {},
+): Promise<Result<{ previous?: TestRun; flipping: string[] }>> {
+  let release: (() => Promise<void>) | undefined;
+  try {
+    await mkdir(dirname(file), { recursive: true });
+    let lost: Error | undefined;
+    release = await lockfile.lock(file, {
+      realpath: false,
+      retries: { retries: 400, minTimeout: 10, maxTimeout: 150 },
+      onCompromised: (error) => {
+        lost = error;
+      },
+    });
+    const history = await readHistory(file);
+    if (!history.ok) return history;
+    const runs = history.value.runs + 1;
+    const known = new Map(history.value.tests.map((entry) => [entry[0], entry]));
+    const present = new Set(run.tests.map(({ id }) => id));
+    const before = history.value.tests
+      .filter(([id, , last]) => present.has(id) || runs - last <= RECENT)
+      .map(
+        ([id, outcomes, , signature]): TestCase => ({
+          id,
+          outcome: OUTCOMES[outcomes.slice(-1)] as Outcome,
+          signature,
+        }),
+      );
+    const flipping: string[] = [];
+    for (const test of run.tests) {
+      const outcomes = `${known.get(test.id)?.[1] ?? ""}${test.outcome.charAt(0)}`.slice(-RECENT);
+      known.set(test.id, [test.id, outcomes, runs, isFailing(test) ? signatureOf(test) : ""]);
+      // Breaking a test and fixing it is two changes. A third makes it suspect.
+      if (/p.*[fe].*p.*[fe]|[fe].*p.*[fe].*p/.test(outcomes)) flipping.push(test.id);
+    }
+
+    let tests = [...known.values()];
+    const pack = (): Buffer => gzipSync(JSON.stringify({ format: "kit-test-history", version: 1, runs, tests }));
+    let bytes = pack();
+    while (bytes.length > maxBytes && tests.length > 0) {
+      tests = tests
+        .sort((a, b) => b[2] - a[2] || b[3].length - a[3].length)
+        .slice(0, (0.95 * tests.length * maxBytes) / bytes.length);
+      bytes = pack();
+    }
+    if (lost) throw lost;
+    await writeFileAtomic(file, bytes);
+    const message = `Forgot the ${known.size - tests.length} tests that ran longest ago, to stay within ${maxBytes} bytes (option maxBytes).`;
+    const trimmed: Diagnostic[] =
+      tests.length < known.size ? [{ code: "history-trimmed", severity: "warning", message, file }] : [];
+    return ok({ ...(runs > 1 && { previous: { tests: before } }), flipping }, [...history.diagnostics, ...trimmed]);
+  } catch (error) {
+    return fail({
+      code: "unwritable-file",
+      severity: "error",
+      message: `Cannot update the history: ${describeFileError(error)}.`,
+      file,
+    });
+  } finally {
+    await release?.().catch(() => {});
+  }
+}
+
+async function readHistory(file: string): Promise<Result<History>> {
+  const empty: History = { runs: 0, tests: [] };
+  const bytes = await readFile(file).catch((error: NodeJS.ErrnoException) =>
+    error.code === "ENOENT" ? undefined : Promise.reject(error),
+  );
+  if (!bytes) return ok(empty);
+  try {
+    const stored: { version?: number } = JSON.parse(gunzipSync(bytes, { maxOutputLength: 2 ** 28 }).toString());
+    if ((stored.version ?? 0) <= 1) return ok(historyShape.parse(stored));
+    return fail({
+      code: "newer-version",
+      severity: "error",
+      message: `This history has format version ${stored.version}, and this Kit reads 1. Update @kit/test-delta.`,
+      file,
+    });
+  } catch {
+    const aside = `${file}.damaged-${Date.now()}`;
+    await rename(file, aside);
+    return ok(empty, [
+      {
+        code: "history-damaged",
+        severity: "warning",
+        message: `The history could not be read, and starts anew. The old file is ${aside}.`,
+        file,
+      },
+    ]);
+  }
+}

@@ -1,0 +1,2 @@
+// Keeps what earlier runs showed, in one file.
+export { type HistoryOptions, recordRun } from "./history.js";

@@ -1,0 +1,23 @@
+// What tests print is data: it goes into code spans and fences that it cannot close.
+const CONTROL = /[\0-\x08\v-\x1f\x7f-\x9f]/g;
+
+function fenceFor(text: string, least: number): string {
+  return "`".repeat(
+    text.includes("`")
+      ? (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least)
+      : least,
+  );
+}
+
+/** On one line, cut to `maxLength`. */
+export function span(text: string, maxLength = 500): string {
+  const clipped = text.length > maxLength ? `${text.slice(0, maxLength).toWellFormed()}…` : text;
+  const line = /[\0-\x1f\x7f-\x9f]/.test(clipped) ? clipped.replace(CONTROL, "").replace(/\s*\n\s*/g, " ⏎ ") : clipped;
+  const fence = fenceFor(line, 1);
+  return fence.length > 1 || !line ? `${fence} ${line} ${fence}` : `\`${line}\``;
+}
+
+export function block(text: string): string {
+  const fence = fenceFor(text, 3);
+  return `${fence}\n${text.replace(CONTROL, "").trimEnd()}\n${fence}`;
+}

@@ -1,0 +1,50 @@
+export type Outcome = "passed" | "failed" | "error" | "skipped";
+
+export interface Frame {
+  readonly file: string;
+  readonly line: number;
+  readonly function?: string;
+  /** The statement that was running. */
+  readonly code?: string;
+  /** The function's source up to that statement, where the runner prints it. */
+  readonly before?: string;
+}
+
+export interface Failure {
+  /** The exception's class; empty when it is not known. */
+  readonly type: string;
+  readonly message: string;
+  /** The outermost first. */
+  readonly frames: readonly Frame[];
+  /** All that the runner printed. */
+  readonly trace: string;
+}
+
+export interface TestCase {
+  readonly id: string;
+  readonly outcome: Outcome;
+  /** Its file or, where the report has none, its class. */
+  readonly module?: string;
+  /** It passed on a retry. */
+  readonly flaky?: boolean;
+  readonly failure?: Failure;
+  /** What a failing test printed. */
+  readonly output?: string;
+  /** Stands for `failure` in a run that comes from the history. */
+  readonly signature?: string;
+}
+
+export interface TestRun {
+  readonly tests: readonly TestCase[];
+  /** Why the report may not tell the whole outcome. A run with any is never described as green. */
+  readonly gaps?: readonly string[];
+}
+
+export function isFailing(test: Pick<TestCase, "outcome"> | undefined): boolean {
+  return test?.outcome === "failed" || test?.outcome === "error";
+}
+
+/** The order of code units, which is the same in every locale. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : Number(a > b);
+}
