@@ -4,3 +4,6 @@ packages:
   - examples
 onlyBuiltDependencies:
   - esbuild
+# Every package can import the tooling. The root cannot depend on it: npm reads that file too, for a git install.
+publicHoistPattern:
+  - "@tooling/*"

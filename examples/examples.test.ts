@@ -32,6 +32,22 @@ test("test-run shows one cause before, and a fix and a regression after", () => 
   );
 });
 
+test("compare-prompts writes a page with its verdict, bars and heat map, and no secret", () => {
+  const page = runExample("compare-prompts").read("prompts.html");
+  expect(page).toMatch(/strict is better than[\s\S]*class="bars"[\s\S]*class="heat"/);
+  expect(page).not.toContain("tulip");
+});
+
+test("invoices has too few runs to tell", () => {
+  expect(runExample("invoices").stdout).toContain("too close to call");
+});
+
+test("capture-answer exports the VALID answer alone", () => {
+  expect(runExample("capture-answer").stdout).toMatch(
+    /q1.md: VALID[\s\S]*q2.md: INVALID \(ui-noise\)\n.*\n.*"answer":"Permits last one year."}\n$/,
+  );
+});
+
 // A `js` block that a `text` block follows is run, and must print that text.
 const folders = [".", ...readdirSync(join(repository, "packages")).map((name) => `packages/${name}`)];
 const readmeExamples = folders.flatMap((folder) => {

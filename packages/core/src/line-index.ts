@@ -16,26 +16,34 @@ export interface LineIndex {
 
 /** Maps offsets to lines and back. Lines end at LF or CRLF. It reads only as far as it has been asked about. */
 export function createLineIndex(text: string): LineIndex {
-  const starts: number[] = [0];
+  // A typed array takes a quarter of the memory that a growing plain one does.
+  let starts = new Uint32Array(16);
+  let known = 1;
   let scanned = 0;
 
   function scan(offset: number, lines: number): void {
-    while (scanned < text.length && (scanned < offset || starts.length < lines)) {
+    while (scanned < text.length && (scanned < offset || known < lines)) {
       const lineBreak = text.indexOf("\n", scanned);
       scanned = lineBreak < 0 ? text.length : lineBreak + 1;
-      if (lineBreak >= 0) starts.push(scanned);
+      if (lineBreak < 0) break;
+      if (known === starts.length) {
+        const full = starts;
+        starts = new Uint32Array(2 * known);
+        starts.set(full);
+      }
+      starts[known++] = scanned;
     }
   }
 
   return {
     lineCount(): number {
       scan(text.length, 0);
-      return starts.at(-1) === text.length ? starts.length - 1 : starts.length;
+      return starts[known - 1] === text.length ? known - 1 : known;
     },
     positionAt(offset: number): Position {
       scan(offset, 0);
       let low = 0;
-      let high = starts.length - 1;
+      let high = known - 1;
       while (low < high) {
         const middle = (low + high + 1) >>> 1;
         if ((starts[middle] as number) <= offset) low = middle;
@@ -45,12 +53,12 @@ export function createLineIndex(text: string): LineIndex {
     },
     lineStart(line: number): number {
       scan(0, line);
-      return starts[line - 1] ?? text.length;
+      return line <= known ? (starts[line - 1] ?? 0) : text.length;
     },
     lineEnd(line: number): number {
       scan(0, line + 1);
-      const next = starts[line];
-      if (next === undefined) return text.length;
+      if (line >= known) return text.length;
+      const next = starts[line] as number;
       return text[next - 2] === "\r" ? next - 2 : next - 1;
     },
   };

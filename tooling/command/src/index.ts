@@ -1,5 +1,6 @@
 // What the commands share. Writing files is in "@tooling/command/write", for the packages that do.
 
+export { readFiles } from "./files.js";
 export { resolveInside } from "./inside.js";
 export { decodeUtf8, describeFileError, type InputLine, inputName, readLines, readText } from "./read.js";
 export { type Command, oneOf, parseOptions, runCommand, UsageError, wholeNumber } from "./run.js";

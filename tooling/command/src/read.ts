@@ -87,10 +87,10 @@ export function decodeUtf8(bytes: Buffer, lossy = false): Result<string, "not-ut
   ]);
 }
 
-function tooLarge(maxBytes: number): Result<never, ReadCode> {
+export function tooLarge(maxBytes: number): Result<never, ReadCode> {
   return fail({ code: "too-large", severity: "error", message: `The input is over the limit of ${maxBytes} bytes.` });
 }
 
-function unreadable(error: unknown): Diagnostic<ReadCode> {
+export function unreadable(error: unknown): Diagnostic<ReadCode> {
   return { code: "unreadable-file", severity: "error", message: `Cannot read the file: ${describeFileError(error)}.` };
 }

@@ -26,7 +26,7 @@ export function readFailure(trace: string, message: string, type: string, root: 
     ? python.frames
     : traceback.length > 0
       ? traceback
-      : stackFrames(trace || message, root);
+      : stackFrames(trace || message, message || trace, root);
 
   let said = message;
   if (!said || /^(?:failed on (?:setup|teardown) with|collection failure|Traceback \()/.test(said)) {
@@ -120,7 +120,7 @@ function pythonFrames(text: string, root: string): Frame[] {
 }
 
 /** These print the innermost frame first. Of Java's causes, the last is the root. */
-function stackFrames(text: string, root: string): Frame[] {
+function stackFrames(text: string, message: string, root: string): Frame[] {
   const frames: Frame[] = [];
   for (const whole of text.slice(Math.max(0, text.lastIndexOf("\nCaused by: "))).split("\n")) {
     const trimmed = whole.length < 500 ? whole.trim() : "";
@@ -132,5 +132,8 @@ function stackFrames(text: string, root: string): Frame[] {
       break;
     }
   }
-  return frames.reverse();
+  // Jest's source maps name a frame after what it calls, which shows when the innermost has the name that was not found.
+  const missing = /(?:\.(\w+) is not a function|\(reading '(\w+)'\))/.exec(message.slice(0, 300));
+  const shifted = missing && frames[0]?.function === (missing[1] ?? missing[2]);
+  return (shifted ? frames.map((frame, i) => ({ ...frame, function: frames[i + 1]?.function })) : frames).reverse();
 }

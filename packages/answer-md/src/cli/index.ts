@@ -1,0 +1,148 @@
+import {
+  inputName,
+  oneOf,
+  parseOptions,
+  print,
+  printDiagnostics,
+  readFiles,
+  readText,
+  runCommand,
+  showProgress,
+  UsageError,
+  wholeNumber,
+} from "@tooling/command";
+import { writeOutput } from "@tooling/command/write";
+import { type Answer, MAX_LENGTH, VERSION } from "../answer.js";
+import { captureAnswer, MAX_PAGE_LENGTH } from "../capture/capture-answer.js";
+import { exportAnswers } from "../export-answers.js";
+import { formatAnswer } from "../format-answer.js";
+import { parseAnswer } from "../parse-answer.js";
+
+const HELP = `
+Captures chat answers as answer.md files, checks them, and hands the valid ones on. - is standard input.
+
+kit-answer capture PAGE --scope SELECTOR --case ID --question ID
+  --out FILE           Write there instead of to stdout. It replaces a file only with --force
+  --profile P          normal, or debug to keep Raw for a VALID answer too
+  --pick P             first, last or an index from 0. Default: last
+  --as A               text or html. Default: text
+  --remove SELECTOR    One more control to take out. May be repeated
+  --noise SELECTOR     One more thing that makes it INVALID, as does --noise-phrase TEXT. May be repeated
+  --time T             Default: now
+kit-answer validate PATH…   Checks files, and the .md files in folders, with a count per reason
+kit-answer export PATH…     Prints the VALID answers as JSON Lines
+
+  --json               For capture and validate: print data instead of text
+
+Example: kit-answer capture page.html --scope .message --case parking --question Q07 --out answer.md
+
+Exit code: 0 on success (an INVALID capture is a true record), 1 if input was refused, 2 for a wrong call.`;
+
+const [flag, text, list] = [{ type: "boolean" }, { type: "string" }, { type: "string", multiple: true }] as const;
+
+async function capture(args: string[]): Promise<number> {
+  const options = {
+    scope: text,
+    case: text,
+    question: text,
+    out: text,
+    profile: text,
+    pick: text,
+    as: text,
+    time: text,
+    remove: list,
+    noise: list,
+    "noise-phrase": list,
+    force: flag,
+    json: flag,
+  };
+  const { values, positionals } = parseOptions(args, options, 1);
+  const { scope, case: case_id, question: question_id, pick = "last", time = new Date().toISOString() } = values;
+  if (!scope || !case_id || !question_id) throw new UsageError("Give --scope, --case and --question.");
+  const profile = oneOf("--profile", values.profile ?? "normal", ["normal", "debug"]);
+  const how = {
+    ...{ scope, remove: values.remove, noise: { selectors: values.noise, phrases: values["noise-phrase"] } },
+    pick: pick === "first" || pick === "last" ? pick : wholeNumber("--pick", pick, 0),
+    as: oneOf("--as", values.as ?? "text", ["text", "html"]),
+  } as const;
+  const [file = "-"] = positionals;
+  const page = await readText(file, MAX_PAGE_LENGTH);
+  const captured = page.ok ? captureAnswer(page.value, how) : page;
+  if (captured.diagnostics[0]?.code === "bad-selector")
+    throw new UsageError(`bad-selector ${captured.diagnostics[0].message}`);
+  printDiagnostics(captured.diagnostics, inputName(file));
+  if (!captured.ok) return 1;
+
+  const answer: Answer = {
+    frontmatter: { case_id, question_id, generated_at: time, version: VERSION },
+    ...captured.value,
+  };
+  const written = formatAnswer(answer, { profile });
+  if (!written.ok) printDiagnostics(written.diagnostics);
+  if (
+    !written.ok ||
+    (values.out !== undefined && !(await writeOutput(values.out, written.value, values.force === true)))
+  )
+    return 1;
+  await print(
+    values.json
+      ? `${JSON.stringify(answer)}\n`
+      : values.out === undefined
+        ? written.value
+        : `${values.out}: ${answer.status} (${answer.reason})\n`,
+  );
+  return 0;
+}
+
+/** Gives each answer to `take`, and counts the files by status and reason, or by the fault that made them unreadable. */
+async function readAnswers(
+  paths: readonly string[],
+  take?: (answer: Answer) => Promise<void>,
+): Promise<{ counts: [string, number][]; exitCode: number }> {
+  const counts = new Map<string, number>();
+  for (const { file, text: input } of readFiles(paths.length > 0 ? paths : ["-"], /\.md$/i, MAX_LENGTH)) {
+    // Saved pages and screenshots often lie beside the answers.
+    if (input.diagnostics[0]?.code === "other-file") continue;
+    const answer = input.ok ? parseAnswer(input.value) : input;
+    printDiagnostics(answer.diagnostics, inputName(file));
+    showProgress(file);
+    const kind = answer.ok
+      ? `${answer.value.status} ${answer.value.reason}`
+      : `unreadable ${answer.diagnostics.find(({ severity }) => severity === "error")?.code}`;
+    counts.set(kind, (counts.get(kind) ?? 0) + 1);
+    if (answer.ok) await take?.(answer.value);
+  }
+  showProgress("");
+  if (counts.size === 0)
+    printDiagnostics([{ code: "no-answers", severity: "error", message: "There is no .md file here." }]);
+  return {
+    counts: [...counts].sort(),
+    exitCode: Number(counts.size === 0 || [...counts.keys()].some((kind) => kind.startsWith("unreadable"))),
+  };
+}
+
+async function validate(args: string[]): Promise<number> {
+  const { values, positionals } = parseOptions(args, { json: flag });
+  const { counts, exitCode } = await readAnswers(positionals);
+  await print(
+    values.json
+      ? `${JSON.stringify(Object.fromEntries(counts))}\n`
+      : counts.map(([kind, count]) => `${count} ${kind}\n`).join(""),
+  );
+  return exitCode;
+}
+
+async function exportValid(args: string[]): Promise<number> {
+  let exported = 0;
+  const { counts, exitCode } = await readAnswers(parseOptions(args, { json: flag }).positionals, async (answer) => {
+    for (const row of exportAnswers([answer]).rows) {
+      exported++;
+      await print(`${JSON.stringify(row)}\n`);
+    }
+  });
+  const leftOut = counts.filter(([kind]) => !kind.startsWith("VALID")).map(([kind, count]) => `${count} ${kind}`);
+  console.error(`Exported ${exported}. Left out: ${leftOut.join(", ") || "none"}.`);
+  return exitCode;
+}
+
+await runCommand("kit-answer", HELP, { capture, validate, export: exportValid });

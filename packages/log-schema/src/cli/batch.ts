@@ -1,0 +1,56 @@
+import type { Diagnostic } from "@kit/core";
+import { inputName, printDiagnostics, readText, showProgress, UsageError } from "@tooling/command";
+import { readLogs } from "../node/folder.js";
+import { MAX_LENGTH } from "../parse-log.js";
+import type { Log } from "../schema.js";
+import { AITESTAPP_SUITE, defineSuite, type Suite } from "../suite.js";
+
+export const SHARED = { suite: { type: "string" }, json: { type: "boolean" } } as const;
+
+/** The logs of one command. Each file that is skipped is named on stderr as it is met. */
+export interface Batch {
+  readonly suite: Suite;
+  entries(): Generator<{ file: string; text: string; log: Log }>;
+  logs(): Generator<Log>;
+  readonly counts: { read: number; warned: number; skipped: number };
+  /** The first error of each skipped file, up to 1,000. */
+  readonly skipped: Diagnostic[];
+  /** Prints the counts. The exit code is 1 when a JSON file was skipped, or there was no log. */
+  finish(): number;
+}
+
+export async function openBatch(paths: readonly string[], suiteFile: string | undefined): Promise<Batch> {
+  const text = suiteFile === undefined ? undefined : await readText(suiteFile, MAX_LENGTH);
+  const defined = text?.ok ? defineSuite(text.value) : text;
+  printDiagnostics(defined?.diagnostics ?? [], suiteFile);
+  if (defined?.ok === false) throw new UsageError("The file given as --suite cannot be used.");
+  const suite = defined?.value ?? AITESTAPP_SUITE;
+  const counts = { read: 0, warned: 0, skipped: 0 };
+  const skipped: Diagnostic[] = [];
+  let broken = false;
+  function* entries(): ReturnType<Batch["entries"]> {
+    for (const { file, text: content = "", log } of readLogs(paths.length > 0 ? paths : "-", { suite })) {
+      printDiagnostics(log.diagnostics, inputName(file));
+      counts[log.ok ? "read" : "skipped"]++;
+      showProgress(`${counts.read} logs read`);
+      if (log.ok) {
+        if (log.diagnostics.length > 0) counts.warned++;
+        yield { file, text: content, log: log.value };
+      } else {
+        broken ||= log.diagnostics[0]?.code !== "other-file";
+        if (skipped.length < 1000) skipped.push({ ...(log.diagnostics[0] as Diagnostic), file });
+      }
+    }
+  }
+  return {
+    ...{ suite, entries, counts, skipped },
+    *logs() {
+      for (const { log } of entries()) yield log;
+    },
+    finish(): number {
+      showProgress("");
+      console.error(`Logs read: ${counts.read} (${counts.warned} with warnings). Files skipped: ${counts.skipped}.`);
+      return Number(broken || counts.read === 0);
+    },
+  };
+}

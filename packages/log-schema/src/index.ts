@@ -1,0 +1,12 @@
+// Writes, checks, grades and sums up extraction logs. Files are in "@kit/log-schema/node".
+export { experimentReport, type ReportOptions } from "./experiment-report.js";
+export { type Attempt, errorLog, gradeExtraction } from "./grade.js";
+export { formatLogName, type LogName, parseLogName } from "./log-name.js";
+export { type FieldRow, logRows } from "./log-rows.js";
+export { formatLog, type LogOptions, parseLog } from "./parse-log.js";
+export { type Judge, type Question, resolvePending } from "./resolve-pending.js";
+export { type Log, logJsonSchema, logSchema } from "./schema.js";
+export { type Comparison, compareVariants, type Variant } from "./stats/compare.js";
+export type { Metric, Rate } from "./stats/rates.js";
+export { type Dimension, type Group, mergeSummaries, type Summary, summarizeLogs } from "./stats/summarize.js";
+export { AITESTAPP_SUITE, defineSuite, type Suite } from "./suite.js";

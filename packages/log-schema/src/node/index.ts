@@ -1,0 +1,2 @@
+// Logs as files.
+export { readLogs, writeLog } from "./folder.js";

@@ -1,0 +1,118 @@
+import { capDiagnostics, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
+import { baseName, formatLogName, nameOf, parseLogName } from "./log-name.js";
+import { breachesOf } from "./rules.js";
+import { type Log, shapeOf } from "./schema.js";
+import { AITESTAPP_SUITE, fieldsOf, type Suite, type SuiteOption } from "./suite.js";
+
+export const MAX_LENGTH: number = 16 * 2 ** 20;
+
+export interface LogOptions extends SuiteOption {
+  /** With it, the name is held against the content. */
+  readonly fileName?: string;
+  /** In UTF-16 code units. Default 16 Mi. */
+  readonly maxLength?: number;
+  /** Per code; one more counts the rest. Default 100. */
+  readonly maxDiagnostics?: number;
+}
+
+/** Checks a log, as text or parsed, and tells all its errors at once. Unknown keys are kept. */
+export function parseLog(
+  input: unknown,
+  { fileName, suite = AITESTAPP_SUITE, maxLength = MAX_LENGTH, maxDiagnostics }: LogOptions = {},
+): Result<Log> {
+  const refuse = (code: string, message: string): Result<never> => fail({ code, severity: "error", message });
+  let value = input;
+  if (typeof input === "string") {
+    if (input.length > maxLength)
+      return refuse("too-large", `The log is over the limit of ${maxLength} characters (option maxLength).`);
+    try {
+      value = JSON.parse(input.charCodeAt(0) === 0xfeff ? input.slice(1) : input);
+    } catch (error) {
+      // The engine's message can quote the text, and with it a secret.
+      const place = / at position \d+/.exec((error as Error).message)?.[0] ?? "";
+      return refuse("not-json", input.trim() ? `The log is cut off or not JSON${place}.` : "The log is empty.");
+    }
+  }
+  if (
+    typeof value !== "object" ||
+    value === null ||
+    !("expected_fields" in value || "pattern" in value || "experiment_pattern" in value)
+  ) {
+    return refuse("not-a-log", "This JSON is not an extraction log: it has no pattern and no expected_fields.");
+  }
+  const diagnostics: Diagnostic[] = [];
+  let log = value as Log;
+  let { error } = shapeOf(suite).safeParse(log);
+  if (error) {
+    log = inProperCase(log, suite, diagnostics);
+    ({ error } = shapeOf(suite).safeParse(log));
+  }
+  const errors = breachesOf(log, suite);
+  if (error || errors.length > 0) {
+    const issues = (error?.issues ?? []).map(
+      ({ message, path }): Diagnostic => ({
+        code: "invalid-value",
+        severity: "error",
+        message: `${message}.`,
+        path: path as string[],
+      }),
+    );
+    return fail(capDiagnostics([...issues, ...errors, ...diagnostics], maxDiagnostics));
+  }
+
+  const wanted = fieldsOf(suite, log.pattern, log.level) ?? [];
+  if (wanted.length !== log.expected_fields.length || log.expected_fields.some(({ name }) => !wanted.includes(name))) {
+    const listed = quote(log.expected_fields.map(({ name }) => name).join(", "), 200);
+    diagnostics.push({
+      code: "field-list",
+      severity: "warning",
+      message: `${log.pattern} at level ${log.level} expects ${wanted.join(", ")}, but the log lists ${listed}.`,
+      path: ["expected_fields"],
+    });
+  }
+  const proper = nameOf(log, suite);
+  if (fileName !== undefined && baseName(fileName) !== formatLogName(proper)) {
+    const named = parseLogName(fileName, { suite });
+    // An error log may go without `_error`.
+    if (
+      !named.ok ||
+      formatLogName({ ...named.value, error: named.value.error || proper.error }) !== formatLogName(proper)
+    ) {
+      diagnostics.push({
+        code: "name-mismatch",
+        severity: "warning",
+        message: `The file name disagrees with the content, which is that of ${quote(formatLogName(proper), 120)}.`,
+      });
+    }
+  }
+  return ok(log, diagnostics);
+}
+
+function inProperCase(log: Log, suite: Suite, diagnostics: Diagnostic[]): Log {
+  let result = log;
+  for (const [key, allowed] of [
+    ["pattern", Object.keys(suite.patterns)],
+    ["method", suite.methods],
+    ["language", suite.languages],
+  ] as const) {
+    const given: unknown = log[key];
+    const proper =
+      typeof given === "string"
+        ? (allowed ?? [given.toLowerCase()]).find((name) => name.toLowerCase() === given.toLowerCase())
+        : undefined;
+    if (proper === undefined || proper === given) continue;
+    result = { ...result, [key]: proper };
+    diagnostics.push({
+      code: "letter-case",
+      severity: "warning",
+      message: `Read ${quote(String(given))} as ${quote(proper)}.`,
+      path: [key],
+    });
+  }
+  return result;
+}
+
+/** The text of a log's file. */
+export function formatLog(log: Log): string {
+  return `${JSON.stringify(log, null, 2)}\n`;
+}
