@@ -2,6 +2,7 @@ packages:
   - packages/*
   - tooling/*
   - examples
+  - compatibility
 onlyBuiltDependencies:
   - esbuild
 # Every package can import the tooling. The root cannot depend on it: npm reads that file too, for a git install.

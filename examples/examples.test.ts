@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { repository, scratch } from "@tooling/testing";
+import { readmeExamples } from "@tooling/testing/readme";
 import { expect, test } from "vitest";
 
 function runExample(name) {
@@ -48,24 +49,20 @@ test("capture-answer exports the VALID answer alone", () => {
   );
 });
 
-// A `js` block that a `text` block follows is run, and must print that text.
 const folders = [".", ...readdirSync(join(repository, "packages")).map((name) => `packages/${name}`)];
-const readmeExamples = folders.flatMap((folder) => {
-  const readme = readFileSync(join(repository, folder, "README.md"), "utf8");
-  const blocks = [...readme.matchAll(/^```js\n((?:(?!```).*\n)*)```\n\n(`{3,})text\n([\s\S]*?)^\2$/gm)];
-  return blocks.map(([, code, , output], i) => ({
-    name: `${folder}/README.md, example ${i + 1}`,
+const examples = folders.flatMap((folder) =>
+  readmeExamples(join(repository, folder)).map((example, i) => ({
+    ...example,
     folder,
-    code,
-    output,
-  }));
-});
+    name: `${folder}/README.md, example ${i + 1}`,
+  })),
+);
 
 test("every README has an example that is run", () => {
-  expect([...new Set(readmeExamples.map(({ folder }) => folder))]).toEqual(folders);
+  expect([...new Set(examples.map(({ folder }) => folder))]).toEqual(folders);
 });
 
-test.each(readmeExamples)("$name", ({ folder, code, output }) => {
+test.each(examples)("$name", ({ folder, code, output }) => {
   const cwd = folder === "." ? import.meta.dirname : join(repository, folder);
   const env = { ...process.env, NO_COLOR: "1", FORCE_COLOR: undefined };
   expect(execFileSync(process.execPath, ["--input-type=module"], { cwd, env, input: code, encoding: "utf8" })).toBe(

@@ -1,0 +1,64 @@
+// Files that a release wrote. Every later one must open them whole, so they are only ever added to.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { formatAnswer, parseAnswer } from "@kit/answer-md";
+import { unwrap } from "@kit/core";
+import { formatLog, parseLog } from "@kit/log-schema";
+import { parseReport, renderReport } from "@kit/report";
+import { recordRun } from "@kit/test-delta/node";
+import { runBuilt, scratch } from "@tooling/testing";
+import { expect, test } from "vitest";
+
+const path = (name) => join(import.meta.dirname, "fixtures", name);
+const read = (name) => readFileSync(path(name), "utf8");
+
+test("an extraction log, 2.0", () => {
+  const name = "chat_strict_json_en_level2_run1.json";
+  const { value, diagnostics } = parseLog(read(name), { fileName: name });
+  expect([formatLog(value), diagnostics]).toEqual([read(name), []]);
+});
+
+test("an answer.md, v0.1r", () => {
+  const answer = unwrap(parseAnswer(read("answer-v0.1r.md")));
+  expect([answer.extracted, unwrap(formatAnswer(answer))]).toEqual([
+    "A permit costs\n\nThe connection was lost.",
+    read("answer-v0.1r.md"),
+  ]);
+});
+
+test.each(["analysis-1.json", "report-1.json"])("%s", (name) => {
+  const markdown = renderReport(unwrap(parseReport(read(name))), "md");
+  for (const part of [
+    "2 of 3 chains judged vulnerable",
+    "keys.c:12",
+    "moved here from line 8",
+    "Cache hits",
+    "retried",
+  ])
+    expect(markdown).toContain(part);
+});
+
+test("a conversation log, 1, replays to the analysis that it gave", () => {
+  const { status, stdout } = runBuilt("taint-parser", [
+    "replay",
+    path("conversation-1.jsonl"),
+    path("vault"),
+    "--json",
+  ]);
+  const { chains, findings } = JSON.parse(read("analysis-1.json"));
+  expect([status, JSON.parse(stdout)]).toMatchObject([
+    0,
+    { chains: chains.map(({ conversation, ...chain }) => chain), findings },
+  ]);
+});
+
+test("a run history, 1", async () => {
+  const file = join(scratch({ history: readFileSync(path("history-1.json.gz")) }), "history");
+  const { value, diagnostics } = await recordRun({ tests: [] }, { file });
+  expect([value.previous.tests.length, diagnostics]).toEqual([6, []]);
+  expect(value.previous.tests).toContainEqual({
+    id: "test_cart.py::test_fifty_ships_free",
+    outcome: "failed",
+    signature: "AssertionError: assert … == … @test_fifty_ships_free",
+  });
+});
