@@ -38,7 +38,8 @@ export function parseAnswer(
   closer.lastIndex = (opening?.[0].length ?? 1) - 1;
   const closing = opening && closer.exec(text);
   if (!opening || !closing) {
-    report("frontmatter-missing", 0, 'The file must start with frontmatter between two lines of "---".');
+    const cause = text.startsWith("---\r") && !opening ? " Its lines end with CR alone: save it with LF or CRLF." : "";
+    report("frontmatter-missing", 0, `The file must start with frontmatter between two lines of "---".${cause}`);
     return fail(diagnostics);
   }
   const frontmatter = readFrontmatter(

@@ -1,5 +1,5 @@
 import { quote } from "@kit/core";
-import { z } from "zod";
+import * as z from "zod";
 import type { Answer, Report } from "./answer.js";
 
 export interface Metadata extends Pick<Answer, "status" | "reason" | "dom_anchor"> {

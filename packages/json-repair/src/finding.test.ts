@@ -1,7 +1,7 @@
 import { codesOf } from "@tooling/testing";
 import * as v from "valibot";
 import { expect, test } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { extractAllJson, extractJson, mergeTallies, repairJson, tallyResults } from "./index.js";
 
 const fence = (language, body) => `\`\`\`${language}\n${body}\n\`\`\``;

@@ -203,6 +203,7 @@ test.each([
   ['{"a": "x", junk, "b": 1}', "ambiguous"],
   ['["an "odd quote", "b"]', "ambiguous"],
   ['{"a": 12"}', "ambiguous"],
+  ['{"a": "b": "c"}', "ambiguous"],
   ['{"a": ["b": 1]}', "ambiguous"],
   ['{"a": [{"b": 1}, "c": 2}]}', "ambiguous"],
   ['{"n": 1,000, "b": 2}', "unreadable"],

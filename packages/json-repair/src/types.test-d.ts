@@ -1,6 +1,6 @@
 import * as v from "valibot";
 import { expectTypeOf, test } from "vitest";
-import { z } from "zod";
+import * as z from "zod";
 import { createJsonStream, extractJson } from "./index.js";
 
 test("a zod schema types the value", () => {

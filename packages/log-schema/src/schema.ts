@@ -1,4 +1,4 @@
-import { z } from "zod";
+import * as z from "zod";
 import { withdrawn } from "./log-name.js";
 import { breachesOf } from "./rules.js";
 import { AITESTAPP_SUITE, type Suite, type SuiteOption, WORD } from "./suite.js";

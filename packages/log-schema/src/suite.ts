@@ -1,6 +1,6 @@
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { parse } from "yaml";
-import { z } from "zod";
+import * as z from "zod";
 
 export interface Suite {
   /** By the name in a log: its name in file names, and the fields that each level expects besides `fields`. */

@@ -1,5 +1,5 @@
 // Batches of small files. Node reads these several times faster with its synchronous calls.
-import { closeSync, fstatSync, openSync, readdirSync, readSync, statSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
 import { join } from "node:path";
 import { fail, type Result } from "@kit/core";
 import { decodeUtf8, tooLarge, unreadable } from "./read.js";
@@ -15,7 +15,7 @@ export function* readFiles(
       for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
         const file = join(folder, entry.name);
         if (entry.isDirectory()) yield* /^(?:\.|node_modules$)/.test(entry.name) ? [] : walk(file);
-        else if (wanted.test(entry.name) && (entry.isFile() || statSync(file, { throwIfNoEntry: false })?.isFile()))
+        else if (wanted.test(entry.name) && (entry.isFile() || statOf(file)?.isFile()))
           yield { file, text: readWhole(file, maxBytes) };
         else
           yield {
@@ -28,8 +28,17 @@ export function* readFiles(
     }
   }
   for (const path of paths) {
-    if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) yield* walk(path);
+    if (statOf(path)?.isDirectory()) yield* walk(path);
     else yield { file: path, text: readWhole(path, maxBytes) };
+  }
+}
+
+/** Undefined for a path that leads nowhere, such as a loop of links. */
+function statOf(path: string): Stats | undefined {
+  try {
+    return statSync(path);
+  } catch {
+    return undefined;
   }
 }
 

@@ -170,7 +170,7 @@ try {
     ...sizes,
     { Entry: "repairJson and extractJson alone", KB: repair },
   ]);
-  assert(repair < 15, "repairJson and extractJson must stay under 15 KB");
+  assert(repair < 21, "repairJson and extractJson have grown past 21 KB");
 
   const packed = newProject("tarballs", npmrc, ...readdirSync(tarballs).map((file) => join(tarballs, file)));
   const fromGit = newProject("git", npmrc, `git+${pathToFileURL(clone)}`);

@@ -1,6 +1,7 @@
 import { capDiagnostics, createLineIndex, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
-import { compile, selectAll } from "css-select";
+import { compile } from "css-select";
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
+import { DomUtils } from "htmlparser2";
 import type { Answer } from "../answer.js";
 import { anchorOf, createClassReader, isControl, noiseOf } from "./page-parts.js";
 import { parsePage, TooDeep } from "./parse-page.js";
@@ -71,7 +72,7 @@ export function captureAnswer(html: string, options: CaptureOptions): Result<Cap
   const lines = createLineIndex(html);
   let root: Element | undefined;
   try {
-    root = selectAll<AnyNode, Element>(scope, parsePage(html, maxDepth)).at(
+    root = DomUtils.findAll(tests[0] as Test, parsePage(html, maxDepth).children).at(
       pick === "first" ? 0 : pick === "last" ? -1 : pick,
     );
   } catch (error) {
@@ -158,12 +159,15 @@ function readElement(
   const writer = new TextWriter();
   const removed: Element[] = [];
   const noisy: [Element, string][] = [];
+  const anyOf = (tests: readonly Test[]): Test | undefined =>
+    tests.length > 0 ? (element) => tests.some((test) => test(element)) : undefined;
+  const [isRemoved, isNoise] = [anyOf(removals), anyOf(noises)];
   const readClasses = createClassReader();
   function visit(element: Element, inherited: boolean): void {
     const classes = readClasses(element);
-    if (element !== root && (classes.control || isControl(element) || removals.some((test) => test(element))))
+    if (element !== root && (classes.control || isControl(element) || isRemoved?.(element)))
       return void removed.push(element);
-    const preserved = inherited || keepsSpaces(element);
+    const preserved = inherited || classes.keepsSpaces || keepsSpaces(element);
     const breaks = breaksOf(element);
     const before = writer.pieces;
     writer.block(breaks);
@@ -187,7 +191,7 @@ function readElement(
           ? undefined
           : noiseOf(element)
         : (noiseOf(element) ?? classes.noise);
-    const kind = own ?? (noises.some((test) => test(element)) ? "a match of the noise selectors" : undefined);
+    const kind = own ?? (isNoise?.(element) ? "a match of the noise selectors" : undefined);
     if (kind) noisy.push([element, kind]);
   }
   visit(root, false);

@@ -1,7 +1,9 @@
 // Which elements are controls and which are noise. Markup tells, never what the answer says.
 import { type Element, isText } from "domhandler";
 
-const CONTROL_TAG = /^(?:script|style|svg|button|form|textarea|nav|aside|template|noscript)$/;
+const CONTROL_TAGS: ReadonlySet<string> = new Set(
+  "script style svg button form textarea nav aside template noscript".split(" "),
+);
 const CONTROL_CLASS = / (?:copy|audio|menu|sr only) /;
 /** Classes that style content or name its syntax, such as `text-warning` and `hljs-warning`. */
 const STYLING = /^(?:text|bg|border|ring|fill|hljs|language|lang|markdown)-|[:[/]/;
@@ -22,10 +24,19 @@ const NOISE = [
 ] as const;
 const FEEDBACK_SIGNS = /^\s*(?:[👍👎]\p{Emoji_Modifier}?\ufe0f?\s*){1,4}$/u;
 
+interface Classes {
+  readonly keepsSpaces: boolean;
+  readonly control: boolean;
+  readonly noise: string | undefined;
+}
+
+const NO_CLASSES: Classes = { keepsSpaces: false, control: false, noise: undefined };
+
 /** What an element's classes say. Pages repeat a few class lists many times, so each is read once. */
-export function createClassReader(): (element: Element) => { control: boolean; noise: string | undefined } {
-  const known = new Map<string, { control: boolean; noise: string | undefined }>();
-  return ({ attribs: { class: names = "" } }) => {
+export function createClassReader(): (element: Element) => Classes {
+  const known = new Map<string, Classes>();
+  return ({ attribs: { class: names } }) => {
+    if (names === undefined) return NO_CLASSES;
     let said = known.get(names);
     if (!said) {
       const words = names
@@ -39,7 +50,11 @@ export function createClassReader(): (element: Element) => { control: boolean; n
               .replace(/[^a-z]+/g, " ")} `,
         )
         .join("|");
-      said = { control: CONTROL_CLASS.test(words), noise: NOISE.find(([, , classes]) => classes.test(words))?.[0] };
+      said = {
+        keepsSpaces: names.includes("whitespace-pre"),
+        control: CONTROL_CLASS.test(words),
+        noise: NOISE.find(([, , classes]) => classes.test(words))?.[0],
+      };
       known.set(names, said);
     }
     return said;
@@ -48,7 +63,7 @@ export function createClassReader(): (element: Element) => { control: boolean; n
 
 export function isControl({ name, attribs: { role, hidden, style } }: Element): boolean {
   return (
-    CONTROL_TAG.test(name) ||
+    CONTROL_TAGS.has(name) ||
     hidden !== undefined ||
     role?.toLowerCase() === "button" ||
     (style !== undefined && /(?:^|[;\s])display:\s*none/i.test(style))
@@ -68,8 +83,14 @@ export function noiseOf(element: Element): string | undefined {
           : attribs.role?.toLowerCase();
   const byRole = role && NOISE.find(([, roles]) => roles.test(role))?.[0];
   if (byRole) return byRole;
-  const [only] = children;
-  if (children.length !== 1 || !only || !isText(only) || only.data.length > 200 || !FEEDBACK_SIGNS.test(only.data))
+  const only = children[0];
+  if (
+    children.length !== 1 ||
+    !only ||
+    !isText(only) ||
+    !only.data.includes("\ud83d") ||
+    !FEEDBACK_SIGNS.test(only.data)
+  )
     return undefined;
   const words = [prev, next].filter((node) => node && isText(node) && /[\p{L}\p{N}]/u.test(node.data)).length;
   // Between words, or stressed beside them, it is part of a sentence.

@@ -9,13 +9,12 @@ export function breaksOf({ name }: Element): number {
   return BREAKS.get(name) ?? 0;
 }
 
-export function keepsSpaces({ name, attribs: { style, class: names } }: Element): boolean {
-  return (
-    name === "pre" ||
-    (style !== undefined && /white-space:\s*(?:pre|break-spaces)/i.test(style)) ||
-    (names?.includes("whitespace-pre") ?? false)
-  );
+export function keepsSpaces({ name, attribs: { style } }: Element): boolean {
+  return name === "pre" || (style !== undefined && /white-space:\s*(?:pre|break-spaces)/i.test(style));
 }
+
+const LINE_BREAKS: readonly string[] = ["", "\n", "\n\n"];
+const COLLAPSIBLE = /[\t\r\n\f]| {2}/;
 
 /** Lays text out as a browser does: runs of space are one, and none is left at a line's ends. */
 export class TextWriter {
@@ -39,22 +38,23 @@ export class TextWriter {
   }
 
   words(data: string, preserved: boolean): void {
-    if (/\S/.test(data)) this.pieces++;
+    if (data.trim()) this.pieces++;
     if (preserved) return void (data && this.write(data.replaceAll("\r\n", "\n")));
-    const collapsed = data.replace(/[ \t\r\n\f]{2,}|[\t\r\n\f]/g, " ");
-    const [leading, trailing] = [collapsed.startsWith(" "), collapsed.endsWith(" ")];
-    const inner = collapsed.slice(Number(leading), trailing ? -1 : undefined);
+    const collapsed = COLLAPSIBLE.test(data) ? data.replace(/[ \t\r\n\f]+/g, " ") : data;
+    const leading = collapsed.charCodeAt(0) === 32;
+    const trailing = collapsed.charCodeAt(collapsed.length - 1) === 32;
+    const inner = leading || trailing ? collapsed.slice(Number(leading), trailing ? -1 : undefined) : collapsed;
     this.space ||= leading;
     if (inner) this.write(inner);
     this.space ||= trailing;
   }
 
   private write(piece: string): void {
-    if (this.breaks > 0 && this.text) this.text += "\n".repeat(this.breaks - Number(this.atLineStart));
+    if (this.breaks > 0 && this.text) this.text += LINE_BREAKS[this.breaks - Number(this.atLineStart)];
     else if (this.space && !this.atLineStart) this.text += " ";
     this.text += piece;
     this.breaks = 0;
     this.space = false;
-    this.atLineStart = piece.endsWith("\n");
+    this.atLineStart = piece.charCodeAt(piece.length - 1) === 10;
   }
 }

@@ -140,7 +140,8 @@ export class StringReader {
       // An apostrophe, an inch mark and a quote between spaces stand alone.
       // So does a quote that ends a word, but it may be the string's end.
       const endsWord =
-        isWordy(before) && (isSpace(kindOf(after)) || kindOf(after) === COMMA || isCloser(kindOf(after)));
+        isWordy(before) &&
+        (isSpace(kindOf(after)) || kindOf(after) === COMMA || after === 58 || isCloser(kindOf(after)));
       this.quoting = !endsWord;
       this.doubtful ||= endsWord;
     }

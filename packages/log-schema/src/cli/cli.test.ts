@@ -43,6 +43,11 @@ test("a messy folder is summed up, with each skipped file named and counted", ()
   expect([status, stdout]).toEqual([1, expect.stringMatching(/accuracy 66.7%[\s\S]*Skipped files: 4/)]);
 });
 
+test("a path that leads nowhere is named, and the rest are read", () => {
+  const { status, stderr } = run(scratch({ [name(1)]: formatLog(log) }), ["validate", `${name(1)}/x`, "logs"]);
+  expect([status, stderr]).toEqual([1, expect.stringMatching(/unreadable-file.*\nLogs read: 1/)]);
+});
+
 test("validate, export and compare", () => {
   const cwd = scratch({
     [name(1)]: formatLog(log),
@@ -56,7 +61,7 @@ test("validate, export and compare", () => {
 
 test("resolve changes only the statuses, to the byte", () => {
   const text = formatLog(log)
-    .replace("{", '{ "big": 12345678901234567890.0, "status": "pending",')
+    .replace("{", '\ufeff{ "big": 12345678901234567890.0, "status": "pending",')
     .replaceAll("\n", "\r\n");
   const cwd = scratch({ [name(1)]: text });
   expect(answersFor(cwd)).toContain("the key is [hidden]");

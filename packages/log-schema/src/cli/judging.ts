@@ -1,8 +1,9 @@
 // `pending` and `resolve`: the open questions go out as JSON Lines, and the answers come back the same way.
 import { createHash } from "node:crypto";
+import { readFileSync } from "node:fs";
 import { inputName, parseOptions, print, printDiagnostics, readLines, UsageError } from "@tooling/command";
 import { writeOutput } from "@tooling/command/write";
-import { z } from "zod";
+import * as z from "zod";
 import { secretHider } from "../log-rows.js";
 import { MAX_LENGTH } from "../parse-log.js";
 import { type Question, questionsOf } from "../resolve-pending.js";
@@ -72,7 +73,9 @@ export async function resolve(args: string[]): Promise<number> {
       text,
       new Map(questions.map(([i, question]) => [i, verdicts.get(idOf(question))])),
     );
-    const written = changes > 0 && (await writeOutput(file, edited));
+    // Decoding dropped the byte order mark, if there was one.
+    const mark = changes > 0 && readFileSync(file, "utf8").startsWith("\ufeff") ? "\ufeff" : "";
+    const written = changes > 0 && (await writeOutput(file, mark + edited));
     failed ||= changes > 0 && !written;
     counts.resolved += written ? changes : 0;
     counts.pending += questions.length - (written ? changes : 0);

@@ -11,7 +11,7 @@ import {
   UsageError,
   wholeNumber,
 } from "@tooling/command";
-import { z } from "zod";
+import * as z from "zod";
 import { type AnalyzeOptions, analyzeChains } from "../harness/analyze-chains.js";
 import { findFlows } from "../harness/find-flows.js";
 import { type Flow, positionsShape } from "../harness/flows.js";

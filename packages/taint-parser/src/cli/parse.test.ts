@@ -29,6 +29,13 @@ test("names broken lines, counts the others, and writes each format", () => {
   });
 });
 
+test("an empty file is an error, not a clean result", () => {
+  expect(run(["r.jsonl"], { cwd: scratch({ "r.jsonl": "\n" }) })).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("empty"),
+  });
+});
+
 test("reads one reply from standard input", () => {
   const { status, stdout } = run(["--at", "k.c:3", "--sink", "strcpy", "--json"], { input: yes });
   expect([status, JSON.parse(stdout).findings]).toMatchObject([

@@ -1,7 +1,7 @@
 // The input of `kit-taint parse`: JSON Lines of replies, or one reply.
 import { fail, ok, type Result } from "@kit/core";
 import { type InputLine, readLines, readText } from "@tooling/command";
-import { z } from "zod";
+import * as z from "zod";
 import { PHASES, type Phase, type Sink } from "../reply/options.js";
 
 const MAX_BYTES = 256 * 2 ** 20;
@@ -54,7 +54,12 @@ export async function* readRecords(
     }
     lines = texts.flatMap((text, i) => (text.trim() ? { line: i + 1, text: ok(text) } : []));
   }
-  for await (const { line, text } of lines) yield { line, record: text.ok ? readRecord(text.value) : text };
+  let empty = true;
+  for await (const { line, text } of lines) {
+    empty = false;
+    yield { line, record: text.ok ? readRecord(text.value) : text };
+  }
+  if (empty) yield { record: fail({ code: "bad-record", severity: "error", message: "The file is empty." }) };
 }
 
 /** A program wrote this line, so a broken one is a fault to name, not a reply to mend. */

@@ -1,5 +1,5 @@
 import type { Diagnostic } from "@kit/core";
-import { z } from "zod";
+import * as z from "zod";
 
 const line = z.int().min(1);
 const lines = z.union([line, z.array(line).min(1)]);

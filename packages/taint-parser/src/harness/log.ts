@@ -5,7 +5,7 @@ import { mkdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { capDiagnostics, type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { describeFileError, readLines } from "@tooling/command";
-import { z } from "zod";
+import * as z from "zod";
 import { positionsShape } from "./flows.js";
 
 const HEADER = JSON.stringify({ format: "kit-taint-log", version: 1 });

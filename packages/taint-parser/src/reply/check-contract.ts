@@ -1,6 +1,6 @@
 import { capDiagnostics, type Diagnostic, quote } from "@kit/core";
 import { repairJson } from "@kit/json-repair";
-import { z } from "zod";
+import * as z from "zod";
 import type { Phase } from "./options.js";
 
 type ContractCode = "contract-lines" | "contract-marker" | "contract-json" | "contract-key";

@@ -3,7 +3,7 @@ import { join, resolve } from "node:path";
 import { type Diagnostic, fail, formatDiagnostics, type Result } from "@kit/core";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { describeFileError, readText, resolveInside } from "@tooling/command";
-import { z } from "zod";
+import * as z from "zod";
 import type { FailureGroup } from "../group/group-failures.js";
 import { HISTORY_FILE, recordRun } from "../node/history.js";
 import { MAX_LENGTH, readTestRun } from "../read/read-test-run.js";

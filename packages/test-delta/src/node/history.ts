@@ -5,7 +5,7 @@ import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { describeFileError } from "@tooling/command";
 import lockfile from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
-import { z } from "zod";
+import * as z from "zod";
 import { signatureOf } from "../group/pattern.js";
 import { isFailing, type Outcome, type TestCase, type TestRun } from "../test-run.js";
 
