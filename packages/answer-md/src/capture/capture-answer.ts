@@ -1,7 +1,6 @@
 import { capDiagnostics, createLineIndex, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
 import { compile } from "css-select";
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
-import { DomUtils } from "htmlparser2";
 import type { Answer } from "../answer.js";
 import { anchorOf, createClassReader, isControl, noiseOf } from "./page-parts.js";
 import { parsePage, TooDeep } from "./parse-page.js";
@@ -72,9 +71,9 @@ export function captureAnswer(html: string, options: CaptureOptions): Result<Cap
   const lines = createLineIndex(html);
   let root: Element | undefined;
   try {
-    root = DomUtils.findAll(tests[0] as Test, parsePage(html, maxDepth).children).at(
-      pick === "first" ? 0 : pick === "last" ? -1 : pick,
-    );
+    root = parsePage(html, maxDepth)
+      .filter(tests[0] as Test)
+      .at(pick === "first" ? 0 : pick === "last" ? -1 : pick);
   } catch (error) {
     if (!(error instanceof TooDeep)) throw error;
     return refuse(

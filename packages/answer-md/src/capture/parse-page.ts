@@ -1,4 +1,4 @@
-import { type Document, DomHandler, type Element } from "domhandler";
+import { DomHandler, type Element } from "domhandler";
 import { Parser } from "htmlparser2";
 
 export class TooDeep extends Error {
@@ -7,16 +7,18 @@ export class TooDeep extends Error {
   }
 }
 
-/** The page as a tree in which each element knows its exact slice of the source. Throws `TooDeep`. */
-export function parsePage(html: string, maxDepth: number): Document {
+/** The page's elements in document order, each with its exact slice of the source. Throws `TooDeep`. */
+export function parsePage(html: string, maxDepth: number): Element[] {
+  const elements: Element[] = [];
   class Handler extends DomHandler {
     override onopentag(name: string, attributes: Record<string, string>): void {
       if (this.tagStack.length > maxDepth) throw new TooDeep(parser.startIndex);
       super.onopentag(name, attributes);
+      elements.push(this.tagStack[this.tagStack.length - 1] as Element);
     }
 
     override onclosetag(_name?: string, implied?: boolean): void {
-      const element = this.tagStack.at(-1) as Element;
+      const element = this.tagStack[this.tagStack.length - 1] as Element;
       super.onclosetag();
       // The parser ends an element that has no end tag at the tag that closes it, which is not its own.
       if (implied && parser.startIndex > (element.startIndex ?? 0)) element.endIndex = parser.startIndex - 1;
@@ -27,5 +29,5 @@ export function parsePage(html: string, maxDepth: number): Document {
   const handler = new Handler(undefined, { withStartIndices: true, withEndIndices: true });
   const parser: Parser = new Parser(handler);
   parser.end(html);
-  return handler.root;
+  return elements;
 }
