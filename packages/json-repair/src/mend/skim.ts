@@ -21,7 +21,7 @@ export function skim(parser: Parser, from: number): number {
   while (i < last && state !== KEY) {
     let code = text.charCodeAt(i);
     if (code === 32 || code === 10 || code === 13 || code === 9) {
-      i++;
+      for (i++; i < last && text.charCodeAt(i) === 32; ) i++;
       continue;
     }
     if (code === 44) {
@@ -72,7 +72,7 @@ export function skim(parser: Parser, from: number): number {
         if (code === quote || code < 32) break;
         if (code !== 92) continue;
         code = text.charCodeAt(++end);
-        if (code !== 110 && code !== 116 && code !== 92 && code !== quote) break;
+        if (code !== 110 && code !== 116 && code !== 92 && code !== 34 && code !== quote) break;
         escaped = true;
       }
       if (end >= last || code !== quote || !surelyEnds(text, end, quote, builder.inObject)) break;
