@@ -29,7 +29,7 @@ export function readFailure(trace: string, message: string, type: string, root: 
       : stackFrames(trace || message, message || trace, root);
 
   let said = message;
-  if (!said || /^(?:failed on (?:setup|teardown) with|collection failure|Traceback \()/.test(said)) {
+  if (!said || /^(?:failed on (?:setup|teardown) with|collection failure|Traceback \(|Failed$)/.test(said)) {
     said = python?.error || (traceback.length > 0 ? lastUnindented(trace || message) : trace) || said;
   }
   said =

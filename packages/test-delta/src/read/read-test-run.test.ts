@@ -37,6 +37,16 @@ test("pytest's XML has the ids of its JSON, and a retry marks a test flaky", () 
   expect(summarizeRun(read("pytest-edge.json")).flaky).toEqual(["test_edge.py::test_flaky"]);
 });
 
+test("Go's message is in the text, as its attribute says only Failed", () => {
+  const { value } = readTestRun(
+    '<testsuite><testcase name="T"><failure message="Failed">  cart_test.go:12: got 3, want 4</failure></testcase></testsuite>',
+  );
+  expect(value.tests[0].failure).toMatchObject({
+    message: "cart_test.go:12: got 3, want 4",
+    frames: [{ file: "cart_test.go", line: 12 }],
+  });
+});
+
 test("JUnit suites nest, twins are kept, a DTD's entity stays as written, and Java stacks are read", () => {
   const { value } = readTestRun(`<!DOCTYPE a [<!ENTITY e "boom">]><testsuites><testsuite name="s"><testsuite name="t">
     <testcase classname="shop.CartTest" name="a"><flakyFailure/></testcase>
