@@ -91,6 +91,16 @@ export function tooLarge(maxBytes: number): Result<never, ReadCode> {
   return fail({ code: "too-large", severity: "error", message: `The input is over the limit of ${maxBytes} bytes.` });
 }
 
+/** `action` completes "Cannot …", as "write the log" does. */
+export function unwritable(action: string, file: string, error: unknown): Diagnostic<"unwritable-file"> {
+  return {
+    code: "unwritable-file",
+    severity: "error",
+    message: `Cannot ${action}: ${describeFileError(error)}.`,
+    file,
+  };
+}
+
 export function unreadable(error: unknown): Diagnostic<ReadCode> {
   return { code: "unreadable-file", severity: "error", message: `Cannot read the file: ${describeFileError(error)}.` };
 }

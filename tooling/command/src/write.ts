@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { link, mkdir, rm, writeFile } from "node:fs/promises";
 import { dirname, extname, join } from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { describeFileError } from "./read.js";
+import { unwritable } from "./read.js";
 import { oneOf } from "./run.js";
 import { printDiagnostics } from "./terminal.js";
 
@@ -42,8 +42,7 @@ export async function writeOutput(file: string, text: string, replace = true): P
     await writeFileAtomic(file, text);
     return true;
   } catch (error) {
-    const message = `Cannot write the file: ${describeFileError(error)}.`;
-    printDiagnostics([{ code: "unwritable-file", severity: "error", message }], file);
+    printDiagnostics([unwritable("write the file", file, error)]);
     return false;
   }
 }

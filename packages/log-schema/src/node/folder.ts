@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { fail, ok, type Result } from "@kit/core";
-import { describeFileError, readFiles } from "@tooling/command";
+import { readFiles, unwritable } from "@tooling/command";
 import { writeNew } from "@tooling/command/write";
 import { formatLogName, nameOf, parseLogName } from "../log-name.js";
 import { formatLog, type LogOptions, MAX_LENGTH, parseLog } from "../parse-log.js";
@@ -60,11 +60,6 @@ export async function writeLog(
       await rm(path);
     }
   } catch (error) {
-    return fail({
-      code: "unwritable-file",
-      severity: "error",
-      message: `Cannot write the log: ${describeFileError(error)}.`,
-      file: folder,
-    });
+    return fail(unwritable("write the log", folder, error));
   }
 }

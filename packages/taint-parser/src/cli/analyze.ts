@@ -2,13 +2,13 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { type Diagnostic, estimateTokens, fail, ok, type Result } from "@kit/core";
 import {
-  describeFileError,
   parseOptions,
   print,
   printDiagnostics,
   readText,
   showProgress,
   UsageError,
+  unwritable,
   wholeNumber,
 } from "@tooling/command";
 import * as z from "zod";
@@ -18,7 +18,7 @@ import { type Flow, positionsShape } from "../harness/flows.js";
 import { type ConversationLog, openLog, readLog } from "../harness/log.js";
 import { C_RULES, OPTEE_RULES } from "../harness/rules.js";
 import { isRecord } from "../reply/options.js";
-import { readFolder, sourcesIn } from "./folder.js";
+import { readFolder } from "./folder.js";
 import { openAiModel } from "./openai-model.js";
 import { OUTPUT_OPTIONS, prepareOutput } from "./output.js";
 
@@ -74,10 +74,7 @@ export async function analyze(args: string[]): Promise<number> {
     return 130;
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    printDiagnostics(
-      [{ code: "unwritable-file", severity: "error", message: `Cannot write the log: ${describeFileError(error)}.` }],
-      logPath,
-    );
+    printDiagnostics([unwritable("write the log", logPath, error)]);
     return 1;
   } finally {
     await log.close();
@@ -123,7 +120,7 @@ async function readInputs(root: string, values: Values): Promise<Result<Inputs>>
   );
   const { data: positions } = await readJson(values.functions, z.object({ user_defined_functions: positionsShape }));
   const { data: listed } = await readJson(values.flows, z.array(z.unknown()));
-  const { files, diagnostics } = readFolder(root);
+  const { files, sources, diagnostics } = readFolder(root);
   const ruleSet = values.rules ?? ([...files.values()].some((source) => source.includes("TEE_Param")) ? "optee" : "c");
   const rules =
     ruleSet === "optee" ? OPTEE_RULES : ruleSet === "c" ? C_RULES : (await readJson(ruleSet, z.unknown())).text;
@@ -154,7 +151,7 @@ async function readInputs(root: string, values: Values): Promise<Result<Inputs>>
   const functions = positions?.user_defined_functions.map(local);
   return ok({
     flows: flows.value,
-    sources: sourcesIn(root),
+    sources,
     files: [...files.keys()],
     functions,
     prompts: prompts as Inputs["prompts"],

@@ -1,13 +1,16 @@
 import { readdirSync } from "node:fs";
 import { join, relative, sep } from "node:path";
-import { createExtractor } from "@kit/code-extractor/node";
+import { createExtractor, type Extractor } from "@kit/code-extractor/node";
 import type { Diagnostic } from "@kit/core";
 import { describeFileError } from "@tooling/command";
 import { C_FILE, type Sources } from "../sources.js";
 
 /** Reads only inside `root`, whatever path is asked for. */
 export function sourcesIn(root: string): Sources {
-  const extractor = createExtractor({ root });
+  return sourcesOf(createExtractor({ root }));
+}
+
+function sourcesOf(extractor: Extractor): Sources {
   return (file) => {
     const index = extractor.open(file);
     return index.ok ? index.value.source : undefined;
@@ -15,7 +18,7 @@ export function sourcesIn(root: string): Sources {
 }
 
 /** The C and C++ files under `root`, by their paths from it. Hidden folders and node_modules are left out. */
-export function readFolder(root: string): { files: Map<string, string>; diagnostics: Diagnostic[] } {
+export function readFolder(root: string): { files: Map<string, string>; sources: Sources; diagnostics: Diagnostic[] } {
   const files = new Map<string, string>();
   const diagnostics: Diagnostic[] = [];
   const extractor = createExtractor({ root });
@@ -37,5 +40,5 @@ export function readFolder(root: string): { files: Map<string, string>; diagnost
       file: root,
     });
   }
-  return { files, diagnostics };
+  return { files, sources: sourcesOf(extractor), diagnostics };
 }

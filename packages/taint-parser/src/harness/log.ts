@@ -4,7 +4,7 @@ import { createWriteStream } from "node:fs";
 import { mkdir, stat } from "node:fs/promises";
 import { dirname } from "node:path";
 import { capDiagnostics, type Diagnostic, fail, ok, type Result } from "@kit/core";
-import { describeFileError, readLines } from "@tooling/command";
+import { readLines, unwritable } from "@tooling/command";
 import * as z from "zod";
 import { positionsShape } from "./flows.js";
 
@@ -129,12 +129,7 @@ export async function openLog(path: string): Promise<Result<ConversationLog>> {
     };
     return ok(log, earlier?.diagnostics);
   } catch (error) {
-    return fail({
-      code: "unwritable-file",
-      severity: "error",
-      message: `Cannot write the log: ${describeFileError(error)}.`,
-      file: path,
-    });
+    return fail(unwritable("write the log", path, error));
   }
 }
 

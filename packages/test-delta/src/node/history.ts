@@ -2,7 +2,7 @@ import { mkdir, readFile, rename } from "node:fs/promises";
 import { dirname } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
-import { describeFileError } from "@tooling/command";
+import { unwritable } from "@tooling/command";
 import lockfile from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
@@ -85,12 +85,7 @@ export async function recordRun(
       tests.length < known.size ? [{ code: "history-trimmed", severity: "warning", message, file }] : [];
     return ok({ ...(runs > 1 && { previous: { tests: before } }), flipping }, [...history.diagnostics, ...trimmed]);
   } catch (error) {
-    return fail({
-      code: "unwritable-file",
-      severity: "error",
-      message: `Cannot update the history: ${describeFileError(error)}.`,
-      file,
-    });
+    return fail(unwritable("update the history", file, error));
   } finally {
     await release?.().catch(() => {});
   }
