@@ -2,7 +2,12 @@
 import { readdirSync } from "node:fs";
 import type { TestProjectConfiguration } from "vitest/config";
 
-const folders: string[] = [...readdirSync("packages").map((name) => `packages/${name}`), "examples", "compatibility"];
+const folders: string[] = [
+  ...readdirSync("packages").map((name) => `packages/${name}`),
+  "tooling",
+  "examples",
+  "compatibility",
+];
 
 const runtime: TestProjectConfiguration[] = folders.map((folder) => ({
   extends: true,

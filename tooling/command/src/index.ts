@@ -4,4 +4,4 @@ export { readFiles } from "./files.js";
 export { resolveInside } from "./inside.js";
 export { decodeUtf8, describeFileError, type InputLine, inputName, readLines, readText, unwritable } from "./read.js";
 export { type Command, oneOf, parseOptions, runCommand, UsageError, wholeNumber } from "./run.js";
-export { print, printDiagnostics, showProgress } from "./terminal.js";
+export { hasReaderLeft, print, printDiagnostics, showProgress } from "./terminal.js";

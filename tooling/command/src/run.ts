@@ -1,4 +1,6 @@
 import { type ParseArgsConfig, parseArgs } from "node:util";
+import { unwritable } from "./read.js";
+import { OutputError, print, printDiagnostics } from "./terminal.js";
 
 /** Set by the build, from the package that holds the command. */
 declare const PACKAGE_VERSION: string;
@@ -15,26 +17,28 @@ export async function runCommand(
   help: string,
   commands: Command | Record<string, Command>,
 ): Promise<void> {
-  for (const stream of [process.stdout, process.stderr]) {
-    stream.on("error", (error: NodeJS.ErrnoException) => {
-      if (error.code !== "EPIPE") throw error;
-      if (stream === process.stdout) process.exit();
-    });
-  }
+  // `print` hears of a failed write by itself, and a failure of stderr can be told nowhere.
+  for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
+  // A write past the limit on file size then fails with an error, where the history's lock would let the signal kill.
+  process.on("SIGXFSZ", () => {});
   const args = process.argv.slice(2);
   const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   try {
-    if (flags.includes("--help") || flags.includes("-h")) console.log(help.trim());
-    else if (flags.includes("--version")) console.log(PACKAGE_VERSION);
+    if (flags.includes("--help") || flags.includes("-h")) await print(`${help.trim()}\n`);
+    else if (flags.includes("--version")) await print(`${PACKAGE_VERSION}\n`);
     else if (typeof commands === "function") process.exitCode = await commands(args);
     else {
       const chosen = oneOf("The first argument", args[0] ?? "", Object.keys(commands));
       process.exitCode = await commands[chosen]?.(args.slice(1));
     }
   } catch (error) {
-    if (!(error instanceof UsageError)) throw error;
-    console.error(`${name}: ${error.message}\nSee ${name} --help.`);
-    process.exitCode = 2;
+    if (error instanceof OutputError) {
+      printDiagnostics([unwritable("write the result", "stdout", error.cause)]);
+      process.exitCode = 1;
+    } else if (error instanceof UsageError) {
+      console.error(`${name}: ${error.message}\nSee ${name} --help.`);
+      process.exitCode = 2;
+    } else throw error;
   }
 }
 

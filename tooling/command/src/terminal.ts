@@ -1,12 +1,39 @@
-import { once } from "node:events";
+import { writeFileSync } from "node:fs";
+import { Socket } from "node:net";
 import { type Diagnostic, formatDiagnostics } from "@kit/core";
 
-let progressShownAt = 0;
+const STDOUT = 1;
 
-/** Writes a result to stdout, and waits for a slow reader. */
+let progressShownAt = 0;
+let readerLeft = false;
+
+/** Stdout takes no more, as on a full disk. The command prints the cause and exits with 1. */
+export class OutputError extends Error {}
+
+/**
+ * Writes a result to stdout, and waits for a slow reader. Once the reader has left, as `head` does, the text is
+ * dropped and the command goes on, so that its exit code is the one it would have had.
+ */
 export async function print(text: string): Promise<void> {
   showProgress("");
-  if (!process.stdout.write(text)) await once(process.stdout, "drain");
+  if (readerLeft) return;
+  try {
+    await writeToStdout(text);
+  } catch (cause) {
+    readerLeft = /^(?:EPIPE|ECONNRESET)$/.test((cause as NodeJS.ErrnoException).code ?? "");
+    if (!readerLeft) throw new OutputError("Cannot write to stdout.", { cause });
+  }
+}
+
+/** For a command whose input may never end. */
+export function hasReaderLeft(): boolean {
+  return readerLeft;
+}
+
+async function writeToStdout(text: string): Promise<void> {
+  // Pipes and terminals are sockets. For a file, Node's own stream takes a short write for a whole one.
+  if (!(process.stdout instanceof Socket)) return writeFileSync(STDOUT, text);
+  return new Promise((resolve, reject) => process.stdout.write(text, (error) => (error ? reject(error) : resolve())));
 }
 
 export function printDiagnostics(diagnostics: readonly Diagnostic[], file?: string): void {

@@ -1,5 +1,6 @@
 import type { Result } from "@kit/core";
 import {
+  hasReaderLeft,
   inputName,
   parseOptions,
   print,
@@ -72,6 +73,8 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   let exitCode = 0;
   for await (const { line, text } of readLines(file, MAX_BYTES)) {
     if (!(await handle(text, line))) exitCode = 1;
+    // A file is read to its end, for the exit code. Standard input may have no end.
+    if (file === "-" && hasReaderLeft()) break;
     if (!process.stdout.isTTY) showProgress(`line ${line}`);
   }
   showProgress("");

@@ -27,11 +27,10 @@ export function prepareOutput({
     let failed =
       diagnostics.some(({ severity }) => severity === "error") ||
       chains.some(({ verdict }) => verdict === "inconclusive");
-    // Files come first, since a closed pipe ends the program.
+    // Files come first, since a stdout that fails ends the program.
     for (const { file, format } of files) {
       if (!(await writeOutput(file, format === "json" ? asJson() : renderReport(report, format)))) failed = true;
     }
-    process.exitCode = Number(failed);
     printDiagnostics(shorten(diagnostics));
     const lines = findings.map(
       (finding): Diagnostic => ({ ...finding, code: primaryRule(finding), severity: "warning" }),

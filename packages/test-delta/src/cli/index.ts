@@ -102,7 +102,6 @@ await runCommand("kit-test-delta", HELP, async (args: string[]): Promise<number>
       history?.ok === false ||
       (failOn === "failure" ? summary.status !== "passed" : failOn === "regression" && broke),
   );
-  process.exitCode = exitCode;
   await print(`${values.json ? JSON.stringify(summary) : summary.text}\n`);
   return exitCode;
 });

@@ -3,8 +3,8 @@ import { dirname } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
+import { replaceFile } from "@tooling/command/write";
 import lockfile from "proper-lockfile";
-import writeFileAtomic from "write-file-atomic";
 import * as z from "zod";
 import { signatureOf } from "../group/pattern.js";
 import { isFailing, type Outcome, type TestCase, type TestRun } from "../test-run.js";
@@ -79,7 +79,7 @@ export async function recordRun(
       bytes = pack();
     }
     if (lost) throw lost;
-    await writeFileAtomic(file, bytes);
+    await replaceFile(file, bytes);
     const message = `Forgot the ${known.size - tests.length} tests that ran longest ago, to stay within ${maxBytes} bytes (option maxBytes).`;
     const trimmed: Diagnostic[] =
       tests.length < known.size ? [{ code: "history-trimmed", severity: "warning", message, file }] : [];
