@@ -1,4 +1,6 @@
 // What the Kit packages agree on. Exact token counts are in "@kit/core/tiktoken".
+
+export { isDeeperThan } from "./depth.js";
 export { capDiagnostics, type Diagnostic, formatDiagnostics, quote } from "./diagnostic.js";
 export { estimateTokens, type TokenCounter } from "./estimate-tokens.js";
 export type { Finding, FindingMeta } from "./finding.js";

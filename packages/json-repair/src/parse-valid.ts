@@ -1,4 +1,5 @@
 // The fast path: valid JSON costs `JSON.parse`, a walk for its depth and a search for two escapes.
+import { isDeeperThan } from "@kit/core";
 import type { Note } from "./mend/source.js";
 
 /** The value of valid JSON, or undefined. */
@@ -23,33 +24,8 @@ export function startsTooDeep(text: string, maxDepth: number): boolean {
 }
 
 export function isTooDeep(value: unknown, textLength: number, maxDepth: number): boolean {
-  if (textLength < 2 * (maxDepth + 1) || typeof value !== "object" || value === null) return false;
-  // Recursion is the fastest walk. It goes a stretch at a time, so that no limit can overflow the stack.
-  let level: object[] = [value];
-  for (let room = maxDepth; level.length > 0; room -= STRETCH) {
-    const below: object[] = [];
-    for (const container of level) collectAtDepth(container, Math.min(room, STRETCH), below);
-    if (room <= STRETCH) return below.length > 0;
-    level = below;
-  }
-  return false;
-}
-
-const STRETCH = 1000;
-
-function collectAtDepth(container: object, depth: number, found: object[]): void {
-  if (depth === 0) found.push(container);
-  else if (Array.isArray(container)) {
-    for (let i = 0; i < container.length; i++) {
-      const item: unknown = container[i];
-      if (typeof item === "object" && item !== null) collectAtDepth(item, depth - 1, found);
-    }
-  } else {
-    for (const key in container) {
-      const item = (container as Record<string, unknown>)[key];
-      if (typeof item === "object" && item !== null) collectAtDepth(item, depth - 1, found);
-    }
-  }
+  // Each level takes two brackets.
+  return textLength >= 2 * (maxDepth + 1) && isDeeperThan(value, maxDepth);
 }
 
 /** Each `\f` or `\b` before a letter, as in an unescaped `\frac` or `\begin`. */

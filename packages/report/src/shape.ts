@@ -1,5 +1,5 @@
 // Checks outside data against a shape, and names the path of the first fault.
-import { fail, ok, quote, type Result } from "@kit/core";
+import { fail, isDeeperThan, ok, quote, type Result } from "@kit/core";
 
 export type ReportCode = "not-json" | "invalid-input" | "newer-version" | "too-large" | "too-deep";
 
@@ -117,17 +117,10 @@ export function readInput(input: unknown, { maxLength = MAX_LENGTH }: ReadOption
   } catch (error) {
     return fail({ code: "not-json", severity: "error", message: `This is not JSON: ${(error as Error).message}.` });
   }
-  if (!isDeeper(value, MAX_DEPTH)) return ok(value);
+  if (!isDeeperThan(value, MAX_DEPTH)) return ok(value);
   return fail({
     code: "too-deep",
     severity: "error",
     message: `The input is nested over the limit of ${MAX_DEPTH} levels.`,
   });
-}
-
-function isDeeper(value: unknown, levels: number): boolean {
-  if (typeof value !== "object" || value === null) return false;
-  return (
-    levels === 0 || (Array.isArray(value) ? value : Object.values(value)).some((item) => isDeeper(item, levels - 1))
-  );
 }
