@@ -1,5 +1,5 @@
 import { fail, type Result } from "@kit/core";
-import { parseLog } from "./parse-log.js";
+import { parseLog, refuseTooDeep } from "./parse-log.js";
 import type { Log, Status } from "./schema.js";
 import { AITESTAPP_SUITE, fieldsOf, type SuiteOption } from "./suite.js";
 
@@ -47,6 +47,8 @@ export function gradeExtraction(
       message: "The extraction is not an object of fields. Record it with errorLog.",
     });
   }
+  const tooDeep = refuseTooDeep("The extraction", extracted) ?? refuseTooDeep("The expected value", expected);
+  if (tooDeep) return tooDeep;
   const [got, right] = [new Map(Object.entries(extracted)), new Map(Object.entries(expected))];
   const names = new Set([...(fieldsOf(suite, attempt.pattern, attempt.level) ?? []), ...right.keys()]);
   const unknown = [...names].find((name) => !right.has(name) && !suite.free_text?.includes(name));

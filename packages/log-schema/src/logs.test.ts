@@ -205,3 +205,15 @@ test("a suite of one's own, in YAML", () => {
   for (const bad of ["patterns: [", "patterns: {}", "patterns: { A B: { levels: {} } }", "version: 2"])
     expect(codesOf(defineSuite(bad))).toContain("bad-suite");
 });
+
+test("values nested thousands deep are refused by name", () => {
+  const text = "[".repeat(20_000) + "]".repeat(20_000);
+  const deep = JSON.parse(text);
+  const results = [
+    gradeExtraction({ title: deep }, expected, attempt),
+    gradeExtraction({}, { ...expected, port: deep }, attempt),
+    parseLog({ ...log, extra: deep }),
+    parseLog(formatLog(log).replace("{", `{"extra":${text},`)),
+  ];
+  expect(results.map(codesOf)).toEqual(Array(4).fill(["too-deep"]));
+});

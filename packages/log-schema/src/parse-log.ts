@@ -1,10 +1,18 @@
-import { capDiagnostics, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
+import { capDiagnostics, type Diagnostic, fail, isDeeperThan, ok, quote, type Result } from "@kit/core";
 import { baseName, formatLogName, nameOf, parseLogName } from "./log-name.js";
 import { breachesOf } from "./rules.js";
 import { type Log, shapeOf } from "./schema.js";
 import { AITESTAPP_SUITE, fieldsOf, type Suite, type SuiteOption } from "./suite.js";
 
 export const MAX_LENGTH: number = 16 * 2 ** 20;
+const MAX_DEPTH = 1000;
+
+/** A refusal for a value that `JSON.stringify` might not survive. `what` starts its sentence. */
+export function refuseTooDeep(what: string, value: unknown): Result<never> | undefined {
+  if (!isDeeperThan(value, MAX_DEPTH)) return undefined;
+  const message = `${what} is nested over the limit of ${MAX_DEPTH} levels, or holds itself.`;
+  return fail({ code: "too-deep", severity: "error", message });
+}
 
 export interface LogOptions extends SuiteOption {
   /** With it, the name is held against the content. */
@@ -40,6 +48,8 @@ export function parseLog(
   ) {
     return refuse("not-a-log", "This JSON is not an extraction log: it has no pattern and no expected_fields.");
   }
+  const tooDeep = refuseTooDeep("The log", value);
+  if (tooDeep) return tooDeep;
   const diagnostics: Diagnostic[] = [];
   let log = value as Log;
   let { error } = shapeOf(suite).safeParse(log);
