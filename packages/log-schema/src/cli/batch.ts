@@ -1,6 +1,6 @@
 import type { Diagnostic } from "@kit/core";
 import { inputName, printDiagnostics, readText, showProgress, UsageError } from "@tooling/command";
-import { readLogs } from "../node/folder.js";
+import { readLogs } from "../node/read-logs.js";
 import { MAX_LENGTH } from "../parse-log.js";
 import type { Log } from "../schema.js";
 import { AITESTAPP_SUITE, defineSuite, type Suite } from "../suite.js";

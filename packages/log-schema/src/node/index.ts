@@ -1,2 +1,3 @@
 // Logs as files.
-export { readLogs, writeLog } from "./folder.js";
+export { readLogs } from "./read-logs.js";
+export { writeLog } from "./write-log.js";

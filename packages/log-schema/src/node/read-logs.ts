@@ -1,0 +1,21 @@
+import type { Result } from "@kit/core";
+import { readFiles } from "@tooling/command";
+import { type LogOptions, MAX_LENGTH, parseLog } from "../parse-log.js";
+import type { Log } from "../schema.js";
+
+/** Reads files and folders one file at a time. A file that is no log comes as a refusal, and the rest go on. */
+export function* readLogs(
+  paths: string | readonly string[],
+  options: Omit<LogOptions, "fileName"> = {},
+): Generator<{ readonly file: string; readonly text?: string; readonly log: Result<Log> }> {
+  const { suite, maxLength = MAX_LENGTH, maxDiagnostics } = options;
+  for (const { file, text } of readFiles([paths].flat(), /\.json$/i, maxLength)) {
+    yield text.ok
+      ? {
+          file,
+          text: text.value,
+          log: parseLog(text.value, { suite, maxLength, maxDiagnostics, fileName: file === "-" ? undefined : file }),
+        }
+      : { file, log: text };
+  }
+}
