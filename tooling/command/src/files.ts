@@ -1,36 +1,66 @@
 // Batches of small files. Node reads these several times faster with its synchronous calls.
 import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
-import { join } from "node:path";
-import { fail, type Result } from "@kit/core";
+import { join, sep } from "node:path";
+import { type Diagnostic, fail, type Result } from "@kit/core";
 import { decodeUtf8, tooLarge, unreadable } from "./read.js";
+import { realPath } from "./same-file.js";
 
-/** Each path that is a file, and every file under each that is a folder, by name. Hidden folders are left out. */
+/** `problem` tells why a file or a folder is not to be read. */
+interface Listed {
+  readonly file: string;
+  readonly problem?: Diagnostic;
+}
+
+const LEFT_OUT_FOLDER = /^(?:\.|node_modules$)/;
+const OTHER_FILE: Diagnostic = { code: "other-file", severity: "error", message: "Skipped a file of another kind." };
+
+/**
+ * Each path that is a file, and every file under each that is a folder, by name. Hidden folders are left out,
+ * and a file that is reached twice comes once.
+ */
+function* listFiles(paths: readonly string[], wanted: RegExp): Generator<Listed> {
+  const seen = new Set<string>();
+  function isNew(real: string): boolean {
+    if (seen.has(real)) return false;
+    seen.add(real);
+    return true;
+  }
+  function* walk(folder: string, realFolder: string): Generator<Listed> {
+    try {
+      for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+        const file = join(folder, entry.name);
+        const real = `${realFolder}${sep}${entry.name}`;
+        if (entry.isDirectory()) {
+          if (!LEFT_OUT_FOLDER.test(entry.name) && isNew(real)) yield* walk(file, real);
+        } else if (!wanted.test(entry.name) || !(entry.isFile() || statOf(file)?.isFile())) {
+          yield { file, problem: OTHER_FILE };
+        } else if (isNew(entry.isFile() ? real : realPath(file))) yield { file };
+      }
+    } catch (error) {
+      yield { file: folder, problem: unreadable(error) };
+    }
+  }
+  for (const path of paths) {
+    const real = realPath(path);
+    if (!isNew(real)) continue;
+    if (statOf(path)?.isDirectory()) yield* walk(path, real);
+    else yield { file: path };
+  }
+}
+
+/** The text of each file that `listFiles` gives. */
 export function* readFiles(
   paths: readonly string[],
   wanted: RegExp,
   maxBytes: number,
 ): Generator<{ file: string; text: Result<string> }> {
-  function* walk(folder: string): Generator<{ file: string; text: Result<string> }> {
-    try {
-      for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
-        const file = join(folder, entry.name);
-        if (entry.isDirectory()) yield* /^(?:\.|node_modules$)/.test(entry.name) ? [] : walk(file);
-        else if (wanted.test(entry.name) && (entry.isFile() || statOf(file)?.isFile()))
-          yield { file, text: readWhole(file, maxBytes) };
-        else
-          yield {
-            file,
-            text: fail({ code: "other-file", severity: "error", message: "Skipped a file of another kind." }),
-          };
-      }
-    } catch (error) {
-      yield { file: folder, text: fail(unreadable(error)) };
-    }
-  }
-  for (const path of paths) {
-    if (statOf(path)?.isDirectory()) yield* walk(path);
-    else yield { file: path, text: readWhole(path, maxBytes) };
-  }
+  for (const { file, problem } of listFiles(paths, wanted))
+    yield { file, text: problem ? fail(problem) : readWhole(file, maxBytes) };
+}
+
+/** The files that `readFiles` would read. Nothing is listed until one is asked for. */
+export function* filesToRead(paths: readonly string[], wanted: RegExp): Generator<string> {
+  for (const { file, problem } of listFiles(paths, wanted)) if (!problem) yield file;
 }
 
 /** Undefined for a path that leads nowhere, such as a loop of links. */

@@ -1,7 +1,8 @@
 // What the commands share. Writing files is in "@tooling/command/write", for the packages that do.
 
-export { readFiles } from "./files.js";
+export { filesToRead, readFiles } from "./files.js";
 export { resolveInside } from "./inside.js";
 export { decodeUtf8, describeFileError, type InputLine, inputName, readLines, readText, unwritable } from "./read.js";
 export { type Command, oneOf, parseOptions, runCommand, UsageError, wholeNumber } from "./run.js";
+export { distinctPaths, protectInputs, realPath } from "./same-file.js";
 export { hasReaderLeft, print, printDiagnostics, showProgress } from "./terminal.js";

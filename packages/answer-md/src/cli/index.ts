@@ -1,9 +1,11 @@
 import {
+  filesToRead,
   inputName,
   oneOf,
   parseOptions,
   print,
   printDiagnostics,
+  protectInputs,
   readFiles,
   readText,
   runCommand,
@@ -38,6 +40,7 @@ Example: kit-answer capture page.html --scope .message --case parking --question
 
 Exit code: 0 on success (an INVALID capture is a true record), 1 if input was refused, 2 for a wrong call.`;
 
+const ANSWER_FILE = /\.md$/i;
 const [flag, text, list] = [{ type: "boolean" }, { type: "string" }, { type: "string", multiple: true }] as const;
 
 async function capture(args: string[]): Promise<number> {
@@ -66,6 +69,7 @@ async function capture(args: string[]): Promise<number> {
     as: oneOf("--as", values.as ?? "text", ["text", "html"]),
   } as const;
   const [file = "-"] = positionals;
+  protectInputs([file], [values.out]);
   const page = await readText(file, MAX_PAGE_LENGTH);
   const captured = page.ok ? captureAnswer(page.value, how) : page;
   if (captured.diagnostics[0]?.code === "bad-selector")
@@ -100,7 +104,9 @@ async function readAnswers(
   take?: (answer: Answer) => Promise<void>,
 ): Promise<{ counts: [string, number][]; exitCode: number }> {
   const counts = new Map<string, number>();
-  for (const { file, text: input } of readFiles(paths.length > 0 ? paths : ["-"], /\.md$/i, MAX_LENGTH)) {
+  const inputs = paths.length > 0 ? paths : ["-"];
+  protectInputs(filesToRead(inputs, ANSWER_FILE));
+  for (const { file, text: input } of readFiles(inputs, ANSWER_FILE, MAX_LENGTH)) {
     // Saved pages and screenshots often lie beside the answers.
     if (input.diagnostics[0]?.code === "other-file") continue;
     const answer = input.ok ? parseAnswer(input.value) : input;

@@ -1,10 +1,12 @@
 import type { Result } from "@kit/core";
 import {
+  distinctPaths,
   inputName,
   oneOf,
   parseOptions,
   print,
   printDiagnostics,
+  protectInputs,
   readText,
   runCommand,
   showProgress,
@@ -64,8 +66,10 @@ async function answer<T>(
 
 async function list(args: string[]): Promise<number> {
   const { values, positionals } = parseOptions(args, SHARED);
+  const paths = positionals.length > 0 ? distinctPaths(positionals) : ["-"];
+  protectInputs(paths);
   let exitCode = 0;
-  for (const path of positionals.length > 0 ? positionals : ["-"]) {
+  for (const path of paths) {
     const file = inputName(path);
     showProgress(file);
     exitCode |= await answer(
@@ -88,6 +92,7 @@ async function showFunction(args: string[]): Promise<number> {
   const { values, positionals } = parseOptions(args, { ...SHARED, plain: flag, "max-tokens": text }, 2);
   const [file, wanted] = positionals;
   if (file === undefined || wanted === undefined) throw new UsageError("Give a file, and a function's name or line.");
+  protectInputs([file]);
   const target = {
     ...(/^\d+$/.test(wanted) ? { line: Number(wanted) } : { name: wanted }),
     maxTokens: wholeNumber("--max-tokens", values["max-tokens"]),
@@ -104,6 +109,7 @@ async function call(args: string[]): Promise<number> {
   const { values, positionals } = parseOptions(args, { ...SHARED, callee: text, context: text }, 2);
   const [file, line] = positionals;
   if (file === undefined || line === undefined) throw new UsageError("Give a file and a line.");
+  protectInputs([file]);
   const target = {
     line: wholeNumber("LINE", line, 0),
     callee: values.callee,

@@ -5,6 +5,7 @@ import {
   parseOptions,
   print,
   printDiagnostics,
+  protectInputs,
   readLines,
   readText,
   runCommand,
@@ -42,6 +43,7 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
     1,
   );
   const [file = "-"] = positionals;
+  protectInputs([file]);
   if (values.all && values.marker !== undefined) throw new UsageError("--all and --marker do not go together.");
   if (values.marker?.trim() === "") throw new UsageError("--marker must not be empty.");
 

@@ -1,6 +1,14 @@
 import type { Diagnostic } from "@kit/core";
-import { inputName, printDiagnostics, readText, showProgress, UsageError } from "@tooling/command";
-import { readLogs } from "../node/read-logs.js";
+import {
+  filesToRead,
+  inputName,
+  printDiagnostics,
+  protectInputs,
+  readText,
+  showProgress,
+  UsageError,
+} from "@tooling/command";
+import { LOG_FILE, readLogs } from "../node/read-logs.js";
 import { MAX_LENGTH } from "../parse-log.js";
 import type { Log } from "../schema.js";
 import { AITESTAPP_SUITE, defineSuite, type Suite } from "../suite.js";
@@ -19,7 +27,11 @@ export interface Batch {
   finish(): number;
 }
 
-export async function openBatch(paths: readonly string[], suiteFile: string | undefined): Promise<Batch> {
+/** `out` is the file that the command will write, which must be none of those it reads. */
+export async function openBatch(paths: readonly string[], suiteFile: string | undefined, out?: string): Promise<Batch> {
+  const inputs = paths.length > 0 ? paths : ["-"];
+  protectInputs([suiteFile], [out]);
+  protectInputs(filesToRead(inputs, LOG_FILE), [out]);
   const text = suiteFile === undefined ? undefined : await readText(suiteFile, MAX_LENGTH);
   const defined = text?.ok ? defineSuite(text.value) : text;
   printDiagnostics(defined?.diagnostics ?? [], suiteFile);
@@ -29,7 +41,7 @@ export async function openBatch(paths: readonly string[], suiteFile: string | un
   const skipped: Diagnostic[] = [];
   let broken = false;
   function* entries(): ReturnType<Batch["entries"]> {
-    for (const { file, text: content = "", log } of readLogs(paths.length > 0 ? paths : "-", { suite })) {
+    for (const { file, text: content = "", log } of readLogs(inputs, { suite })) {
       printDiagnostics(log.diagnostics, inputName(file));
       counts[log.ok ? "read" : "skipped"]++;
       showProgress(`${counts.read} logs read`);

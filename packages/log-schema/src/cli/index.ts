@@ -46,7 +46,7 @@ async function summarize(args: string[]): Promise<number> {
   const metric = oneOf("--metric", values.metric ?? "accuracy", METRICS);
   const format = values.out === undefined ? "md" : formatOf(values.out, ["html", "md", "csv", "json"]);
   if (values.json && values.out !== undefined) throw new UsageError("--json and --out do not go together.");
-  const batch = await openBatch(positionals, values.suite);
+  const batch = await openBatch(positionals, values.suite, values.out);
   if (values.json) {
     await printJson({ ...summarizeLogs(batch.logs(), { by }), skipped: batch.counts.skipped });
     return batch.finish();

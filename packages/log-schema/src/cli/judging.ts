@@ -1,7 +1,15 @@
 // `pending` and `resolve`: the open questions go out as JSON Lines, and the answers come back the same way.
 import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
-import { inputName, parseOptions, print, printDiagnostics, readLines, UsageError } from "@tooling/command";
+import {
+  inputName,
+  parseOptions,
+  print,
+  printDiagnostics,
+  protectInputs,
+  readLines,
+  UsageError,
+} from "@tooling/command";
 import { writeOutput } from "@tooling/command/write";
 import * as z from "zod";
 import { secretHider } from "../log-rows.js";
@@ -43,6 +51,7 @@ const answerShape = z.object({
 export async function resolve(args: string[]): Promise<number> {
   const { values, positionals } = parseOptions(args, SHARED);
   const [answersFile = "-", ...paths] = positionals;
+  protectInputs([answersFile]);
   const verdicts = new Map<string, string | undefined>();
   const named = new Set<string>();
   let failed = false;

@@ -3,13 +3,15 @@ import { readFiles } from "@tooling/command";
 import { type LogOptions, MAX_LENGTH, parseLog } from "../parse-log.js";
 import type { Log } from "../schema.js";
 
+export const LOG_FILE = /\.json$/i;
+
 /** Reads files and folders one file at a time. A file that is no log comes as a refusal, and the rest go on. */
 export function* readLogs(
   paths: string | readonly string[],
   options: Omit<LogOptions, "fileName"> = {},
 ): Generator<{ readonly file: string; readonly text?: string; readonly log: Result<Log> }> {
   const { suite, maxLength = MAX_LENGTH, maxDiagnostics } = options;
-  for (const { file, text } of readFiles([paths].flat(), /\.json$/i, maxLength)) {
+  for (const { file, text } of readFiles([paths].flat(), LOG_FILE, maxLength)) {
     yield text.ok
       ? {
           file,

@@ -1,4 +1,13 @@
-import { inputName, oneOf, parseOptions, print, printDiagnostics, readText, runCommand } from "@tooling/command";
+import {
+  inputName,
+  oneOf,
+  parseOptions,
+  print,
+  printDiagnostics,
+  protectInputs,
+  readText,
+  runCommand,
+} from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
 import { parseReport } from "../parse-report.js";
 import { FORMATS, renderReport } from "../render-report.js";
@@ -29,6 +38,7 @@ await runCommand("kit-report", HELP, async (args: string[]): Promise<number> => 
     1,
   );
   const [file = "-"] = positionals;
+  protectInputs([file], [values.out]);
   const named = values.format ?? (values.json ? "json" : undefined);
   const format =
     named === undefined && values.out ? formatOf(values.out, FORMATS) : oneOf("--format", named ?? "md", FORMATS);

@@ -5,6 +5,7 @@ import {
   parseOptions,
   print,
   printDiagnostics,
+  protectInputs,
   readText,
   showProgress,
   UsageError,
@@ -39,6 +40,9 @@ export async function analyze(args: string[]): Promise<number> {
   if (!values.sink === !values.flows) throw new UsageError("Give either --sink or --flows.");
   if (!values["dry-run"] && !(/^https?:/.test(baseUrl) && URL.canParse(baseUrl) && modelName))
     throw new UsageError("Give --base-url, an http or https address, and --model.");
+  const given = [values.flows, values.functions, values.prompts, values.rules];
+  protectInputs([...given, logPath], values.out);
+  protectInputs(given, [logPath]);
   const finish = prepareOutput(values);
   const concurrency = wholeNumber("--concurrency", values.concurrency);
 

@@ -1,6 +1,14 @@
 import { capDiagnostics, type Diagnostic, type Finding, type Result } from "@kit/core";
 import { mergeTallies, tallyResults } from "@kit/json-repair";
-import { inputName, oneOf, parseOptions, showProgress, UsageError } from "@tooling/command";
+import {
+  distinctPaths,
+  inputName,
+  oneOf,
+  parseOptions,
+  protectInputs,
+  showProgress,
+  UsageError,
+} from "@tooling/command";
 import type { ChainVerdict } from "../analysis.js";
 import { dedupeFindings } from "../dedupe-findings.js";
 import { PHASES, type Sink } from "../reply/options.js";
@@ -18,6 +26,8 @@ export async function parse(args: string[]): Promise<number> {
     function: text,
     "keep-duplicates": { type: "boolean" },
   });
+  const files = positionals.length > 0 ? distinctPaths(positionals) : ["-"];
+  protectInputs(files, values.out);
   const finish = prepareOutput(values);
   const phase = values.phase === undefined ? undefined : oneOf("--phase", values.phase, PHASES);
   const lone = { phase, sink: sinkOf(values.at, values.sink), function: values.function };
@@ -28,7 +38,7 @@ export async function parse(args: string[]): Promise<number> {
   let replies = tallyResults([]);
   /** The chains of which a step could not be read, since their last verdict. */
   const gaps = new Set<string>();
-  for (const file of positionals.length > 0 ? positionals : ["-"]) {
+  for (const file of files) {
     for await (const { line, record } of readRecords(file, lone)) {
       const result = record.ok ? parseReply(record.value.reply, record.value) : record;
       for (const each of result.diagnostics)

@@ -1,5 +1,5 @@
 import { dirname, resolve } from "node:path";
-import { parseOptions, print, printDiagnostics, UsageError } from "@tooling/command";
+import { parseOptions, print, printDiagnostics, protectInputs, UsageError } from "@tooling/command";
 import { viewLog } from "../harness/log.js";
 import { replayWith } from "../harness/replay-log.js";
 import { sourcesIn } from "./folder.js";
@@ -9,6 +9,7 @@ export async function replay(args: string[]): Promise<number> {
   const { values, positionals } = parseOptions(args, { ...OUTPUT_OPTIONS, view: { type: "boolean" } }, 2);
   const [log, folder] = positionals;
   if (log === undefined) throw new UsageError("Give the log to replay.");
+  protectInputs([log], values.out);
   const finish = prepareOutput(values);
   const result = await (values.view
     ? viewLog(log)

@@ -1,9 +1,11 @@
 import {
+  distinctPaths,
   inputName,
   oneOf,
   parseOptions,
   print,
   printDiagnostics,
+  protectInputs,
   readText,
   runCommand,
   UsageError,
@@ -83,9 +85,13 @@ await runCommand("kit-test-delta", HELP, async (args: string[]): Promise<number>
     throw new UsageError("--fail-on regression needs --previous or --history.");
   const format = values.format === undefined ? undefined : oneOf("--format", values.format, FORMATS);
 
-  const { run, whole } = await readShards(positionals.length > 0 ? positionals : ["-"], format);
+  const reports = positionals.length > 0 ? distinctPaths(positionals) : ["-"];
+  const previous = distinctPaths(values.previous ?? []);
+  protectInputs([...reports, ...previous]);
+
+  const { run, whole } = await readShards(reports, format);
   if (!run) return 1;
-  const before = await readShards(values.previous ?? [], format);
+  const before = await readShards(previous, format);
   const history = values.history ? await (await import("@kit/test-delta/node")).recordRun(run) : undefined;
   printDiagnostics(history?.diagnostics ?? []);
   const summary = summarizeRun(run, { previous: before.run, ...(history?.ok && history.value), detail, maxTokens });
