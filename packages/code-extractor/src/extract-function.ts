@@ -5,9 +5,13 @@ import { type CodeCode, type FunctionRange, isNamed, refuse } from "./outline.js
 import { type Excerpt, shorten } from "./shorten.js";
 import type { Located, Scanned } from "./source-index.js";
 
-/** `line` is any line of the function. With both, it chooses among the definitions of that name. */
+/**
+ * `line` is any line of the function. With both, it chooses among the definitions of that name.
+ * With `column`, the function is the one that starts just there.
+ */
 export type FunctionTarget =
-  { readonly name: string; readonly line?: number } | { readonly name?: string; readonly line: number };
+  | { readonly name: string; readonly line?: number; readonly column?: number }
+  | { readonly name?: string; readonly line: number; readonly column?: number };
 
 export interface TokenBudget {
   /** Neither `text` nor `numbered` goes over it. What is kept is the signature, the end, and the lines around `line`. */
@@ -22,11 +26,11 @@ export function cutFunction(
   scanned: Scanned,
   target: FunctionTarget & TokenBudget,
 ): Result<ExtractedFunction, CodeCode> {
-  const { name, line, maxTokens, countTokens = estimateTokens } = target;
+  const { name, line, column, maxTokens, countTokens = estimateTokens } = target;
   if (name === undefined && line === undefined) throw new TypeError("extractFunction: give a name or a line.");
   if (maxTokens !== undefined && !(maxTokens >= 1))
     throw new RangeError(`extractFunction: maxTokens must be 1 or more, got ${maxTokens}.`);
-  const found = line === undefined ? byName(scanned, name as string) : byLine(scanned, line, name);
+  const found = line === undefined ? byName(scanned, name as string) : byLine(scanned, line, name, column);
   if (!found.ok) return found;
   const { startLine, endLine } = found.value;
   const diagnostics = [
@@ -73,14 +77,21 @@ function byName(scanned: Scanned, name: string): Result<Located, CodeCode> {
 }
 
 /** The innermost function on the line or, of two side by side, the first. */
-function byLine(scanned: Scanned, line: number, name: string | undefined): Result<Located, CodeCode> {
+function byLine(
+  scanned: Scanned,
+  line: number,
+  name: string | undefined,
+  column: number | undefined,
+): Result<Located, CodeCode> {
   const outside = checkLine(scanned, line);
   if (outside) return outside;
   const { functions } = scanned;
+  const start = column === undefined ? undefined : scanned.lines.lineStart(line) + column - 1;
   let found: Located | undefined;
   for (let i = countUpTo(functions, line, (each) => each.startLine) - 1; i >= 0; i--) {
     const each = functions[i] as Located;
     if (found && each.startLine < found.startLine) break;
+    if (start !== undefined && each.start !== start) continue;
     if (each.endLine >= line && (name === undefined || isNamed(each.name, name))) found = each;
   }
   return found

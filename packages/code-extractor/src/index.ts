@@ -9,5 +9,5 @@ export {
 } from "./c/index-source.js";
 export type { CallContext, CallTarget } from "./call-context.js";
 export type { ExtractedFunction, FunctionTarget, TokenBudget } from "./extract-function.js";
-export type { Call, CodeCode, FunctionRange } from "./outline.js";
+export type { Call, CodeCode, Definition, FunctionRange } from "./outline.js";
 export type { SourceIndex } from "./source-index.js";

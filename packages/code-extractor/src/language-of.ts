@@ -3,7 +3,7 @@ export type Grammar = (typeof GRAMMARS)[number];
 
 const EXTENSIONS: readonly (readonly [RegExp, "c" | "cpp" | Grammar])[] = [
   // A header may be either, and the C++ scanner reads C headers too.
-  [/\.(?:cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|ipp|tcc|inl|ino|cu)$/i, "cpp"],
+  [/\.(?:cc|cpp|cxx|c\+\+|h|hh|hpp|hxx|h\+\+|ipp|tcc|inl|ino|tpp|cu|cuh)$/i, "cpp"],
   [/\.pyi?$/i, "python"],
   [/\.(?:[cm]?js|jsx)$/i, "javascript"],
   [/\.[cm]?ts$/i, "typescript"],

@@ -34,6 +34,21 @@ export interface Call {
   readonly member?: true;
 }
 
+/** `internal`: `static`, or in a namespace with no name. `weak`: another file's definition may take its place. */
+export type Linkage = "internal" | "external" | "weak";
+
+/** A function with what tells it from others of its name, and what it calls. */
+export interface Definition extends FunctionRange {
+  /** With `startLine`, where it starts. It counts UTF-16 code units from 1. */
+  readonly startColumn: number;
+  /** Always `external` outside C and C++. */
+  readonly linkage: Linkage;
+  /** Whether it stands under an `#if`. */
+  readonly conditional: boolean;
+  /** Without those of the functions defined inside it. */
+  readonly calls: readonly Call[];
+}
+
 /** Offsets into the source; `end` is past the last character. */
 export interface Span {
   readonly name: string;
@@ -41,13 +56,15 @@ export interface Span {
   end: number;
 }
 
+export interface FunctionSpan extends Span, Partial<Pick<Definition, "linkage" | "conditional">> {}
+
 export interface CallSpan extends Span {
   readonly member: boolean;
 }
 
 export interface Outline {
   /** By start. One may lie within another. */
-  readonly functions: readonly Span[];
+  readonly functions: readonly FunctionSpan[];
   readonly problems: readonly { readonly code: CodeCode; readonly message: string; readonly at: number }[];
   /** By start. It is asked for once at most. */
   calls(): readonly CallSpan[];

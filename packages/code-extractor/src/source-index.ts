@@ -3,27 +3,30 @@ import { type CallContext, type CallTarget, callContext } from "./call-context.j
 import { cutFunction, type ExtractedFunction, type FunctionTarget, type TokenBudget } from "./extract-function.js";
 import {
   type Call,
-  type CallSpan,
   type CodeCode,
+  type Definition,
   type FunctionRange,
+  type FunctionSpan,
   isNamed,
   type LimitOptions,
   MAX_LENGTH,
   type Outline,
   refuse,
-  type Span,
 } from "./outline.js";
+import { type PlacedCalls, placeCalls } from "./place-calls.js";
 
 /** A source that has been scanned once, for any number of questions. */
 export interface SourceIndex {
   readonly source: string;
   listFunctions(): Result<FunctionRange[], CodeCode>;
+  /** The same functions, with what a call graph needs. */
+  listDefinitions(): Result<Definition[], CodeCode>;
   extractFunction(target: FunctionTarget & TokenBudget): Result<ExtractedFunction, CodeCode>;
   extractCallContext(target: CallTarget): Result<CallContext, CodeCode>;
   findCalls(callee?: string): Result<Call[], CodeCode>;
 }
 
-export interface Located extends FunctionRange, Span {}
+export interface Located extends FunctionRange, FunctionSpan {}
 
 /** What the answers are made from. */
 export interface Scanned {
@@ -45,10 +48,12 @@ export function createIndex(
   const outline = scan(source);
   const lines = createLineIndex(source);
   const lineAt = (offset: number): number => lines.positionAt(offset).line;
-  const functions = outline.functions.map(({ name, start, end }) => ({
+  const functions = outline.functions.map(({ name, start, end, linkage, conditional }) => ({
     name,
     start,
     end,
+    linkage,
+    conditional,
     startLine: lineAt(start),
     endLine: lineAt(end - 1),
   }));
@@ -65,10 +70,23 @@ export function createIndex(
   const warnings = capDiagnostics(problems, maxDiagnostics);
   const scanned: Scanned = { source, lines, functions, warnings };
 
-  let calls: readonly Call[] | undefined;
-  const allCalls = (): readonly Call[] => {
-    calls ??= withCallers(outline.calls(), functions, lineAt);
+  let calls: PlacedCalls | undefined;
+  const placedCalls = (): PlacedCalls => {
+    calls ??= placeCalls(outline.calls(), functions, lineAt);
     return calls;
+  };
+  const definitionOf = (located: Located): Definition => {
+    const { name, startLine, endLine, start, linkage = "external", conditional = false } = located;
+    const startColumn = lines.positionAt(start).column;
+    return {
+      name,
+      startLine,
+      startColumn,
+      endLine,
+      linkage,
+      conditional,
+      calls: placedCalls().byFunction.get(located) ?? [],
+    };
   };
   const index: SourceIndex = {
     source,
@@ -77,37 +95,16 @@ export function createIndex(
         functions.map(({ name, startLine, endLine }) => ({ name, startLine, endLine })),
         warnings,
       ),
+    listDefinitions: () => ok(functions.map(definitionOf), warnings),
     extractFunction: (target) => cutFunction(scanned, target),
-    extractCallContext: (target) => callContext(scanned, allCalls(), target),
+    extractCallContext: (target) => callContext(scanned, placedCalls().all, target),
     findCalls: (callee) =>
       ok(
-        allCalls().filter((call) => callee === undefined || isNamed(call.callee, callee)),
+        placedCalls().all.filter((call) => callee === undefined || isNamed(call.callee, callee)),
         warnings,
       ),
   };
   return ok(index, warnings);
-}
-
-/** The caller is the innermost function around a call. */
-function withCallers(
-  calls: readonly CallSpan[],
-  functions: readonly Span[],
-  lineAt: (offset: number) => number,
-): Call[] {
-  const around: Span[] = [];
-  let next = 0;
-  return calls.map(({ name, start, end, member }) => {
-    for (let span = functions[next]; span && span.start <= start; span = functions[++next]) around.push(span);
-    while ((around.at(-1)?.end ?? Number.POSITIVE_INFINITY) <= start) around.pop();
-    const caller = around.at(-1)?.name;
-    return {
-      callee: name,
-      line: lineAt(start),
-      endLine: lineAt(end - 1),
-      ...(caller !== undefined && { caller }),
-      ...(member && { member }),
-    };
-  });
 }
 
 /** The four questions as functions of a source, which each scan it anew. */

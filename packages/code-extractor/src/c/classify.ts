@@ -1,4 +1,5 @@
 // What a brace outside any function opens.
+import type { Linkage } from "../outline.js";
 import { type Declarator, declaratorAt, findDeclarator, isMacroName } from "./declarator.js";
 import { ANGLES, type Item, PARENS } from "./head.js";
 import { isCallable } from "./keywords.js";
@@ -8,6 +9,8 @@ export interface FunctionHead {
   readonly is: "function";
   readonly name: string;
   readonly start: number;
+  /** As far as the head tells. In a class, `static` means something else. */
+  readonly linkage: Linkage;
   /** Where its code starts, if that is before the brace: at a constructor's initialiser list. */
   readonly codeStart?: number;
 }
@@ -15,7 +18,7 @@ export interface FunctionHead {
 export type Opening =
   | FunctionHead
   /** A namespace, class or `extern "C"`, in which definitions go on. */
-  | { readonly is: "scope"; readonly name: string }
+  | { readonly is: "scope"; readonly name: string; readonly kind: "namespace" | "class" | "extern" }
   /** A handler of a function whose whole body is a `try`. */
   | { readonly is: "catch" }
   /** Braces within the declaration, which goes on after them. */
@@ -24,12 +27,13 @@ export type Opening =
   | { readonly is: "other" };
 
 const CLASS_KEY = /^(?:class|struct|union|enum|namespace)$/;
+const WEAK = /(?:\b|_)weak(?:\b|_)/i;
 const STANDS_ALONE = /BEGIN|END(?:_|$)|^Q_(?:OBJECT|GADGET)$|PUSH|POP|DIAGNOSTIC|WARNING/;
 const DECORATES = /^_[^A-Z]|ATTR|DEPRECATED|INLINE|API|EXPORT|PRINTF|FORMAT|NONNULL|TARGET|SECTION|REQUIRES|TEMPLATE/;
 
 export function classify(items: readonly Item[], source: string, cpp: boolean, className: string): Opening {
   const last = items.at(-1);
-  if (last?.kind === LITERAL && items.at(-2)?.text === "extern") return { is: "scope", name: "" };
+  if (last?.kind === LITERAL && items.at(-2)?.text === "extern") return { is: "scope", name: "", kind: "extern" };
   if (cpp) {
     if (items[0]?.text === "catch") return { is: "catch" };
     const keyword = items.length - (last?.kind === PARENS ? 2 : 1);
@@ -57,7 +61,8 @@ export function classify(items: readonly Item[], source: string, cpp: boolean, c
     key >= 0 && (!declarator || key > declarator.last || (bases >= 0 && bases < declarator.first) || decorated);
   if (isType && (cpp || !declarator || !/class|namespace/.test(items[key]?.text ?? ""))) {
     if (items[key]?.text === "enum") return { is: "other" };
-    return { is: "scope", name: typeName(items.slice(key + 1, bases < 0 ? undefined : bases)) };
+    const kind = items[key]?.text === "namespace" ? "namespace" : "class";
+    return { is: "scope", name: typeName(items.slice(key + 1, bases < 0 ? undefined : bases)), kind };
   }
   if (!declarator) return { is: "other" };
 
@@ -66,12 +71,17 @@ export function classify(items: readonly Item[], source: string, cpp: boolean, c
   if (initialisers && (last?.kind === WORD || last?.kind === ANGLES) && /^[:,]$/.test(memberLead(items)))
     return { is: "part" };
   if (rest.some(({ kind, inner }) => kind === ANGLES && !inner)) return { is: "part" };
-  return {
-    is: "function",
-    name: declarator.name,
-    start: startOf(items, declarator, source, className),
-    codeStart: initialisers?.start,
-  };
+  return { ...functionHead(items, declarator, source, className), codeStart: initialisers?.start };
+}
+
+function functionHead(items: readonly Item[], declarator: Declarator, source: string, className: string): FunctionHead {
+  const start = startOf(items, declarator, source, className);
+  const keyword = items.find((item) => item.text === "static" && item.start >= start);
+  const nameStart = (items[declarator.first] as Item).start;
+  // With a directive after it, the `static` may be in some builds only.
+  const isStatic = keyword && !source.slice(keyword.end, nameStart).includes("#");
+  const linkage = isStatic ? "internal" : WEAK.test(source.slice(start, nameStart)) ? "weak" : "external";
+  return { is: "function", name: declarator.name, start, linkage };
 }
 
 /** What stands before the qualified name that the items end with. */
@@ -136,7 +146,7 @@ export function oldStyleHead(items: readonly Item[], source: string): FunctionHe
       .slice(declarator.last + 1, declarator.last + 40)
       .flatMap((item) => (item.inner?.[0]?.kind === 42 ? item.inner : item));
     if (declared.some(({ kind, text }) => kind === WORD && names.has(text))) {
-      return { is: "function", name: declarator.name, start: startOf(items, declarator, source, "") };
+      return functionHead(items, declarator, source, "");
     }
   }
   return undefined;

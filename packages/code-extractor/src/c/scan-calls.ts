@@ -4,10 +4,13 @@ import { ARROW, ELSE, END, ENDIF, IF, Lexer, SCOPE, WORD } from "./lexer.js";
 import type { Scan } from "./scan-functions.js";
 
 const TEMPLATE_ARGUMENTS = /<(?:[\w\s:,*<>]|&(?!&\s*\w)){0,200}>(?=\s*\()/y;
+/** CUDA's `<<<blocks, threads>>>` between a kernel's name and its arguments. */
+const KERNEL_LAUNCH = /(?:<[\w\s:,*]{0,200}>)?\s{0,80}<<<[^;]{0,200}?>>>(?=\s*\()/y;
 
 /** Each name followed by a bracket, in a body or an initialiser, that is not being declared. */
 export function scanCalls(source: string, bodies: Scan["bodies"], cpp: boolean): CallSpan[] {
   const lexer = new Lexer(source, cpp);
+  const launchesKernels = cpp && source.includes("<<<");
   const calls: CallSpan[] = [];
   /** For each open bracket, its call if it has one. */
   const open: (CallSpan | undefined)[] = [];
@@ -53,6 +56,8 @@ export function scanCalls(source: string, bodies: Scan["bodies"], cpp: boolean):
       inType ||= statementStart && TYPES.has(word);
       TEMPLATE_ARGUMENTS.lastIndex = lexer.end;
       if (cpp && source[lexer.end] === "<" && TEMPLATE_ARGUMENTS.test(source)) lexer.end = TEMPLATE_ARGUMENTS.lastIndex;
+      KERNEL_LAUNCH.lastIndex = lexer.end;
+      if (launchesKernels && KERNEL_LAUNCH.test(source)) lexer.end = KERNEL_LAUNCH.lastIndex;
     } else if (kind === SCOPE) {
       const qualifies = previous === WORD && !BEFORE_EXPRESSION.has(name);
       if (!qualifies) [start, member, declared] = [lexer.end, false, false];

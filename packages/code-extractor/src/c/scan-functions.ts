@@ -1,6 +1,6 @@
 // One pass that finds function definitions. Every branch of an `#if` is read, each from the state before it,
 // and after `#endif` the scan goes on from the end of one of them.
-import type { Outline, Span } from "../outline.js";
+import type { FunctionSpan, Linkage, Outline } from "../outline.js";
 import { classify, type FunctionHead, type Opening, oldStyleHead } from "./classify.js";
 import { foldCpp, type Item, itemsOf, type Token } from "./head.js";
 import { ELSE, END, ENDIF, IF, Lexer, WORD } from "./lexer.js";
@@ -17,6 +17,9 @@ interface Scope {
   readonly qualifier: string;
   readonly start: number;
   readonly outer: Scope | undefined;
+  readonly isClass: boolean;
+  /** Within a namespace that has no name. */
+  readonly isUnnamed: boolean;
   /** For a class inside a function: the block to go on with after it. */
   readonly within?: Pick<State, "block" | "depth">;
 }
@@ -25,7 +28,7 @@ interface Block {
   readonly start: number;
   end: number;
   /** Several when the branches of an `#if` each give a signature. */
-  readonly functions: readonly Span[];
+  readonly functions: readonly FunctionSpan[];
   readonly opening: Opening["is"];
 }
 
@@ -57,7 +60,7 @@ export interface Scan extends Omit<Outline, "calls"> {
 export function scanFunctions(source: string, cpp: boolean): Scan {
   const lexer = new Lexer(source, cpp);
   const bodies: Block[] = [];
-  const functions: Span[] = [];
+  const functions: FunctionSpan[] = [];
   const problems: Outline["problems"][number][] = [];
   const conditionals: Conditional[] = [];
   /** Conditions taken as true because a branch under them left a brace open. */
@@ -94,14 +97,22 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     if (opening.is === "scope") {
       const { name } = opening;
       const longer = name && qualifier.length + name.length < LONGEST_QUALIFIER ? `${qualifier}${name}::` : qualifier;
-      state.scope = { name, qualifier: longer, start: lexer.start, outer: state.scope };
+      const isUnnamed = (opening.kind === "namespace" && !name) || state.scope?.isUnnamed === true;
+      const isClass = opening.kind === "class";
+      state.scope = { name, qualifier: longer, start: lexer.start, outer: state.scope, isClass, isUnnamed };
       forgetHead();
       return;
     }
-    const defined: Span[] = [];
+    const defined: FunctionSpan[] = [];
     for (const head of opening.is === "function" ? [opening, ...state.twins.map(openingOf)] : []) {
       if (head.is !== "function" || defined.some(({ name }) => name === qualifier + head.name)) continue;
-      defined.push({ name: qualifier + head.name, start: head.start, end: 0 });
+      defined.push({
+        name: qualifier + head.name,
+        start: head.start,
+        end: 0,
+        linkage: linkageOf(head, state.scope),
+        conditional: conditionals.length > 0,
+      });
     }
     functions.push(...defined);
     const start = (opening.is === "function" && opening.codeStart) || lexer.start;
@@ -122,7 +133,15 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     if (name === undefined) return false;
     const owner = block.functions[0] ? `${block.functions[0].name}::` : (state.scope?.qualifier ?? "");
     const qualifier = name && owner.length < LONGEST_QUALIFIER ? `${owner}${name}::` : owner.slice(-LONGEST_QUALIFIER);
-    state.scope = { name, qualifier, start: lexer.start, outer: state.scope, within: { block, depth: state.depth } };
+    state.scope = {
+      name,
+      qualifier,
+      start: lexer.start,
+      outer: state.scope,
+      isClass: true,
+      isUnnamed: false,
+      within: { block, depth: state.depth },
+    };
     state.block = undefined;
     forgetHead();
     return true;
@@ -148,7 +167,9 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
       if (other === state) continue;
       if (state.block && other.block && other.block !== state.block && state.block.functions.length < MOST_TWINS) {
         const names = state.block.functions.map(({ name }) => name);
-        (state.block.functions as Span[]).push(...other.block.functions.filter(({ name }) => !names.includes(name)));
+        (state.block.functions as FunctionSpan[]).push(
+          ...other.block.functions.filter(({ name }) => !names.includes(name)),
+        );
       } else if (!state.block && other.head && other.head !== state.head && state.twins.length < MOST_TWINS)
         state.twins = [...state.twins, other.head];
     }
@@ -223,6 +244,12 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
   const finished = <T extends { start: number; end: number }>(spans: T[]): T[] =>
     spans.filter(({ end }) => end > 0).sort((a, b) => a.start - b.start);
   return { functions: finished(functions), bodies: finished(bodies), problems };
+}
+
+/** Any file may call a method through a base class, wherever its own class is. */
+function linkageOf({ name, linkage }: FunctionHead, scope: Scope | undefined): Linkage {
+  if (scope?.isClass || name.includes("::")) return "external";
+  return scope?.isUnnamed ? "internal" : linkage;
 }
 
 /** Whether a word follows a list of words in brackets. */

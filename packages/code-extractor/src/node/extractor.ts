@@ -23,7 +23,7 @@ export interface ExtractorOptions {
   }[];
 }
 
-type Questions = Omit<SourceIndex, "source">;
+type Questions = Omit<SourceIndex, "source" | "listDefinitions">;
 type OfFile<Question> = Question extends (...args: infer Args) => Result<infer T, CodeCode>
   ? (file: string, ...args: Args) => Result<T, FileCode>
   : never;
