@@ -15,6 +15,8 @@ export interface Analysis {
 export interface ChainVerdict {
   readonly chain: readonly string[];
   readonly sink: Sink;
+  /** Where each function of the chain is defined, since names repeat. */
+  readonly definitions?: readonly { readonly file: string; readonly line: number }[];
   readonly verdict: "vulnerable" | "safe" | "inconclusive";
   /** Why it is inconclusive. */
   readonly reason?: string;

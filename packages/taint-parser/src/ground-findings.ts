@@ -3,8 +3,9 @@ import type { Finding, FindingMeta } from "@kit/core";
 import { withId } from "./identity.js";
 import { findExcerpt, type LineRange, type Tokens, tokensOf } from "./match-excerpt.js";
 import { memo } from "./memo.js";
-import { outlineOf } from "./outline.js";
-import { baseName, openSource, type SourceFile, type Sources } from "./sources.js";
+import { baseName } from "./program/names.js";
+import { outlineOf } from "./program/outline.js";
+import { openSource, type SourceFile, type Sources } from "./sources.js";
 
 const CONTEXT = 3;
 const LONGEST_LINE = 300;
@@ -54,11 +55,11 @@ export function groundFindings(findings: readonly Finding[], sources: Sources): 
 /** The nearest definition of the function that the finding names or, when the file has none, the function at its line. */
 function functionOf({ function: name, line }: Finding, file: SourceFile): FunctionRange | undefined {
   const distance = ({ startLine, endLine }: FunctionRange): number => Math.max(0, startLine - line, line - endLine);
-  const { functions, definitions } = outlineOf(file);
-  const named = definitions.get(baseName(name));
-  return named
-    ? named.reduce((a, b) => (distance(b) < distance(a) ? b : a))
-    : functions.findLast((each) => distance(each) === 0);
+  const { definitions, named } = outlineOf(file);
+  const sameName = named.get(baseName(name));
+  return sameName
+    ? sameName.reduce((a, b) => (distance(b) < distance(a) ? b : a))
+    : definitions.findLast((each) => distance(each) === 0);
 }
 
 function placed(finding: Finding, { text, lines }: SourceFile, line: number, notes: FindingMeta): Finding {

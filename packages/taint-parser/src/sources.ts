@@ -6,7 +6,9 @@ import { memo } from "./memo.js";
 export type Sources = (file: string) => string | undefined;
 
 export interface SourceFile {
+  readonly file: string;
   readonly text: string;
+  readonly language: "c" | "cpp";
   readonly lines: LineIndex;
   /** Scanned on first use. Undefined for a file past the size limit. */
   code(): SourceIndex | undefined;
@@ -23,21 +25,31 @@ export function openSource(sources: Sources, file: string): SourceFile | undefin
   return known.get(file);
 }
 
-export const C_FILE = /\.(?:c|h|cc|cpp|cxx|hh|hpp|hxx)$/i;
+export const C_FILE = /\.(?:c|cc|cpp|cxx|c\+\+|cu|ino|cppm|ixx|h|hh|hpp|hxx|h\+\+|cuh|ipp|tpp|tcc|inl)$/i;
 
-export function sourceFile(file: string, text: string): SourceFile {
+function sourceFile(file: string, text: string): SourceFile {
+  // A header may be either, and the C++ scanner reads C headers too.
+  const language = C_FILE.test(file) && !/\.c$/i.test(file) ? "cpp" : "c";
   let index: ReturnType<typeof indexSource> | undefined;
   return {
+    file,
     text,
+    language,
     lines: createLineIndex(text),
     code(): SourceIndex | undefined {
-      index ??= indexSource(text, { language: C_FILE.test(file) && !/\.c$/i.test(file) ? "cpp" : "c" });
+      index ??= indexSource(text, { language });
       return index.ok ? index.value : undefined;
     },
   };
 }
 
-/** `close` of `net::Socket::close`. */
-export function baseName(name: string): string {
-  return name.slice(name.lastIndexOf(":") + 1);
+const frozenSources = new WeakSet<Sources>();
+
+/** Asks for each file once, so that one run sees one state of it. Freezing twice keeps the scans of the first. */
+export function frozen(sources: Sources): Sources {
+  if (frozenSources.has(sources)) return sources;
+  const texts = new Map<string, { text: string | undefined }>();
+  const once: Sources = (file) => memo(texts, file, () => ({ text: sources(file) })).text;
+  frozenSources.add(once);
+  return once;
 }

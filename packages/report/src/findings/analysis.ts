@@ -6,6 +6,8 @@ export interface Chain {
   readonly verdict: "vulnerable" | "safe" | "inconclusive";
   readonly chain?: readonly string[];
   readonly sink?: { readonly file: string; readonly line: number; readonly name?: string };
+  /** Where each function of `chain` is defined. */
+  readonly definitions?: readonly { readonly file: string; readonly line: number }[];
   /** Why it is inconclusive. */
   readonly reason?: string;
   readonly details?: unknown;
@@ -77,7 +79,12 @@ const content = record(
     chains: list(
       record(
         { verdict: oneOf("vulnerable", "safe", "inconclusive") },
-        { chain: names, sink: record({ file: text, line: number }, { name: text }), reason: text },
+        {
+          chain: names,
+          definitions: list(record({ file: text, line: number })),
+          sink: record({ file: text, line: number }, { name: text }),
+          reason: text,
+        },
       ),
     ),
     diagnostics: list(

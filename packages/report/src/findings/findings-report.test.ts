@@ -106,3 +106,13 @@ test("with any value anywhere, input is refused or renders", () => {
     }),
   );
 });
+
+test("chains of the same names are told apart by their places", () => {
+  const chain = (file, sink) => ({ verdict: "safe", chain: ["main", sink], definitions: [{ file, line: 1 }] });
+  const { value } = findingsReport({ findings: [], chains: [chain("a.c", "f"), chain("b.c", "f"), chain("a.c", "g")] });
+  expect(value.sections.find(({ title }) => title === "Chains").rows.map((row) => row[2])).toEqual([
+    "main (a.c:1) → f",
+    "main (b.c:1) → f",
+    "main → g",
+  ]);
+});

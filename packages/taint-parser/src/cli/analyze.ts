@@ -13,15 +13,16 @@ import {
   wholeNumber,
 } from "@tooling/command";
 import * as z from "zod";
+import { findFlowsIn } from "../flows/find-flows.js";
+import { type Flow, positionsShape } from "../flows/read-flows.js";
 import { type AnalyzeOptions, analyzeChains } from "../harness/analyze-chains.js";
-import { findFlows } from "../harness/find-flows.js";
-import { type Flow, positionsShape } from "../harness/flows.js";
 import { type ConversationLog, openLog, readLog } from "../harness/log.js";
 import { C_RULES, OPTEE_RULES } from "../harness/rules.js";
+import { indexProgram } from "../program/program.js";
 import { isRecord } from "../reply/options.js";
 import { readFolder } from "./folder.js";
 import { openAiModel } from "./openai-model.js";
-import { OUTPUT_OPTIONS, prepareOutput } from "./output.js";
+import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
 
 const [flag, text, list] = [{ type: "boolean" }, { type: "string" }, { type: "string", multiple: true }] as const;
 const OPTIONS = {
@@ -139,14 +140,17 @@ async function readInputs(root: string, values: Values): Promise<Result<Inputs>>
     );
   if (problems.length > 0) return fail(problems);
 
-  // Other tools write absolute paths.
+  // Other tools write absolute paths. Those of another machine are matched later, by their tails.
   const local = <T>(place: T): T =>
-    isRecord(place) && typeof place.file === "string" && isAbsolute(place.file)
+    isRecord(place) &&
+    typeof place.file === "string" &&
+    isAbsolute(place.file) &&
+    !relative(root, place.file).startsWith(`..${sep}`)
       ? { ...place, file: relative(root, place.file).replaceAll(sep, "/") }
       : place;
   const flows = listed
     ? ok(listed.map((flow) => (isRecord(flow) ? { ...flow, vd: local(flow.vd) } : flow)) as Flow[])
-    : findFlows(files, {
+    : findFlowsIn(indexProgram(sources, files.keys()), {
         sinks: values.sink ?? [],
         entries: values.entry,
         maxChains: wholeNumber("--max-chains", values["max-chains"]),
@@ -179,7 +183,7 @@ async function dryRun(inputs: Inputs, logPath: string, json: boolean | undefined
       return { text: '{"vulnerability_found":"no"}\nFINDINGS=[]' };
     },
   });
-  printDiagnostics(diagnostics.filter(({ severity }) => severity !== "info"));
+  printBriefly(diagnostics);
   const sentence = `${chains.length} chains would take ${planned.calls} calls and about ${planned.input_tokens} input tokens, without retries and the model's own replies.`;
   await print(`${json ? JSON.stringify({ chains: chains.length, ...planned }) : sentence}\n`);
   return Number(diagnostics.some(({ severity }) => severity === "error"));

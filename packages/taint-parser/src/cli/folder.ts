@@ -1,36 +1,75 @@
-import { readdirSync } from "node:fs";
-import { join, relative, sep } from "node:path";
-import { createExtractor, type Extractor } from "@kit/code-extractor/node";
-import type { Diagnostic } from "@kit/core";
-import { describeFileError } from "@tooling/command";
-import { C_FILE, type Sources } from "../sources.js";
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join, relative, sep } from "node:path";
+import { type Diagnostic, fail, quote, type Result } from "@kit/core";
+import { decodeUtf8, describeFileError, resolveInside } from "@tooling/command";
+import { includedPaths } from "../program/includes.js";
+import { C_FILE, frozen, type Sources } from "../sources.js";
+
+const MAX_BYTES = 64 * 2 ** 20;
+const LEFT_OUT = /(?:^|\/)(?:\.|node_modules\/)/;
+
+export interface Folder {
+  /** The text of each file of the program, by its path from the root. */
+  readonly files: ReadonlyMap<string, string>;
+  readonly sources: Sources;
+  readonly diagnostics: readonly Diagnostic[];
+}
+
+function readSource(root: string, file: string): Result<string> {
+  const refuse = (code: string, message: string): Result<never> => fail({ code, severity: "error", message });
+  try {
+    const path = resolveInside(root, file);
+    if (path === undefined) return refuse("outside-root", `${quote(file, 200)} is outside the root folder.`);
+    const stats = statSync(path);
+    if (!stats.isFile()) return refuse("unreadable-file", `${quote(file, 200)} is not a file.`);
+    if (stats.size > MAX_BYTES) return refuse("too-large", `The file is over the limit of ${MAX_BYTES} bytes.`);
+    return decodeUtf8(readFileSync(path), true);
+  } catch (error) {
+    const code = (error as NodeJS.ErrnoException).code === "ENOENT" ? "file-not-found" : "unreadable-file";
+    return refuse(code, `Cannot read ${quote(file, 200)}: ${describeFileError(error)}.`);
+  }
+}
 
 /** Reads only inside `root`, whatever path is asked for. */
 export function sourcesIn(root: string): Sources {
-  return sourcesOf(createExtractor({ root }));
-}
-
-function sourcesOf(extractor: Extractor): Sources {
   return (file) => {
-    const index = extractor.open(file);
-    return index.ok ? index.value.source : undefined;
+    const text = readSource(root, file);
+    return text.ok ? text.value : undefined;
   };
 }
 
-/** The C and C++ files under `root`, by their paths from it. Hidden folders and node_modules are left out. */
-export function readFolder(root: string): { files: Map<string, string>; sources: Sources; diagnostics: Diagnostic[] } {
+/** The C and C++ files under `root`, and the others that they include. Hidden folders and node_modules are left out. */
+export function readFolder(root: string): Folder {
   const files = new Map<string, string>();
   const diagnostics: Diagnostic[] = [];
-  const extractor = createExtractor({ root });
+  function read(file: string): void {
+    const text = readSource(root, file);
+    diagnostics.push(...text.diagnostics.map((each) => ({ ...each, file })));
+    if (text.ok) files.set(file, text.value);
+  }
   try {
-    const paths = readdirSync(root, { recursive: true, withFileTypes: true })
-      .filter((entry) => !entry.isDirectory() && C_FILE.test(entry.name))
-      .map((entry) => relative(root, join(entry.parentPath, entry.name)).replaceAll(sep, "/"))
-      .filter((path) => !/(?:^|\/)(?:\.|node_modules\/)/.test(path));
-    for (const file of paths.sort()) {
-      const index = extractor.open(file);
-      diagnostics.push(...index.diagnostics.map((each) => ({ ...each, file })));
-      if (index.ok) files.set(file, index.value.source);
+    const entries = readdirSync(root, { recursive: true, withFileTypes: true })
+      .filter((entry) => !entry.isDirectory())
+      .map((entry) => ({ entry, file: relative(root, join(entry.parentPath, entry.name)).replaceAll(sep, "/") }))
+      .filter(({ file }) => !LEFT_OUT.test(file));
+    const paths = entries.map(({ file }) => file).sort();
+    for (const file of paths) if (C_FILE.test(file)) read(file);
+    // `<list>` has no extension, and is not a program of that name.
+    const included = new Set(
+      [...files.values()]
+        .flatMap(includedPaths)
+        .map((path) => basename(path))
+        .filter((name) => name.includes(".")),
+    );
+    for (const file of paths) if (!C_FILE.test(file) && included.has(basename(file))) read(file);
+    for (const { entry, file } of entries) {
+      if (entry.isSymbolicLink() && isFolderOutside(root, file))
+        diagnostics.push({
+          code: "outside-root",
+          severity: "warning",
+          message: "This link leads to a folder outside the root, which was not read.",
+          file,
+        });
     }
   } catch (error) {
     diagnostics.push({
@@ -40,5 +79,14 @@ export function readFolder(root: string): { files: Map<string, string>; sources:
       file: root,
     });
   }
-  return { files, sources: sourcesOf(extractor), diagnostics };
+  const others = sourcesIn(root);
+  return { files, sources: frozen((file) => files.get(file) ?? others(file)), diagnostics };
+}
+
+function isFolderOutside(root: string, link: string): boolean {
+  try {
+    return statSync(join(root, link)).isDirectory() && resolveInside(root, link) === undefined;
+  } catch {
+    return false;
+  }
 }

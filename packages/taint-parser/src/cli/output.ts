@@ -10,6 +10,8 @@ export const OUTPUT_OPTIONS = { out: { type: "string", multiple: true }, json: {
 const FORMATS: readonly ReportFormat[] = ["md", "html", "csv", "json", "sarif"];
 /** Of the warnings of one code, this many are printed. The analysis has the rest. */
 const WARNINGS_SHOWN = 3;
+/** A message may list thousands of functions. */
+const LONGEST_MESSAGE = 600;
 
 /** Checks the options now, before any work, and gives the function that prints, writes and tells the exit code. */
 export function prepareOutput({
@@ -31,7 +33,7 @@ export function prepareOutput({
     for (const { file, format } of files) {
       if (!(await writeOutput(file, format === "json" ? asJson() : renderReport(report, format)))) failed = true;
     }
-    printDiagnostics(shorten(diagnostics));
+    printBriefly(diagnostics);
     const lines = findings.map(
       (finding): Diagnostic => ({ ...finding, code: primaryRule(finding), severity: "warning" }),
     );
@@ -40,6 +42,12 @@ export function prepareOutput({
     );
     return Number(failed);
   };
+}
+
+export function printBriefly(diagnostics: readonly Diagnostic[]): void {
+  const clip = (text: string): string =>
+    text.length > LONGEST_MESSAGE ? `${text.slice(0, LONGEST_MESSAGE)}… (--json and --out give the rest)` : text;
+  printDiagnostics(shorten(diagnostics).map((each) => ({ ...each, message: clip(each.message) })));
 }
 
 function shorten(diagnostics: readonly Diagnostic[]): Diagnostic[] {

@@ -34,7 +34,7 @@ test("findFlows follows calls across files and through recursion, and says what 
   ]);
   expect(findFlows(FILES, { sinks: ["memcpy"], maxChains: 2 })).toMatchObject({
     value: [{ chains: [{}] }, { chains: [{}] }],
-    diagnostics: [{ code: "chains-capped" }],
+    diagnostics: [{ code: "chains-capped" }, { code: "not-shown", file: "io.c", line: 7 }],
   });
   expect(codesOf(findFlows(FILES, { sinks: ["memcpy", "gets"], entries: ["direct"] }))).toEqual([
     "sink-not-called",
@@ -43,7 +43,10 @@ test("findFlows follows calls across files and through recursion, and says what 
   expect(codesOf(findFlows(FILES, { sinks: [], entries: ["nope"] }))).toEqual(["unknown-entry"]);
   expect(
     unwrap(findFlows({ "a.c": "void a() { b(); p->c(); } void b() { a(); gets(s); }" }, { sinks: ["gets"] }))[0].chains,
-  ).toEqual([["b", "gets"]]);
+  ).toEqual([
+    ["b", "gets"],
+    ["b", "a", "b", "gets"],
+  ]);
 });
 
 test("calls are the distinct prefixes and one verdict per chain, at any concurrency and cache size", async () => {

@@ -2,13 +2,15 @@ import { capDiagnostics, type Diagnostic, type Finding, type TokenCounter } from
 import { mergeTallies, type Tally, tallyResults } from "@kit/json-repair";
 import type { Analysis, ChainVerdict, TokenTotals } from "../analysis.js";
 import { dedupeFindings } from "../dedupe-findings.js";
+import { NOT_SHOWN } from "../flows/not-shown.js";
+import { prepareChains } from "../flows/prepare-chains.js";
+import type { Flow, FunctionPosition } from "../flows/read-flows.js";
+import type { ResolvedChain } from "../flows/resolve-chains.js";
 import { groundFindings } from "../ground-findings.js";
 import { compareText } from "../identity.js";
-import { memo } from "../memo.js";
-import type { Sources } from "../sources.js";
+import { frozen, type Sources } from "../sources.js";
 import { type Answer, type Asker, ask } from "./ask.js";
 import { type Conversation, createConversation, digest } from "./conversation.js";
-import { type ChainToSink, chainsOf, type Flow, type FunctionPosition } from "./flows.js";
 import { judgeChain } from "./judge-chain.js";
 import type { ConversationLog, LoggedReply } from "./log.js";
 import type { Model } from "./model.js";
@@ -67,11 +69,13 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
     throw new RangeError(`analyzeChains: concurrency must be 1 or more, got ${concurrency}.`);
   const prompts = { ...DEFAULT_PROMPTS, ...options.prompts };
   const rulesText = typeof rules === "string" ? rules : JSON.stringify(rules, null, 2);
-  // One run sees one state of each file.
-  const texts = new Map<string, { text: string | undefined }>();
-  const sources: Sources = (file) => memo(texts, file, () => ({ text: options.sources(file) })).text;
-  const { chains, diagnostics: flowProblems } = chainsOf(options.flows);
-  const files = [...new Set([...(options.files ?? []), ...[...chains, ...functions].map(({ file }) => file)])];
+  const sources = frozen(options.sources);
+  const {
+    program,
+    files,
+    chains,
+    diagnostics: flowProblems,
+  } = prepareChains(options.flows, sources, options.files ?? [], functions);
   const earlier = options.diagnostics ?? [];
   await log?.write({
     ...{ type: "run", model: modelName, prompts, rules: rulesText, flows: options.flows, functions: [...functions] },
@@ -79,7 +83,7 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
     diagnostics: earlier.map((each) => ({ ...each })),
   });
 
-  const plan = createPlanner(sources, files, functions, prompts);
+  const plan = createPlanner(program, prompts);
   const system = createConversation(fill(prompts.system, { rules: rulesText }), { countTokens });
   const cache = options.cache === false ? undefined : createPrefixCache<Answer>(options.cache);
   const tokens = createTokenTracker({ countTokens });
@@ -114,9 +118,16 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
     },
   };
 
-  async function follow(chain: ChainToSink): Promise<Outcome> {
-    const named = { chain: chain.names, sink: { file: chain.file, line: chain.lines[0], name: chain.sink } };
-    const planned = plan(chain);
+  async function follow(chain: ResolvedChain): Promise<Outcome> {
+    const { functions: resolved } = chain;
+    const named = {
+      chain: chain.names,
+      sink: { file: chain.file, line: chain.lines[0], name: chain.sink },
+      ...(resolved.ok && {
+        definitions: resolved.value.map(({ source, startLine }) => ({ file: source.file, line: startLine })),
+      }),
+    };
+    const planned = resolved.ok ? plan(chain, resolved.value) : resolved;
     if (!planned.ok) {
       const { diagnostics } = planned;
       return {
@@ -126,7 +137,10 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
       };
     }
     const answers: Answer[] = [];
-    const diagnostics: [string, readonly Diagnostic[]][] = [];
+    const diagnostics = resolved.diagnostics.map((each): [string, readonly Diagnostic[]] => [
+      JSON.stringify(each),
+      [each],
+    ]);
     let conversation = system;
     for (const step of planned.value.steps) {
       if (signal?.aborted) break;
@@ -146,7 +160,7 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
 
   // Chains that begin alike go one after another, so that even a small cache still has their shared part.
   const queue = chains
-    .map((chain, index) => ({ chain, index, path: chain.names.join(" ") }))
+    .map((chain, index) => ({ chain, index, path: sortKeyOf(chain) }))
     .sort((a, b) => compareText(a.path, b.path))
     .values();
   const outcomes = new Array<Outcome>(chains.length);
@@ -175,9 +189,22 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
         sources,
       ),
     ),
-    diagnostics: capDiagnostics([...earlier, ...flowProblems, ...ofSteps]),
+    diagnostics: [
+      ...capDiagnostics([...earlier.filter((each) => !tellsOfUnseenCode(each)), ...flowProblems, ...ofSteps]),
+      ...earlier.filter(tellsOfUnseenCode).map((each): Diagnostic => ({ ...each, severity: "error" })),
+    ],
     statistics: { replies: sortedTally(replies), tokens: tokens.totals(), ...(cache && { cache: cache.statistics() }) },
   };
+}
+
+/** To `findFlows` these are warnings. An analysis that left code out is no all-clear, so there they are errors. */
+function tellsOfUnseenCode({ code }: Diagnostic): boolean {
+  return code === NOT_SHOWN || code === "chains-capped";
+}
+
+function sortKeyOf({ functions, sink }: ResolvedChain): string {
+  const steps = functions.ok ? functions.value : [];
+  return [...steps.map(({ name, source, startLine }) => `${name} ${source.file}:${startLine}`), sink].join(" ");
 }
 
 const STOPPED = "the run was stopped.";

@@ -1,9 +1,9 @@
 // Runs the whole conversation with a model, in Node. The `create…` functions and the log also serve a loop of your own.
 export type { Analysis } from "../analysis.js";
+export { type FindFlowsOptions, findFlows } from "../flows/find-flows.js";
+export type { Flow } from "../flows/read-flows.js";
 export { type AnalyzeOptions, analyzeChains, type ProgressEvent } from "./analyze-chains.js";
 export { type Conversation, createConversation, type Message } from "./conversation.js";
-export { type FindFlowsOptions, findFlows } from "./find-flows.js";
-export type { Flow } from "./flows.js";
 export { type ConversationLog, openLog, viewLog } from "./log.js";
 export type { Model, ModelReply } from "./model.js";
 export { createPrefixCache, type PrefixCache } from "./prefix-cache.js";

@@ -6,7 +6,7 @@ import { dirname } from "node:path";
 import { capDiagnostics, type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { readLines, unwritable } from "@tooling/command";
 import * as z from "zod";
-import { positionsShape } from "./flows.js";
+import { positionsShape } from "../flows/read-flows.js";
 
 const HEADER = JSON.stringify({ format: "kit-taint-log", version: 1 });
 const MAX_LINE_BYTES = 256 * 2 ** 20;

@@ -1,12 +1,17 @@
-// From a chain of names to the prompts that show it.
-import type { FunctionRange } from "@kit/code-extractor";
-import { type FindingMeta, fail, ok, quote, type Result } from "@kit/core";
+// From a chain of definitions to the prompts that show it.
+import { type FindingMeta, fail, ok, type Result, unwrap } from "@kit/core";
+import type { ChainToSink } from "../flows/read-flows.js";
+import { findCallOf } from "../flows/resolve-chains.js";
 import { memo } from "../memo.js";
-import { groupBy, outlineOf } from "../outline.js";
+import { baseName, isNamed, qualifierOf } from "../program/names.js";
+import { type Definition, holdsLine } from "../program/outline.js";
+import type { Program } from "../program/program.js";
 import type { Phase, Sink } from "../reply/options.js";
-import { baseName, openSource, type SourceFile, type Sources } from "../sources.js";
-import type { ChainToSink, FunctionPosition } from "./flows.js";
+import { openSource, type SourceFile } from "../sources.js";
 import { fencedCode, fill, type Prompts } from "./prompts.js";
+
+/** A sink with more definitions than this is shown as an outside one is, by its call. */
+const MOST_SINK_DEFINITIONS = 8;
 
 export interface Step {
   readonly phase: Phase;
@@ -22,107 +27,63 @@ export interface Plan {
   readonly calls: NonNullable<FindingMeta["chain_calls"]>;
 }
 
-interface Definition extends FunctionRange {
-  readonly file: string;
-  readonly source: SourceFile;
-}
-
 export function createPlanner(
-  sources: Sources,
-  files: readonly string[],
-  positions: readonly FunctionPosition[],
+  program: Program,
   prompts: Prompts,
-): (chain: ChainToSink) => Result<Plan> {
-  const defined = files.flatMap((file) => {
-    const source = openSource(sources, file);
-    return source ? outlineOf(source).functions.map((range): Definition => ({ ...range, file, source })) : [];
-  });
-  const byName = groupBy(defined, ({ name }) => baseName(name));
-  const given = groupBy(positions, ({ name }) => baseName(name));
-  const holds = (definition: Definition, file: string, line: number): boolean =>
-    definition.file === file && definition.startLine <= line && line <= definition.endLine;
-  const shown = new Map<string, Step>();
-  const callLines = new Map<Definition, Map<string, number>>();
+): (chain: ChainToSink, functions: readonly Definition[]) => Result<Plan> {
+  const shown = { start: new Map<Definition, Step>(), middle: new Map<Definition, Step>() };
 
-  function candidates(name: string): Definition[] {
-    const all = (byName.get(baseName(name)) ?? []).filter((each) => each.name.endsWith(name));
-    const placed = all.filter((each) => given.get(baseName(name))?.some(({ file, line }) => holds(each, file, line)));
-    return placed.length > 0 ? placed : all;
-  }
-
-  /** The first line on which a function calls that name, or 0. */
-  function callLine(caller: Definition, callee: string): number {
-    const find = (): number =>
-      outlineOf(caller.source)
-        .calls.get(baseName(callee))
-        ?.find(({ line }) => holds(caller, caller.file, line))?.line ?? 0;
-    return memo(
-      memo(callLines, caller, () => new Map<string, number>()),
-      callee,
-      find,
-    );
-  }
-
-  function show({ name, file, startLine, source }: Definition, phase: "start" | "middle"): Step {
-    return memo(shown, `${phase} ${startLine} ${name} ${file}`, (): Step => {
-      const cut = source.code()?.extractFunction({ name, line: startLine });
-      const prompt = fill(prompts[phase], {
-        function: name,
-        file,
-        code: fencedCode(cut?.ok ? cut.value.numbered : ""),
-      });
+  function show(definition: Definition, position: number): Step {
+    const phase = position === 0 ? "start" : "middle";
+    return memo(shown[phase], definition, (): Step => {
+      const {
+        name,
+        source: { file },
+        startLine,
+      } = definition;
+      const prompt = fill(prompts[phase], { function: name, file, code: fencedCode(numberedText(definition)) });
       return { phase, function: name, prompt, sink: { file, line: startLine, name: "" } };
     });
   }
 
-  return ({ names, callLines: givenLines, file, lines, sink: name, argument }) => {
-    const refuse = (code: string, message: string): Result<never> =>
-      fail({ code, severity: "error", message, file, line: lines[0] });
-    const code = openSource(sources, file)?.code();
-    if (!code) return refuse("source-missing", `Cannot read ${quote(file, 200)}, which has the call of ${name}.`);
+  /** The sink's own definitions, when the program has it. A method that only shares its name is not one. */
+  function definitionsOfSink(source: SourceFile, sink: string, holder: string): Definition[] {
+    const found = program
+      .resolve(source, { callee: sink })
+      .flat()
+      .filter(({ kind, name }) => kind === "function" && isNamed(name, sink))
+      .filter(({ name }) => qualifierOf(sink) !== "" || holder.startsWith(qualifierOf(name)));
+    return found.length > MOST_SINK_DEFINITIONS ? [] : found;
+  }
 
-    // Names repeat across files, so the chain is followed back from the sink's own place.
-    const functions: Definition[] = [];
-    for (let i = names.length - 2; i >= 0; i--) {
-      const all = candidates(names[i] as string);
-      const next = functions[0];
-      const calling = all.filter((each) => callLine(each, names[i + 1] as string) > 0);
-      const found = next
-        ? (calling.find((each) => each.file === next.file) ?? calling[0] ?? all[0])
-        : all.find((each) => holds(each, file, lines[0]));
-      if (!found)
-        return refuse(
-          "function-not-found",
-          `No definition of ${quote(names[i] as string, 80)} was found${next ? "" : ` around line ${lines[0]}`}.`,
-        );
-      functions.unshift(found);
-    }
-    const calls = functions.map((each, i) => {
-      const stated = i === functions.length - 1 ? lines[0] : (givenLines[i] ?? 0);
-      return {
-        function: each.name,
-        file: each.file,
-        line: holds(each, each.file, stated) ? stated : callLine(each, names[i + 1] as string) || each.startLine,
-      };
-    });
+  /** Where a function calls the next. A call through a pointer is not seen, and is put at the function's start. */
+  function callLine(caller: Definition, next: Definition | undefined, stated = 0): number {
+    if (holdsLine(caller, stated)) return stated;
+    const call =
+      next &&
+      (findCallOf(program, caller, next) ?? caller.calls.find(({ callee }) => isNamed(callee, baseName(next.name))));
+    return call?.line ?? caller.startLine;
+  }
 
+  return ({ names, callLines, file, lines, sink: name, argument }, functions) => {
+    const source = openSource(program.sources, file) as SourceFile;
+    const calls = functions.map((each, i) => ({
+      function: each.name,
+      file: each.source.file,
+      line: callLine(each, functions[i + 1], i === functions.length - 1 ? lines[0] : callLines[i]),
+    }));
     const sink = { file, line: lines[0], name };
     const holder = functions.at(-1)?.name ?? "";
-    const ownSink = candidates(name).sort((a, b) => Number(b.file === file) - Number(a.file === file))[0];
-    const steps = [...functions, ...(ownSink ? [ownSink] : [])].map((each, i) =>
-      show(each, i === 0 ? "start" : "middle"),
-    );
+    const ownSinks = definitionsOfSink(source, name, holder);
+    const steps = [...functions, ...ownSinks].map(show);
     const values = { function: holder, file, sink: name, line: lines.join(", "), chain: names.join(" -> ") };
-    if (!ownSink) {
-      const contexts = lines.map((line) => code.extractCallContext({ line, callee: name }));
-      const missing = contexts.find((context) => !context.ok);
-      if (missing)
-        return refuse("sink-not-found", `${missing.diagnostics[0]?.message} The flows may be older than the source.`);
-      const text = contexts.map((context) => (context.ok ? context.value.text : "")).join("\n\n");
+    if (ownSinks.length === 0) {
+      const marked = markedCalls(source, lines, name, functions.at(-1));
+      if (!marked.ok) return marked;
       const prompt = fill(prompts.sink, {
         ...values,
         argument: argument === undefined ? "its arguments" : `its argument ${argument + 1}`,
-        code: fencedCode(text),
+        code: fencedCode(marked.value),
       });
       steps.push({ phase: "middle", function: holder, prompt, sink });
     }
@@ -131,4 +92,38 @@ export function createPlanner(
       calls,
     });
   };
+}
+
+function numberedText(definition: Definition): string {
+  const { kind, source, startLine: line, startColumn: column } = definition;
+  const code = kind === "function" && source.code();
+  return code ? unwrap(code.extractFunction({ line, column })).numbered : numberedMacro(definition, () => "");
+}
+
+function numberedMacro(
+  { source: { text, lines }, startLine, endLine }: Definition,
+  markOf: (line: number) => string,
+): string {
+  const numbers = Array.from({ length: endLine - startLine + 1 }, (_, i) => startLine + i);
+  return numbers.map((n) => `${n}: ${markOf(n)}${text.slice(lines.lineStart(n), lines.lineEnd(n))}`).join("\n");
+}
+
+/** The sink's calls with the lines around them. */
+function markedCalls(
+  source: SourceFile,
+  lines: ChainToSink["lines"],
+  sink: string,
+  holder?: Definition,
+): Result<string> {
+  if (holder?.kind === "macro") return ok(numberedMacro(holder, (line) => (lines.includes(line) ? ">>> " : "    ")));
+  const texts: string[] = [];
+  for (const line of lines) {
+    const context = source.code()?.extractCallContext({ line, callee: baseName(sink) });
+    if (!context?.ok) {
+      const message = `${context?.diagnostics[0]?.message} The flows may be older than the source.`;
+      return fail({ code: "sink-not-found", severity: "error", message, file: source.file, line: lines[0] });
+    }
+    texts.push(context.value.text);
+  }
+  return ok(texts.join("\n\n"));
 }

@@ -1,8 +1,8 @@
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import type { Analysis } from "../analysis.js";
+import type { Flow } from "../flows/read-flows.js";
 import type { Sources } from "../sources.js";
 import { analyzeChains, hashOf } from "./analyze-chains.js";
-import type { Flow } from "./flows.js";
 import { type ConversationLog, type RunEntry, readLog } from "./log.js";
 
 /**

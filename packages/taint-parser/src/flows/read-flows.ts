@@ -1,5 +1,6 @@
 import type { Diagnostic } from "@kit/core";
 import * as z from "zod";
+import type { Place } from "../program/program.js";
 
 const line = z.int().min(1);
 const lines = z.union([line, z.array(line).min(1)]);
@@ -11,6 +12,11 @@ const detailed = z.object({
 const flowShape = z.object({
   vd: z.object({ file: z.string(), line: lines, sink: z.string().min(1), param_index: z.int().nullish() }),
   chains: z.union([z.array(z.union([names, detailed])), detailed]),
+  // Another tool may have a key of this name, for something else.
+  definitions: z
+    .array(z.array(z.object({ file: z.string(), line, column: line })))
+    .optional()
+    .catch(undefined),
 });
 
 export const positionsShape = z.array(z.object({ name: z.string(), file: z.string(), line }));
@@ -32,11 +38,14 @@ export interface Flow {
     readonly param_index?: number | null;
   };
   readonly chains: readonly Chain[] | Exclude<Chain, readonly string[]>;
+  /** For each chain, where each of its functions is defined. `findFlows` gives it, since names repeat. */
+  readonly definitions?: readonly (readonly Place[])[];
 }
 
 export interface ChainToSink {
   /** It ends with the sink. */
   readonly names: readonly string[];
+  readonly places: readonly Place[] | undefined;
   /** The line on which each function calls the next, where the flow says. */
   readonly callLines: readonly (number | undefined)[];
   readonly file: string;
@@ -65,12 +74,13 @@ export function chainsOf(flows: unknown): { chains: ChainToSink[]; diagnostics: 
       const { file, sink, line: given, param_index: index } = data.vd;
       const all = Array.isArray(data.chains) ? data.chains : [data.chains];
       if (all.length === 0) return refuse("This flow has no chain", [i, "chains"]);
-      return all.map((chain) => {
+      return all.map((chain, at) => {
         const { function_chain: listed, function_call_line: callLines = [] } = Array.isArray(chain)
           ? { function_chain: chain }
           : chain;
         return {
           names: listed.at(-1) === sink ? listed : [...listed, sink],
+          places: data.definitions?.[at],
           callLines: callLines.map((each) => [each].flat()[0] ?? undefined),
           file,
           lines: [given].flat() as [number],
