@@ -35,6 +35,9 @@ importers:
       saxes:
         specifier: ^6.0.0
         version: 6.0.0
+      undici:
+        specifier: ^6.21.0
+        version: 6.29.2
       yaml:
         specifier: ^2
         version: 2.9.1
@@ -221,6 +224,9 @@ importers:
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
+      undici:
+        specifier: ^6.21.0
+        version: 6.29.2
       zod:
         specifier: ^4.6.7
         version: 4.6.7
@@ -261,6 +267,19 @@ importers:
       '@kit/core':
         specifier: workspace:^
         version: link:../../packages/core
+
+  tooling/model:
+    dependencies:
+      undici:
+        specifier: ^6.21.0
+        version: 6.29.2
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
+    devDependencies:
+      openai:
+        specifier: ^6
+        version: 6.49.0(zod@4.6.7)
 
   tooling/release:
     devDependencies:
@@ -3113,6 +3132,10 @@ packages:
 
   undici-types@6.21.0:
     resolution: {integrity: sha512-iwDZqg0QAGrg9Rav5H4n0M64c3mkR59cJ6wQp+7C4nI0gsmExaedaYLNO44eT4AtBBwjbTiGPMlt2Md0T9H9JQ==}
+
+  undici@6.29.2:
+    resolution: {integrity: sha512-C+UmjyhIX6k9Mtr3VtxoPU6FmxV44MSEX/y/TSJG67OkAAYdrCUyBf9V9WGGejinKm/x3vj9CYCTmF5NV0cq2w==}
+    engines: {node: '>=18.17'}
 
   unicode-emoji-modifier-base@1.0.0:
     resolution: {integrity: sha512-yLSH4py7oFH3oG/9K+XWrz1pSi3dfUrWEnInbxMfArOfc1+33BlGPQtLsOYwvdMy11AwUBetYuaRxSPqgkq+8g==}
@@ -6145,6 +6168,8 @@ snapshots:
     optional: true
 
   undici-types@6.21.0: {}
+
+  undici@6.29.2: {}
 
   unicode-emoji-modifier-base@1.0.0: {}
 

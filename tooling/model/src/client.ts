@@ -1,0 +1,79 @@
+import { setTimeout } from "node:timers/promises";
+import type { ClientOptions as SdkOptions } from "openai";
+import { type Failure, isFatal, LONGEST_TIMER_MS, ModelError, retryDelayMs } from "./failure.js";
+import { type Reply, readCompletion } from "./read-completion.js";
+
+export interface ClientOptions {
+  readonly baseUrl: string;
+  readonly model: string;
+  /** Default: `OPENAI_API_KEY`. */
+  readonly key?: string;
+  /** For one reply. A call that takes longer fails, and is not sent again. Default: an hour. */
+  readonly timeoutSeconds?: number;
+  /** Called before each wait for a retry. */
+  readonly onWait?: (seconds: number, reason: string) => void;
+}
+
+type Message = { readonly role: "system" | "user" | "assistant"; readonly content: string };
+export type Client = (messages: Message[], options?: { readonly signal?: AbortSignal }) => Promise<Reply>;
+
+/** A key of fewer letters is a stand-in, and hiding it would garble replies. */
+const SHORTEST_KEY = 8;
+
+/**
+ * A model on an OpenAI-compatible server, or undefined when the openai package is not installed. It retries rate
+ * limits, server errors and lost connections. After a failure that `isFatal`, it sends nothing more.
+ */
+export async function connectModel(options: ClientOptions): Promise<Client | undefined> {
+  const { baseUrl, model, key = process.env.OPENAI_API_KEY?.trim(), timeoutSeconds = 3600, onWait } = options;
+  const [sdk, { Agent, fetch }] = await Promise.all([import("openai").catch(() => undefined), import("undici")]);
+  if (!sdk) return undefined;
+  const server = new sdk.default({
+    baseURL: baseUrl,
+    // Local servers take any key, but the SDK wants one.
+    apiKey: key || "none",
+    logLevel: "off",
+    // The SDK's own waits cannot be ended, and it sends a call that timed out again.
+    maxRetries: 0,
+    timeout: LONGEST_TIMER_MS,
+    // Node's fetch gives up on a server that is silent for five minutes, as one is while a slow model writes.
+    fetch: fetch as unknown as SdkOptions["fetch"],
+    fetchOptions: { dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }) } as SdkOptions["fetchOptions"],
+  });
+  // Servers echo the key in errors.
+  const hideKey = (text: string): string => (key && key.length >= SHORTEST_KEY ? text.replaceAll(key, "[key]") : text);
+  const refused = new AbortController();
+
+  return async (messages, { signal = new AbortController().signal } = {}) => {
+    for (let retries = 0; ; retries++) {
+      refused.signal.throwIfAborted();
+      const deadline = AbortSignal.timeout(Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
+      try {
+        const body = await server.chat.completions.create(
+          { model, messages },
+          { signal: AbortSignal.any([signal, deadline]) },
+        );
+        const reply = readCompletion(body);
+        return { ...reply, text: hideKey(reply.text), withheld: reply.withheld && hideKey(reply.withheld) };
+      } catch (error) {
+        signal.throwIfAborted();
+        if (deadline.aborted) throw new ModelError(`no reply came within ${timeoutSeconds} s. Raise --timeout.`);
+        const { status, code } = error as Failure;
+        const failure = new ModelError(hideKey(describe(error as Error)), status, code);
+        if (isFatal(failure)) refused.abort(failure);
+        const delay = retryDelayMs(error as Failure, retries);
+        if (delay === undefined) throw failure;
+        onWait?.(delay / 1000, failure.message);
+        // What ends the wait early is thrown on the next turn.
+        await setTimeout(delay, undefined, { signal: AbortSignal.any([signal, refused.signal]) }).catch(() => {});
+      }
+    }
+  };
+}
+
+/** "Connection error." says little, and its deepest cause says which. */
+function describe(error: Error): string {
+  let cause = error;
+  while (cause.cause instanceof Error) cause = cause.cause;
+  return cause === error ? error.message : `${error.message} (${cause.message || (cause as Failure).code})`;
+}

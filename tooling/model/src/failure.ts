@@ -1,0 +1,68 @@
+// What a failed call means for the next one.
+
+/** The openai SDK's errors have this shape, and so do ours. */
+export interface Failure {
+  readonly message?: unknown;
+  readonly status?: unknown;
+  readonly code?: unknown;
+  readonly headers?: Headers;
+}
+
+export class ModelError extends Error implements Failure {
+  constructor(
+    message: string,
+    readonly status?: unknown,
+    readonly code?: unknown,
+  ) {
+    super(message);
+  }
+}
+
+const BAD_REQUEST = 400;
+const UNAUTHORIZED = 401;
+const PAYMENT_REQUIRED = 402;
+const FORBIDDEN = 403;
+const NOT_FOUND = 404;
+const REQUEST_TIMEOUT = 408;
+const CONFLICT = 409;
+const TOO_MANY_REQUESTS = 429;
+const FIRST_SERVER_ERROR = 500;
+
+const KEY_OR_QUOTA_CODE = /^(?:invalid_api_key|insufficient_quota|billing_\w+)$/;
+/** Some servers give 400 for these. */
+const KEY_OR_CREDIT = /api.key|credit balance/i;
+/** A filter or a firewall refuses one prompt, and takes the next. */
+const ABOUT_ONE_PROMPT = /moderation|flagged|guardrail|content (?:policy|filter)|<html/i;
+
+const RETRIES = 2;
+const RATE_LIMIT_RETRIES = 6;
+const FIRST_WAIT_MS = 500;
+/** A longer timer would fire at once. */
+export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
+
+/** Whether every later call would fail too: a wrong key, an empty quota, or no such model or address. */
+export function isFatal(error: unknown): boolean {
+  const { status, code, message } = (error ?? {}) as Failure;
+  if (KEY_OR_QUOTA_CODE.test(String(code))) return true;
+  if (status === BAD_REQUEST) return KEY_OR_CREDIT.test(String(message));
+  if (status === FORBIDDEN) return !ABOUT_ONE_PROMPT.test(String(message));
+  return status === UNAUTHORIZED || status === PAYMENT_REQUIRED || status === NOT_FOUND;
+}
+
+/** How long to wait before the call is sent again, or undefined when it is not to be. No status is a lost connection. */
+export function retryDelayMs(failure: Failure, retriesSoFar: number): number | undefined {
+  const { status, headers } = failure;
+  const mayPass =
+    typeof status !== "number" ||
+    [REQUEST_TIMEOUT, CONFLICT, TOO_MANY_REQUESTS].includes(status) ||
+    status >= FIRST_SERVER_ERROR;
+  const allowed = status === TOO_MANY_REQUESTS ? RATE_LIMIT_RETRIES : RETRIES;
+  if (!mayPass || isFatal(failure) || retriesSoFar >= allowed) return undefined;
+  const after = headers?.get("retry-after") ?? "";
+  const asked = [
+    Number.parseFloat(headers?.get("retry-after-ms") ?? ""),
+    Number.parseFloat(after) * 1000,
+    Date.parse(after) - Date.now(),
+  ].find(Number.isFinite);
+  return Math.min(Math.max(0, asked ?? FIRST_WAIT_MS * 2 ** retriesSoFar), LONGEST_TIMER_MS);
+}
