@@ -1,23 +1,16 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
-import { json, text } from "node:stream/consumers";
+import { text } from "node:stream/consumers";
 import { commandOf, runBuilt, scratch } from "@tooling/testing";
-import { expect, onTestFinished, test } from "vitest";
+import { completion, send, startModelServer } from "@tooling/testing/model-server";
+import { expect, test } from "vitest";
 import { CALLS, FILES, replyTo } from "../harness/app.test-data.js";
 
 const KEY = "sk-test-0123456789";
 const project = () =>
   scratch({ "app/main.c": FILES["main.c"], "app/io.c": FILES["io.c"], "secret.c": "int top_secret;\n" });
-const send = (response, status, body, headers) =>
-  response.writeHead(status, { "content-type": "application/json", ...headers }).end(JSON.stringify(body));
-const completion = (content, rest, reason = "stop") => ({
-  object: "chat.completion",
-  choices: [{ index: 0, message: { role: "assistant", content }, finish_reason: reason }],
-  ...rest,
-});
 
 /** Runs `analyze` against a loopback server. Each of `script` handles one request, and the rest get good replies. */
 async function analyze(
@@ -26,20 +19,17 @@ async function analyze(
   rest = { usage: { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 } },
 ) {
   const requests = [];
-  const server = createServer(async (request, response) => {
-    const { messages, model } = await json(request);
+  const baseUrl = await startModelServer((response, { messages, model }, request) => {
     requests.push(`${request.url} ${model} ${request.headers.authorization}`);
     (script.shift() ?? (() => send(response, 200, completion(replyTo(messages), rest))))(response, child);
-  }).listen(0, "127.0.0.1");
-  await once(server, "listening");
-  onTestFinished(() => server.close().closeAllConnections());
+  });
   const args = [
     "analyze",
     "app",
     "--sink",
     "memcpy",
     "--base-url",
-    `http://127.0.0.1:${server.address().port}/v1`,
+    baseUrl,
     "--model",
     "m",
     "--concurrency",
@@ -47,6 +37,8 @@ async function analyze(
     "--json",
     "--out",
     "r.html",
+    "--out",
+    "r.sarif",
   ];
   const child = spawn(process.execPath, [commandOf("taint-parser"), ...args], { cwd, env: { OPENAI_API_KEY: KEY } });
   const [stdout, stderr, [status]] = await Promise.all([text(child.stdout), text(child.stderr), once(child, "exit")]);
@@ -97,7 +89,7 @@ test("gets past 429, 500, a dropped connection, null content and a reply cut by 
 });
 
 test("a refused key makes chains inconclusive everywhere, and is shown nowhere", async () => {
-  const { status, stdout, stderr, read } = await analyze(project(), [
+  const { status, stdout, stderr, read, requests } = await analyze(project(), [
     (response) => send(response, 401, { error: { message: `Bad key ${KEY}` } }),
   ]);
   expect([status, JSON.parse(stdout).chains.map(({ verdict }) => verdict)]).toEqual([1, Array(3).fill("inconclusive")]);
@@ -105,6 +97,7 @@ test("a refused key makes chains inconclusive everywhere, and is shown nowhere",
     expect.stringContaining("401 Bad key [key]"),
     expect.stringContaining("3 chains are inconclusive"),
   ]);
+  expect([requests.length, stderr.trim().split("\n").length]).toEqual([1, 1]);
   expect(stdout + stderr + read("r.html") + read("kit-taint.log.jsonl")).not.toContain(KEY);
 });
 
@@ -127,4 +120,14 @@ test.each([
     CALLS - 5,
     (await analyze(project())).stdout,
   ]);
+});
+
+test("Ctrl-C ends the wait that Retry-After asks for", async () => {
+  const { status, stderr } = await analyze(project(), [
+    (response, child) => {
+      child.stderr.once("data", () => child.kill("SIGINT"));
+      send(response, 429, {}, { "retry-after": "3600" });
+    },
+  ]);
+  expect([status, stderr]).toEqual([130, expect.stringMatching(/waiting .*3600 s[\s\S]*stopped/)]);
 });

@@ -12,6 +12,7 @@ import {
   unwritable,
   wholeNumber,
 } from "@tooling/command";
+import { connectModel } from "@tooling/model";
 import * as z from "zod";
 import { findFlowsIn } from "../flows/find-flows.js";
 import { type Flow, positionsShape } from "../flows/read-flows.js";
@@ -21,15 +22,28 @@ import { C_RULES, OPTEE_RULES } from "../harness/rules.js";
 import { indexProgram } from "../program/program.js";
 import { isRecord } from "../reply/options.js";
 import { readFolder } from "./folder.js";
-import { openAiModel } from "./openai-model.js";
 import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
 
 const [flag, text, list] = [{ type: "boolean" }, { type: "string" }, { type: "string", multiple: true }] as const;
 const OPTIONS = {
   ...OUTPUT_OPTIONS,
-  ...{ sink: list, entry: list, "max-chains": text, flows: text, functions: text, rules: text, prompts: text },
-  ...{ "base-url": text, model: text, concurrency: text, log: text, "dry-run": flag },
+  sink: list,
+  entry: list,
+  "max-chains": text,
+  flows: text,
+  functions: text,
+  rules: text,
+  prompts: text,
+  "base-url": text,
+  model: text,
+  concurrency: text,
+  timeout: text,
+  "context-tokens": text,
+  log: text,
+  "dry-run": flag,
 } as const;
+/** A shorter wait for a retry is not worth a line. */
+const LONG_WAIT_SECONDS = 10;
 type Values = ReturnType<typeof parseOptions<typeof OPTIONS>>["values"];
 type Inputs = Omit<AnalyzeOptions, "model">;
 
@@ -46,13 +60,16 @@ export async function analyze(args: string[]): Promise<number> {
   protectInputs(given, [logPath]);
   const finish = prepareOutput(values);
   const concurrency = wholeNumber("--concurrency", values.concurrency);
+  const timeoutSeconds = wholeNumber("--timeout", values.timeout);
+  const contextTokens = wholeNumber("--context-tokens", values["context-tokens"]);
 
   const inputs = await readInputs(root, values);
   printDiagnostics(inputs.diagnostics);
   if (!inputs.ok) return 1;
-  if (values["dry-run"]) return dryRun({ ...inputs.value, modelName }, logPath, values.json);
+  if (values["dry-run"]) return dryRun({ ...inputs.value, modelName, contextTokens }, logPath, values.json);
 
-  const model = await openAiModel(baseUrl, modelName);
+  const model = await connectModel({ baseUrl, model: modelName, timeoutSeconds, onWait: tellOfWait });
+  if (!model) throw new UsageError("analyze needs the openai package. Run: npm install openai");
   const opened = await openLog(logPath);
   printDiagnostics(opened.diagnostics);
   if (!opened.ok) return 1;
@@ -65,7 +82,13 @@ export async function analyze(args: string[]): Promise<number> {
   process.once("SIGINT", () => stop.abort());
   try {
     const analysis = await analyzeChains({
-      ...{ ...inputs.value, model, modelName, log, concurrency, signal: stop.signal },
+      ...inputs.value,
+      model,
+      modelName,
+      log,
+      concurrency,
+      contextTokens,
+      signal: stop.signal,
       onEvent: ({ done, total, tokens }) =>
         showProgress(
           `${done} of ${total} chains, ${tokens.calls} calls, ${tokens.estimated ? "about " : ""}${tokens.total} tokens`,
@@ -84,6 +107,13 @@ export async function analyze(args: string[]): Promise<number> {
   } finally {
     await log.close();
   }
+}
+
+function tellOfWait(seconds: number, reason: string): void {
+  if (seconds < LONG_WAIT_SECONDS) return;
+  printDiagnostics([
+    { code: "waiting", severity: "info", message: `Asking again in ${Math.round(seconds)} s: ${reason}` },
+  ]);
 }
 
 async function readInputs(root: string, values: Values): Promise<Result<Inputs>> {

@@ -7,7 +7,7 @@ const HELP = `
 Turns a model's taint analysis of C code into findings.
 
 kit-taint parse [FILE…]
-  Reads one reply, or JSON Lines of { reply, phase, sink: { file, line, name }, function?, chain? }.
+  Reads one reply, or JSON Lines of { reply, phase, sink: { file, line, name }, function?, chain?, finish_reason? }.
   With - or no FILE, it reads standard input.
   --keep-duplicates   List a finding each time it was reported
   For a file that is one reply:
@@ -27,6 +27,8 @@ kit-taint analyze DIR (--sink NAME… | --flows FILE) --base-url URL --model M
   --rules R           optee, c or a JSON file. Default: optee if the code uses TEE_Param, or else c
   --prompts FILE      JSON with any of system, start, middle, sink, end and retry
   --concurrency N     Default: 4
+  --timeout SECONDS   For one reply. Default: 3600
+  --context-tokens N  The model's context size. Default: the server's token counts tell if it dropped text
   --log FILE          Every prompt and reply; a second run goes on from it. Default: kit-taint.log.jsonl
   --dry-run           Print the calls and tokens that it would spend
 
@@ -41,6 +43,6 @@ Output:
 Example: kit-taint parse replies.jsonl --out report.md
 Example: kit-taint analyze src --sink memcpy --base-url http://localhost:8080/v1 --model my-model --out report.html
 
-Exit code: 0 if all was read, 1 if some input was not or a chain is inconclusive, 2 for a wrong call.`;
+Exit code: 0 if all was read, 1 if some input or code was not or a chain is inconclusive, 2 for a wrong call.`;
 
 await runCommand("kit-taint", HELP, { parse, analyze, replay });

@@ -1,4 +1,4 @@
-import { capDiagnostics, type Diagnostic, type Finding, type Result } from "@kit/core";
+import { capDiagnostics, type Diagnostic, type Finding } from "@kit/core";
 import { mergeTallies, tallyResults } from "@kit/json-repair";
 import {
   distinctPaths,
@@ -12,9 +12,10 @@ import {
 import type { ChainVerdict } from "../analysis.js";
 import { dedupeFindings } from "../dedupe-findings.js";
 import { PHASES, type Sink } from "../reply/options.js";
-import { type ParsedReply, parseReply } from "../reply/parse-reply.js";
+import { parseReply } from "../reply/parse-reply.js";
+import { decideVerdict, type Evidence, weighReply } from "../verdict.js";
 import { OUTPUT_OPTIONS, prepareOutput } from "./output.js";
-import { type ReplyRecord, readRecords } from "./reply-records.js";
+import { readRecords } from "./reply-records.js";
 
 export async function parse(args: string[]): Promise<number> {
   const text = { type: "string" } as const;
@@ -36,19 +37,30 @@ export async function parse(args: string[]): Promise<number> {
   const chains: ChainVerdict[] = [];
   const diagnostics: Diagnostic[] = [];
   let replies = tallyResults([]);
-  /** The chains of which a step could not be read, since their last verdict. */
-  const gaps = new Set<string>();
+  /** By sink and chain: the first step since its last verdict that left a doubt. */
+  const doubts = new Map<string, Evidence>();
   for (const file of files) {
     for await (const { line, record } of readRecords(file, lone)) {
       const result = record.ok ? parseReply(record.value.reply, record.value) : record;
-      for (const each of result.diagnostics)
-        diagnostics.push({ ...each, file: inputName(file), ...(line && { line, column: undefined }) });
+      const note = (each: Diagnostic): void =>
+        void diagnostics.push({ ...each, file: inputName(file), ...(line && { line, column: undefined }) });
+      result.diagnostics.forEach(note);
       if (!record.ok) continue;
       replies = mergeTallies(replies, tallyResults([result]));
       if (result.ok) for (const finding of result.value.findings) findings.push(finding);
-      const key = JSON.stringify([record.value.sink, record.value.chain]);
-      if (record.value.phase === "end") chains.push(verdictOf(record.value, result, gaps.delete(key)));
-      else if (!result.ok) gaps.add(key);
+      const { sink, chain = [], phase: step, truncated } = record.value;
+      const evidence = weighReply(result, { truncated });
+      const key = JSON.stringify([sink, chain]);
+      const earlier = doubts.get(key);
+      if (step === "end") {
+        const details = result.ok ? result.value.details : undefined;
+        chains.push({ chain, sink, ...decideVerdict(earlier ? [earlier, evidence] : [evidence]), details });
+        doubts.delete(key);
+      } else if (evidence.doubt !== undefined) {
+        doubts.set(key, earlier ?? evidence);
+        // No verdict may follow, to tell of it.
+        if (result.ok) note({ code: "reply-unreadable", severity: "error", message: evidence.doubt });
+      }
       showProgress(`${replies.calls} replies read`);
     }
   }
@@ -66,15 +78,4 @@ function sinkOf(at = "unknown:1", name = ""): Sink {
   const [, file, line] = /^(.+):([1-9]\d{0,8})$/.exec(at) ?? [];
   if (!file) throw new UsageError(`--at must be FILE:LINE; got "${at}".`);
   return { file, line: Number(line), name };
-}
-
-function verdictOf({ sink, chain = [] }: ReplyRecord, result: Result<ParsedReply>, hasGap: boolean): ChainVerdict {
-  if (!result.ok) return { chain, sink, verdict: "inconclusive", reason: result.diagnostics[0]?.message };
-  const { verdict, details } = result.value;
-  if (verdict === "yes") return { chain, sink, verdict: "vulnerable", details };
-  const doubt = result.diagnostics.find(
-    ({ code }) => code === "verdict-missing" || code === "verdict-conflict",
-  )?.message;
-  const reason = doubt ?? (hasGap ? "A reply earlier in the chain could not be read." : undefined);
-  return { chain, sink, verdict: reason ? "inconclusive" : "safe", reason, details };
 }

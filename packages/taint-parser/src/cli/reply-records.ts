@@ -1,36 +1,44 @@
 // The input of `kit-taint parse`: JSON Lines of replies, or one reply.
 import { fail, ok, type Result } from "@kit/core";
 import { type InputLine, readLines, readText } from "@tooling/command";
+import { wasCutOff } from "@tooling/model";
 import * as z from "zod";
 import { PHASES, type Phase, type Sink } from "../reply/options.js";
 
 const MAX_BYTES = 256 * 2 ** 20;
 
-const recordShape = z.object({
-  reply: z.unknown().refine((reply) => reply !== undefined, "Expected the model's reply"),
-  phase: z.string().trim().toLowerCase().pipe(z.enum(PHASES)),
-  sink: z.object({
-    file: z.string(),
-    line: z
-      .union([
-        z.int(),
-        z
-          .string()
-          .regex(/^\d{1,9}$/)
-          .transform(Number),
-      ])
-      .pipe(z.int().min(1)),
-    name: z.string(),
-  }),
-  function: z
-    .string()
-    .nullish()
-    .transform((name) => name ?? undefined),
-  chain: z
-    .array(z.string())
-    .nullish()
-    .transform((names) => names ?? undefined),
-});
+const recordShape = z
+  .object({
+    reply: z.unknown().refine((reply) => reply !== undefined, "Expected the model's reply"),
+    phase: z.string().trim().toLowerCase().pipe(z.enum(PHASES)),
+    sink: z.object({
+      file: z.string(),
+      line: z
+        .union([
+          z.int(),
+          z
+            .string()
+            .regex(/^\d{1,9}$/)
+            .transform(Number),
+        ])
+        .pipe(z.int().min(1)),
+      name: z.string(),
+    }),
+    function: z
+      .string()
+      .nullish()
+      .transform((name) => name ?? undefined),
+    chain: z
+      .array(z.string())
+      .nullish()
+      .transform((names) => names ?? undefined),
+    truncated: z.boolean().nullish(),
+    finish_reason: z.string().nullish(),
+  })
+  .transform(({ truncated, finish_reason: reason, ...record }) => ({
+    ...record,
+    truncated: truncated || wasCutOff(reason),
+  }));
 
 export type ReplyRecord = z.infer<typeof recordShape>;
 
@@ -49,7 +57,14 @@ export async function* readRecords(
       const phase =
         lone.phase ?? (/vulnerability_(?:found|decision)|END_FINDINGS/.test(input.value) ? "end" : "middle");
       return yield {
-        record: ok({ reply: input.value, phase, sink: lone.sink, function: lone.function, chain: undefined }),
+        record: ok({
+          reply: input.value,
+          phase,
+          sink: lone.sink,
+          function: lone.function,
+          chain: undefined,
+          truncated: false,
+        }),
       };
     }
     lines = texts.flatMap((text, i) => (text.trim() ? { line: i + 1, text: ok(text) } : []));

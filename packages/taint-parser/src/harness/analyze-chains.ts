@@ -10,13 +10,14 @@ import { groundFindings } from "../ground-findings.js";
 import { compareText } from "../identity.js";
 import { frozen, type Sources } from "../sources.js";
 import { type Answer, type Asker, ask } from "./ask.js";
-import { type Conversation, createConversation, digest } from "./conversation.js";
+import { createConversation, digest } from "./conversation.js";
 import { judgeChain } from "./judge-chain.js";
-import type { ConversationLog, LoggedReply } from "./log.js";
+import type { ConversationLog } from "./log.js";
 import type { Model } from "./model.js";
 import { createPlanner } from "./plan-steps.js";
 import { createPrefixCache } from "./prefix-cache.js";
 import { DEFAULT_PROMPTS, fill, type Prompts } from "./prompts.js";
+import { createReplies } from "./replies.js";
 import { OPTEE_RULES } from "./rules.js";
 import { createTokenTracker } from "./token-tracker.js";
 
@@ -49,6 +50,8 @@ export interface AnalyzeOptions {
   readonly modelName?: string;
   /** What the caller noted before, such as the diagnostics of `findFlows`. They lead those of the analysis. */
   readonly diagnostics?: readonly Diagnostic[];
+  /** The size of the model's context window. Without it, the server's token counts tell whether all was read. */
+  readonly contextTokens?: number;
   readonly countTokens?: TokenCounter;
   /** Ends the run early. Chains that are not finished are inconclusive. */
   readonly signal?: AbortSignal;
@@ -63,7 +66,14 @@ interface Outcome {
 }
 
 /** Has the model follow each chain and judge it. It rejects only for a wrong call, or when the log cannot be written. */
-export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> {
+export function analyzeChains(options: AnalyzeOptions): Promise<Analysis> {
+  return runChains(options);
+}
+
+/** Without a model, it replays the log. */
+export async function runChains(
+  options: Omit<AnalyzeOptions, "model"> & { readonly model?: Model },
+): Promise<Analysis> {
   const { concurrency = 4, functions = [], rules = OPTEE_RULES, modelName = "", log, signal, countTokens } = options;
   if (!Number.isInteger(concurrency) || concurrency < 1)
     throw new RangeError(`analyzeChains: concurrency must be 1 or more, got ${concurrency}.`);
@@ -78,7 +88,13 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
   } = prepareChains(options.flows, sources, options.files ?? [], functions);
   const earlier = options.diagnostics ?? [];
   await log?.write({
-    ...{ type: "run", model: modelName, prompts, rules: rulesText, flows: options.flows, functions: [...functions] },
+    type: "run",
+    model: modelName,
+    prompts,
+    rules: rulesText,
+    flows: options.flows,
+    functions: [...functions],
+    context_tokens: options.contextTokens,
     sources: files.map((file) => [file, hashOf(sources(file))]),
     diagnostics: earlier.map((each) => ({ ...each })),
   });
@@ -95,26 +111,12 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
   const asker: Asker = {
     sources,
     retryPrompt: prompts.retry,
-    count(result): void {
+    replies: createReplies({ model: options.model, modelName, log, signal }),
+    contextTokens: options.contextTokens,
+    onReply(sent, reply, result): void {
       replies = mergeTallies(replies, tallyResults([result]));
-    },
-    async call(conversation, step): Promise<LoggedReply> {
-      const key = callKey(modelName, conversation);
-      let reply = log?.find(key);
-      if (!reply || "error" in reply) {
-        reply = signal?.aborted ? { error: STOPPED } : await callModel(options.model, conversation, signal);
-        const entry = {
-          key,
-          title: `${step.phase}: ${step.function} (${step.sink.file}:${step.sink.line})`,
-          prompt: conversation.messages.at(-1)?.content ?? "",
-          reply,
-        };
-        if (!("error" in reply && signal?.aborted)) await log?.write({ type: "call", ...entry });
-      }
-      if ("error" in reply) return reply;
-      tokens.add(conversation, reply);
+      tokens.add(sent, reply);
       tell("reply");
-      return reply;
     },
   };
 
@@ -145,7 +147,7 @@ export async function analyzeChains(options: AnalyzeOptions): Promise<Analysis> 
     for (const step of planned.value.steps) {
       if (signal?.aborted) break;
       const asked = conversation.add("user", step.prompt);
-      const make = (): Promise<Answer> => ask(asked, step, asker);
+      const make = (): Promise<Answer> => ask(asked, step, asker, answers.at(-1)?.reply?.size);
       const answer = await (cache && step.phase !== "end"
         ? cache.get(`${asked.key} ${step.sink.line} ${step.sink.file}`, make)
         : make());
@@ -207,32 +209,8 @@ function sortKeyOf({ functions, sink }: ResolvedChain): string {
   return [...steps.map(({ name, source, startLine }) => `${name} ${source.file}:${startLine}`), sink].join(" ");
 }
 
-const STOPPED = "the run was stopped.";
-
-function callKey(modelName: string, { key }: Conversation): string {
-  return digest(`${modelName} ${key}`);
-}
-
 export function hashOf(text: string | undefined): string | null {
   return text === undefined ? null : digest(text.replaceAll("\r\n", "\n"));
-}
-
-async function callModel(
-  model: Model,
-  { messages }: Conversation,
-  signal: AbortSignal | undefined,
-): Promise<LoggedReply> {
-  try {
-    const { text, usage, truncated } = await model([...messages], { signal });
-    const counted = usage && Number.isFinite(usage.input) && Number.isFinite(usage.output);
-    return {
-      text: typeof text === "string" ? text : "",
-      ...(counted && { usage: { input: usage.input, output: usage.output } }),
-      ...(truncated && { truncated }),
-    };
-  } catch (error) {
-    return { error: signal?.aborted ? STOPPED : String(error instanceof Error ? error.message : error).slice(0, 300) };
-  }
 }
 
 /** Replies arrive in any order, which must not show in the analysis. */

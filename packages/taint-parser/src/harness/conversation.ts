@@ -15,6 +15,7 @@ export interface Conversation {
   /** A hash of every message, for a cache or a log. */
   readonly key: string;
   readonly counts: ConversationCounts;
+  readonly tokensByMessage: readonly number[];
   add(role: Message["role"], content: string): Conversation;
 }
 
@@ -32,7 +33,7 @@ export function createConversation(
     sizeCalculation: (_, text) => text.length + 100,
   });
   function extend(
-    { messages, key, counts }: Omit<Conversation, "add">,
+    { messages, key, counts, tokensByMessage }: Omit<Conversation, "add">,
     role: Message["role"],
     content: string,
   ): Conversation {
@@ -45,9 +46,14 @@ export function createConversation(
         characters: counts.characters + content.length,
         tokens: counts.tokens + tokens,
       },
+      tokensByMessage: [...tokensByMessage, tokens],
       add: (nextRole, nextContent) => extend(longer, nextRole, nextContent),
     };
     return longer;
   }
-  return extend({ messages: [], key: "", counts: { messages: 0, characters: 0, tokens: 0 } }, "system", system);
+  return extend(
+    { messages: [], key: "", counts: { messages: 0, characters: 0, tokens: 0 }, tokensByMessage: [] },
+    "system",
+    system,
+  );
 }

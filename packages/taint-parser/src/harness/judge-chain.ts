@@ -1,6 +1,7 @@
 import type { Finding } from "@kit/core";
 import type { ChainVerdict } from "../analysis.js";
 import { withId } from "../identity.js";
+import { decideVerdict } from "../verdict.js";
 import type { Answer } from "./ask.js";
 import type { Plan, Step } from "./plan-steps.js";
 
@@ -22,23 +23,11 @@ export function judgeChain(
       return { ...placed, chain, meta: { ...finding.meta, chain_calls: before } };
     });
   });
-  const last = answers.at(-1);
-  if (!last?.reply || answers.length < steps.length)
-    return {
-      verdict: "inconclusive",
-      reason: last?.failure ?? "The run was stopped before this chain ended.",
-      findings,
-    };
-
-  const { verdict, details, findings: final } = last.reply;
-  const conflict = last.diagnostics.find(({ code }) => code === "verdict-conflict");
-  if (verdict !== "yes")
-    return {
-      ...(conflict ? { verdict: "inconclusive", reason: conflict.message } : { verdict: "safe" }),
-      ...(details && { details }),
-      findings,
-    };
-  if (final.length > 0) return { verdict: "vulnerable", ...(details && { details }), findings };
+  const judged = decideVerdict(answers.map(({ evidence }) => evidence));
+  const final = answers[steps.length - 1]?.reply;
+  const details = final?.details;
+  if (judged.verdict !== "vulnerable" || final?.findings.length)
+    return { ...judged, ...(details && { details }), findings };
 
   const { severity } = (details ?? {}) as { severity?: unknown };
   const rated = typeof severity === "string" && { severity };

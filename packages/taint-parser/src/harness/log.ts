@@ -17,6 +17,9 @@ const runShape = z.object({
   model: text,
   /** The source folder, from the log's own. */
   root: text.optional(),
+  /** The same folder, from the root of its repository. */
+  source_folder: text.optional(),
+  context_tokens: z.number().optional(),
   prompts: z.object({ system: text, start: text, middle: text, sink: text, end: text, retry: text }),
   rules: text,
   flows: z.unknown(),
@@ -27,8 +30,9 @@ const runShape = z.object({
 });
 const replyShape = z.object({
   text,
-  usage: z.object({ input: z.number(), output: z.number() }).optional(),
+  usage: z.object({ input: z.number(), output: z.number(), cached: z.number().optional() }).optional(),
   truncated: z.boolean().optional(),
+  withheld: text.optional(),
 });
 const callShape = z.object({
   type: z.literal("call"),
@@ -148,7 +152,9 @@ export async function viewLog(path: string): Promise<Result<string>> {
       sections.push(
         heading(entry.title) +
           part("prompt", entry.prompt) +
-          ("error" in entry.reply ? part("error", entry.reply.error) : part("reply", entry.reply.text)),
+          ("error" in entry.reply
+            ? part("error", entry.reply.error)
+            : part("reply", entry.reply.withheld ?? entry.reply.text)),
       );
   });
   return read.ok ? ok(sections.join("\n"), read.diagnostics) : read;

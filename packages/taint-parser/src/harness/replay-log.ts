@@ -1,9 +1,9 @@
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import type { Analysis } from "../analysis.js";
 import type { Flow } from "../flows/read-flows.js";
-import type { Sources } from "../sources.js";
-import { analyzeChains, hashOf } from "./analyze-chains.js";
-import { type ConversationLog, type RunEntry, readLog } from "./log.js";
+import { frozen, type Sources } from "../sources.js";
+import { hashOf, runChains } from "./analyze-chains.js";
+import { type RunEntry, readLog } from "./log.js";
 
 /**
  * The analysis of a log's last run, with no model. A file that has changed since is an error in the analysis,
@@ -18,7 +18,7 @@ export async function replayWith(path: string, sourcesOf: (run: RunEntry) => Sou
   if (!read.ok) return read;
   const { run } = read.value;
   if (!run) return fail({ code: "not-a-log", severity: "error", message: "This log holds no run.", file: path });
-  const sources = sourcesOf(run);
+  const sources = frozen(sourcesOf(run));
   const changed = run.sources
     .filter(([file, hash]) => hashOf(sources(file)) !== hash)
     .map(
@@ -30,26 +30,17 @@ export async function replayWith(path: string, sourcesOf: (run: RunEntry) => Sou
       }),
     );
 
-  // The model is called right after a look in the log that found no reply, and fails as it did then.
-  let failure = "";
-  const log: ConversationLog = {
-    ...read.value.log,
-    find(key) {
-      const reply = read.value.log.find(key);
-      failure = reply && "error" in reply ? reply.error : "the log has none for this code.";
-      return reply;
-    },
-  };
-  const analysis = await analyzeChains({
-    ...{ flows: run.flows as Flow[], functions: run.functions, files: run.sources.map(([file]) => file), sources },
-    ...{
-      prompts: run.prompts,
-      rules: run.rules,
-      modelName: run.model,
-      diagnostics: [...run.diagnostics, ...changed],
-      log,
-    },
-    model: () => Promise.reject(new Error(failure)),
+  const analysis = await runChains({
+    flows: run.flows as Flow[],
+    functions: run.functions,
+    files: run.sources.map(([file]) => file),
+    sources,
+    prompts: run.prompts,
+    rules: run.rules,
+    modelName: run.model,
+    contextTokens: run.context_tokens,
+    diagnostics: [...run.diagnostics, ...changed],
+    log: read.value.log,
   });
   return ok(analysis, read.diagnostics);
 }

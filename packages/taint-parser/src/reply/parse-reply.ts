@@ -2,7 +2,18 @@ import { capDiagnostics, type Finding, fail, ok, type Result } from "@kit/core";
 import { type Extraction, extractAllJson, extractJson, type JsonSpan } from "@kit/json-repair";
 import { isRecord, PHASES, type ReplyCode, type ReplyDiagnostic, type ReplyOptions } from "./options.js";
 import { readItem } from "./read-item.js";
-import { detailsOf, holdsItems, isFirstObject, itemsOf, oneObjectItems, verdictsOf } from "./read-objects.js";
+import {
+  detailsOf,
+  hasUnclearedSinkLine,
+  holdsItems,
+  isFirstObject,
+  itemsOf,
+  oneObjectItems,
+  verdictsOf,
+} from "./read-objects.js";
+
+const EARLIER_MARKER = /(?<!END.)FINDINGS\W*$/;
+const MARKER_REACH = 40;
 
 export interface ParsedReply {
   /** At `end`, when the reply gives one. No verdict is not a "no". */
@@ -90,6 +101,10 @@ export function parseReply(reply: unknown, options: ReplyOptions): Result<Parsed
     warn("verdict-missing", 'The reply gives no clear verdict. Start with {"vulnerability_found":"yes"} or "no".');
   if (verdict === "no" && listed?.length && findings.length > 0)
     warn("verdict-conflict", 'The verdict is "no", yet findings are listed.');
+  else if (verdict === "no" && hasUnclearedSinkLine(objects))
+    warn("verdict-conflict", 'The verdict is "no", yet a line of the sink is not rated safe.');
+  else if (verdict === "no" && hasOtherFindings(spans, list?.value, reply, options))
+    warn("verdict-conflict", 'The verdict is "no", yet the reply has a second list, with findings.');
 
   const value = { ...(verdict && { verdict }), ...(analysis && { analysis }), ...(details && { details }), findings };
   // `found` is for the tally.
@@ -97,6 +112,16 @@ export function parseReply(reply: unknown, options: ReplyOptions): Result<Parsed
   return Object.assign(ok(value, capDiagnostics(diagnostics, maxDiagnostics)), {
     found: found && { place: found.place, start: found.start, end: found.end },
   });
+}
+
+/** Whether a list besides the one that was read has a real item. `FINDINGS` at the end only repeats an earlier step. */
+function hasOtherFindings(spans: readonly JsonSpan[], read: unknown, reply: unknown, options: ReplyOptions): boolean {
+  const isEcho = ({ start }: JsonSpan): boolean =>
+    typeof reply === "string" && EARLIER_MARKER.test(reply.slice(Math.max(0, start - MARKER_REACH), start));
+  return spans
+    .filter((span) => span.value !== read && holdsItems(span.value) && !isEcho(span))
+    .flatMap(({ value }) => itemsOf(value) ?? [])
+    .some((item) => readItem(item, options, undefined, () => {}));
 }
 
 /** Both searches read the marked value, and its repairs are told once. */

@@ -7,6 +7,7 @@ const STEP_KEYS = ["function", "propagation", "sanitizers", "sinks", "evidence",
 const VERDICT_KEYS = ["vulnerability_found", "vulnerability_decision"];
 const LIST_KEYS = ["END_FINDINGS", "FINDINGS", "items", "findings"];
 const ONE_OBJECT_KEYS = ["structural_risks", "evaluated_sink_lines"];
+const CLEARED = /^(?:safe|ok|secure|benign|clean|mitigated|sanitized|unreachable|(?:not|non)[ _-]?vulnerable)$/;
 
 const hasAny = (object: JsonObject, keys: readonly string[]): boolean => keys.some((key) => Object.hasOwn(object, key));
 
@@ -65,12 +66,25 @@ export function holdsItems(value: unknown): boolean {
 
 /** The findings of a reply in the one-object form. Undefined for another form. */
 export function oneObjectItems(objects: readonly JsonObject[]): unknown[] | undefined {
-  const object = objects.find((each) => hasAny(each, ONE_OBJECT_KEYS) || hasAny(each, ["vulnerability_decision"]));
-  if (!object) return undefined;
-  const vulnerable = [object.evaluated_sink_lines]
-    .flat()
-    .filter(
-      (line) => isRecord(line) && typeof line.status === "string" && line.status.trim().toLowerCase() === "vulnerable",
-    );
-  return [...[object.structural_risks ?? []].flat(), ...vulnerable];
+  if (!objects.some((each) => hasAny(each, [...ONE_OBJECT_KEYS, "vulnerability_decision"]))) return undefined;
+  const vulnerable = listedUnder("evaluated_sink_lines", objects).filter((line) => statusOf(line) === "vulnerable");
+  return [...listedUnder("structural_risks", objects), ...vulnerable];
+}
+
+/** Whether a line of the sink was evaluated and has anything but a word for "safe". */
+export function hasUnclearedSinkLine(objects: readonly JsonObject[]): boolean {
+  return listedUnder("evaluated_sink_lines", objects).some((line) => isRecord(line) && !CLEARED.test(statusOf(line)));
+}
+
+/** Models also put these lists inside their decision or its details. */
+function listedUnder(key: string, objects: readonly JsonObject[]): unknown[] {
+  return objects
+    .flatMap((object) => [object, object.vulnerability_decision, object.vulnerability_details])
+    .flatMap((holder) => (isRecord(holder) ? (holder[key] ?? []) : []));
+}
+
+function statusOf(line: unknown): string {
+  if (!isRecord(line)) return "";
+  if (typeof line.status === "string") return line.status.trim().toLowerCase();
+  return line.vulnerable === true ? "vulnerable" : line.vulnerable === false ? "safe" : "";
 }
