@@ -52,6 +52,12 @@ test("a conversation log, 1, replays to the analysis that it gave", () => {
   ]);
 });
 
+test("a conversation log, 1, leaves no call to be paid again", () => {
+  const args = ["--sink", "TEE_MemMove", "--model", "recorded", "--log", path("conversation-1.jsonl"), "--dry-run"];
+  const { stdout } = runBuilt("taint-parser", ["analyze", path("vault"), ...args, "--json"]);
+  expect(JSON.parse(stdout)).toMatchObject({ chains: 3, calls: 0 });
+});
+
 test("a run history, 1", async () => {
   const file = join(scratch({ history: readFileSync(path("history-1.json.gz")) }), "history");
   const { value, diagnostics } = await recordRun({ tests: [] }, { file });

@@ -46,7 +46,11 @@ const SECTIONS: Record<Section["kind"], (section: Record<string, unknown>) => Sh
   },
   code: () => record({ text }, { start_line: lineNumber, marked_line: lineNumber }),
   text: () => record({ text }),
-  findings: () => record({ findings: list(findingShape) }),
+  findings: () =>
+    record(
+      { findings: list(findingShape) },
+      { source_folder: text, gaps: list(record({ message: text }, { file: text, line: number })) },
+    ),
 };
 const anySection = record({ kind: oneOf(...Object.keys(SECTIONS)) }, { title: text, note: text });
 const section: Shape = (value) =>

@@ -26,13 +26,22 @@ export function renderReport(report: Report, format: ReportFormat, options: Rend
     case "json":
       return `${JSON.stringify({ format: "kit-report", version: REPORT_VERSION, ...report }, null, 2)}\n`;
     case "sarif":
-      return `${JSON.stringify(
-        toSarif(
-          report.sections.flatMap((section) => (section.kind === "findings" ? section.findings : [])),
-          options,
-        ),
-      )}\n`;
+      return `${JSON.stringify(sarifOf(report, options))}\n`;
     default:
       throw new RangeError(`renderReport: format must be one of ${FORMATS.join(", ")}, got ${format}.`);
   }
+}
+
+function sarifOf({ sections, verdict }: Report, options: SarifOptions): object {
+  const lists = sections.filter((section) => section.kind === "findings");
+  // A report that does not list its gaps may still tell of them in its verdict.
+  const unlisted = verdict?.tone === "unsure" ? [{ message: verdict.text }] : undefined;
+  return toSarif(
+    lists.flatMap(({ findings }) => findings),
+    {
+      root: options.root,
+      sourceFolder: options.sourceFolder ?? lists[0]?.source_folder,
+      gaps: options.gaps ?? (lists.some(({ gaps }) => gaps) ? lists.flatMap(({ gaps }) => gaps ?? []) : unlisted),
+    },
+  );
 }

@@ -67,6 +67,16 @@ export interface Text extends Titled {
 export interface Findings extends Titled {
   readonly kind: "findings";
   readonly findings: readonly Finding[];
+  /** The folder that the findings' paths start from, as a path from the repository's root. */
+  readonly source_folder?: string;
+  /** Why there may be more findings than these. Empty when all was analysed, and absent when that is not known. */
+  readonly gaps?: readonly Gap[];
+}
+
+export interface Gap {
+  readonly message: string;
+  readonly file?: string;
+  readonly line?: number;
 }
 
 export const REPORT_VERSION = 1;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { toSarif } from "./index.js";
+import { findingsReport, parseReport, renderReport, toSarif } from "./index.js";
 import { sampleFinding } from "./samples.test-data.js";
 
 const resultsOf = (findings, options) => toSarif(findings, options).runs[0].results;
@@ -70,5 +70,42 @@ test("no findings are one empty run, and too many for one run are several", () =
   expect(runs.map((run) => [run.results.length, run.automationDetails?.id])).toEqual([
     [25_000, undefined],
     [1, "kit/part-2/"],
+  ]);
+});
+
+const runOf = (analysis) => {
+  const stored = renderReport(findingsReport({ findings: [], source_folder: "src", ...analysis }).value, "json");
+  return JSON.parse(renderReport(parseReport(stored).value, "sarif", { root: "/repo" })).runs[0];
+};
+
+test("relative paths start from the analysed folder", () => {
+  const { results } = runOf({ findings: ["a.c", "/repo/lib/b.c"].map((file) => sampleFinding(0, { file })) });
+  expect(results.map(({ locations }) => locations[0].physicalLocation.artifactLocation.uri)).toEqual([
+    "src/a.c",
+    "lib/b.c",
+  ]);
+});
+
+const unsure = { verdict: "inconclusive", chain: ["f"], sink: { file: "a.c", line: 2 }, reason: "No reply." };
+test.each([
+  ["safe chains", { chains: [{ verdict: "safe" }] }, []],
+  ["findings", { findings: [sampleFinding(0)] }, []],
+  ["no chain", { chains: [] }, ["No chain has a verdict."]],
+  [
+    "a finding and an open chain",
+    { findings: [sampleFinding(0)], chains: [unsure] },
+    ["The chain f is inconclusive. No reply."],
+  ],
+  [
+    "an error",
+    { chains: [{ verdict: "safe" }], diagnostics: [{ code: "x", severity: "error", message: "Unread." }] },
+    ["x: Unread."],
+  ],
+])("the invocation of a run with %s", (_name, analysis, texts) => {
+  expect(runOf(analysis).invocations).toMatchObject([
+    {
+      executionSuccessful: texts.length === 0,
+      toolExecutionNotifications: texts.map((text) => ({ message: { text } })),
+    },
   ]);
 });

@@ -1,9 +1,14 @@
 import type { Finding } from "@kit/core";
 import { ruleOf, severityOf, severityRank } from "./findings/describe-finding.js";
+import type { Gap } from "./report.js";
 
 export interface SarifOptions {
   /** The repository's root, which is cut from the start of paths. */
   readonly root?: string;
+  /** The folder that relative paths start from, as a path from the repository's root. */
+  readonly sourceFolder?: string;
+  /** Why there may be more findings. With any, the run is marked as not successful. */
+  readonly gaps?: readonly Gap[];
 }
 
 // Limits of GitHub code scanning.
@@ -11,15 +16,23 @@ const RESULTS_PER_RUN = 25_000;
 const FLOW_STEPS = 1000;
 const NAME_LENGTH = 255;
 
+const MOST_NOTIFICATIONS = 1000;
+const ABSOLUTE_PATH = /^(?:[a-z]:)?[\\/]/i;
+
 /** By severity rank: critical, high, medium, low, info, unrated. */
 const LEVELS = ["error", "error", "warning", "note", "note", "warning"] as const;
 const SECURITY_SEVERITIES: readonly string[] = ["9.5", "8.0", "5.5", "2.0"];
 
 /** The findings as a SARIF 2.1.0 log. Past 25,000 results, which is GitHub's limit, they go into further runs. */
-export function toSarif(findings: readonly Finding[], { root = "" }: SarifOptions = {}): object {
+export function toSarif(
+  findings: readonly Finding[],
+  { root = "", sourceFolder = "", gaps }: SarifOptions = {},
+): object {
   const uris = new Map<string, string>();
   function uriOf(file: string): string {
-    const uri = uris.get(file) ?? relativeUri(file, root);
+    const uri =
+      uris.get(file) ??
+      relativeUri(sourceFolder && !ABSOLUTE_PATH.test(file) ? `${root}/${sourceFolder}/${file}` : file, root);
     uris.set(file, uri);
     return uri;
   }
@@ -50,11 +63,29 @@ export function toSarif(findings: readonly Finding[], { root = "" }: SarifOption
     runs.push({
       tool: { driver: { name: "Kit", rules: [...rules].map(([id, { rank }]) => describeRule(id, rank)) } },
       ...category,
+      ...(gaps && { invocations: [invocationOf(gaps, uriOf)] }),
       columnKind: "utf16CodeUnits",
       results,
     });
   }
   return { $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs };
+}
+
+function invocationOf(gaps: readonly Gap[], uriOf: (file: string) => string): object {
+  const rest = gaps.length - MOST_NOTIFICATIONS;
+  const listed: readonly Gap[] =
+    rest > 0 ? [...gaps.slice(0, MOST_NOTIFICATIONS), { message: `${rest} more are not listed.` }] : gaps;
+  return {
+    executionSuccessful: gaps.length === 0,
+    toolExecutionNotifications: listed.map(({ message: text, file, line = 0 }) => {
+      const region = Number.isInteger(line) && line >= 1 && { region: { startLine: line } };
+      return {
+        level: "error",
+        message: message(text),
+        ...(file && { locations: [{ physicalLocation: { artifactLocation: { uri: uriOf(file) }, ...region } }] }),
+      };
+    }),
+  };
 }
 
 function describeRule(id: string, rank: number): object {

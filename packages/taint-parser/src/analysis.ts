@@ -6,6 +6,8 @@ import type { Sink } from "./reply/options.js";
 export interface Analysis {
   readonly format: "kit-analysis";
   readonly version: 1;
+  /** The folder that paths start from, as a path from the repository's root. The command sets it. */
+  readonly source_folder?: string;
   readonly chains: readonly ChainVerdict[];
   readonly findings: readonly Finding[];
   readonly diagnostics: readonly Diagnostic[];

@@ -1,7 +1,7 @@
 // What the commands share. Writing files is in "@tooling/command/write", for the packages that do.
 
 export { filesToRead, readFiles } from "./files.js";
-export { resolveInside } from "./inside.js";
+export { isInside, resolveInside } from "./inside.js";
 export { decodeUtf8, describeFileError, type InputLine, inputName, readLines, readText, unwritable } from "./read.js";
 export { type Command, oneOf, parseOptions, runCommand, UsageError, wholeNumber } from "./run.js";
 export { distinctPaths, protectInputs, realPath } from "./same-file.js";

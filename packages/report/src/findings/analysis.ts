@@ -16,6 +16,7 @@ export interface Chain {
 export interface Analysis {
   readonly title?: string;
   readonly generated_at?: string;
+  readonly source_folder?: string;
   readonly findings: readonly Finding[];
   readonly chains?: readonly Chain[];
   readonly diagnostics?: readonly Diagnostic[];
@@ -76,6 +77,7 @@ const content = record(
   {
     title: text,
     generated_at: text,
+    source_folder: text,
     chains: list(
       record(
         { verdict: oneOf("vulnerable", "safe", "inconclusive") },

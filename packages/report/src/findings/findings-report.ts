@@ -4,6 +4,7 @@ import { check, isRecord, type ReadOptions, type ReportCode, readInput } from ".
 import { counted, formatNumber, outline } from "../wording.js";
 import { type Analysis, analysisShape, type Chain } from "./analysis.js";
 import { ruleOf, severityOf, severityRank } from "./describe-finding.js";
+import { countVerdict, gapsOf, verdictOf } from "./outcome.js";
 
 const MOST_BARS = 12;
 const VERDICT_ORDER = { vulnerable: 0, inconclusive: 1, safe: 2 } as const;
@@ -21,7 +22,7 @@ export function reportOfAnalysis(value: unknown): Result<Report, ReportCode> {
   const checked = check<Analysis>(value, analysisShape, "an analysis");
   if (!checked.ok) return checked;
   const analysis = checked.value;
-  const { findings, chains = [], diagnostics = [], statistics = {} } = analysis;
+  const { findings, chains = [], diagnostics = [], statistics = {}, source_folder: folder } = analysis;
   const bySeverity = findings
     .map((finding) => ({ finding, rank: severityRank(severityOf(finding)) }))
     .sort((a, b) => a.rank - b.rank)
@@ -40,7 +41,13 @@ export function reportOfAnalysis(value: unknown): Result<Report, ReportCode> {
         "By severity",
         countBy(findings, severityOf).sort(([a], [b]) => severityRank(a) - severityRank(b)),
       ),
-    { kind: "findings", title: "Findings", findings: bySeverity },
+    {
+      kind: "findings",
+      title: "Findings",
+      findings: bySeverity,
+      ...(folder && { source_folder: folder }),
+      gaps: gapsOf(analysis),
+    },
     chains.length > 0 && chainTable(chains),
     reliability(analysis),
     cost(statistics),
@@ -52,38 +59,6 @@ export function reportOfAnalysis(value: unknown): Result<Report, ReportCode> {
     ...(analysis.generated_at !== undefined && { generated_at: analysis.generated_at }),
     sections: sections.filter((section) => section !== false),
   });
-}
-
-function countVerdict(chains: readonly Chain[], verdict: Chain["verdict"]): number {
-  return chains.filter((chain) => chain.verdict === verdict).length;
-}
-
-/** "Good" needs something to have been analysed, and nothing to have been left unread. */
-function verdictOf({ findings, chains, diagnostics = [], statistics }: Analysis): { tone: Tone; text: string } {
-  const all = chains ?? [];
-  const [vulnerable, inconclusive] = [countVerdict(all, "vulnerable"), countVerdict(all, "inconclusive")];
-  const errors = diagnostics.reduce((sum, { severity, omitted = 1 }) => sum + (severity === "error" ? omitted : 0), 0);
-  const read = (statistics?.replies?.calls ?? 0) - (statistics?.replies?.refused ?? 0);
-  const nothing =
-    findings.length === 0 &&
-    all.length === 0 &&
-    read === 0 &&
-    (chains !== undefined || statistics?.replies !== undefined);
-  const sentences = [
-    nothing
-      ? "Nothing was analysed."
-      : findings.length > 0
-        ? `${counted(findings.length, "finding")}.`
-        : "No findings.",
-    vulnerable > 0 && `${formatNumber(vulnerable)} of ${counted(all.length, "chain")} judged vulnerable.`,
-    inconclusive > 0 && `${counted(inconclusive, "chain is", "chains are")} inconclusive, which does not mean safe.`,
-    all.length > 0 && vulnerable + inconclusive === 0 && `${counted(all.length, "chain")} judged safe.`,
-    all.length === 0 && !nothing && findings.length === 0 && "No chain has a verdict.",
-    errors > 0 && `${counted(errors, "error")} left input unread: see Diagnostics.`,
-  ];
-  const tone =
-    findings.length + vulnerable > 0 ? "bad" : all.length === 0 || inconclusive + errors > 0 ? "unsure" : "good";
-  return { tone, text: sentences.filter(Boolean).join(" ") };
 }
 
 function headline({ findings, chains }: Analysis): Figures {

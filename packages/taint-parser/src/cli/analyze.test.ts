@@ -131,3 +131,27 @@ test("Ctrl-C ends the wait that Retry-After asks for", async () => {
   ]);
   expect([status, stderr]).toEqual([130, expect.stringMatching(/waiting .*3600 s[\s\S]*stopped/)]);
 });
+
+test("SARIF names files from the repository's root, and tells of a failed run", async () => {
+  const cwd = join(
+    scratch({ ".git/HEAD": "", "sub/app/main.cu": FILES["main.c"], "sub/app/io.c": FILES["io.c"] }),
+    "sub",
+  );
+  const runOf = ({ read }) => JSON.parse(read("r.sarif")).runs[0];
+  const failed = runOf(await analyze(cwd, [(response) => send(response, 401, { error: { message: "Bad key" } })]));
+  const whole = runOf(await analyze(cwd));
+  expect([failed, whole].map(({ invocations }) => invocations[0].executionSuccessful)).toEqual([false, true]);
+  expect(new Set(JSON.stringify(whole).match(/(?<="uri":")[^"]+/g))).toEqual(
+    new Set(["sub/app/io.c", "sub/app/main.cu"]),
+  );
+});
+
+test("code that no chain shows fails the run, and an included file of any extension is read", () => {
+  const cwd = scratch({
+    "a.c": '#include "b.inc"\nint main() { gets(a); }',
+    "b.inc": "HOOK(x) { gets(b); }",
+    "c.inc": "/* gets",
+  });
+  const { status, stderr } = runBuilt("taint-parser", ["analyze", ".", "--sink", "gets", "--dry-run"], { cwd });
+  expect([status, stderr.match(/^\S+ not-shown/gm)]).toEqual([1, ["b.inc:1 not-shown"]]);
+});

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
 import { type Diagnostic, estimateTokens, fail, ok, type Result } from "@kit/core";
 import {
+  isInside,
   parseOptions,
   print,
   printDiagnostics,
@@ -23,6 +24,7 @@ import { indexProgram } from "../program/program.js";
 import { isRecord } from "../reply/options.js";
 import { readFolder } from "./folder.js";
 import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
+import { pathInRepository } from "./repository.js";
 
 const [flag, text, list] = [{ type: "boolean" }, { type: "string" }, { type: "string", multiple: true }] as const;
 const OPTIONS = {
@@ -73,10 +75,15 @@ export async function analyze(args: string[]): Promise<number> {
   const opened = await openLog(logPath);
   printDiagnostics(opened.diagnostics);
   if (!opened.ok) return 1;
+  const sourceFolder = pathInRepository(root);
   const log: ConversationLog = {
     ...opened.value,
     write: (entry) =>
-      opened.value.write(entry.type === "run" ? { ...entry, root: relative(dirname(logPath), root) } : entry),
+      opened.value.write(
+        entry.type === "run"
+          ? { ...entry, root: relative(dirname(logPath), root), source_folder: sourceFolder }
+          : entry,
+      ),
   };
   const stop = new AbortController();
   process.once("SIGINT", () => stop.abort());
@@ -94,7 +101,7 @@ export async function analyze(args: string[]): Promise<number> {
           `${done} of ${total} chains, ${tokens.calls} calls, ${tokens.estimated ? "about " : ""}${tokens.total} tokens`,
         ),
     });
-    if (!stop.signal.aborted) return await finish(analysis);
+    if (!stop.signal.aborted) return await finish({ ...analysis, source_folder: sourceFolder });
     printDiagnostics(
       [{ code: "stopped", severity: "error", message: "Stopped. Run the same command to go on from this log." }],
       logPath,
@@ -172,10 +179,7 @@ async function readInputs(root: string, values: Values): Promise<Result<Inputs>>
 
   // Other tools write absolute paths. Those of another machine are matched later, by their tails.
   const local = <T>(place: T): T =>
-    isRecord(place) &&
-    typeof place.file === "string" &&
-    isAbsolute(place.file) &&
-    !relative(root, place.file).startsWith(`..${sep}`)
+    isRecord(place) && typeof place.file === "string" && isAbsolute(place.file) && isInside(root, place.file)
       ? { ...place, file: relative(root, place.file).replaceAll(sep, "/") }
       : place;
   const flows = listed

@@ -5,6 +5,7 @@ import { print, printDiagnostics } from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
 import type { Analysis } from "../analysis.js";
 import { primaryRule } from "../identity.js";
+import { repositoryOf } from "./repository.js";
 
 export const OUTPUT_OPTIONS = { out: { type: "string", multiple: true }, json: { type: "boolean" } } as const;
 const FORMATS: readonly ReportFormat[] = ["md", "html", "csv", "json", "sarif"];
@@ -31,7 +32,13 @@ export function prepareOutput({
       chains.some(({ verdict }) => verdict === "inconclusive");
     // Files come first, since a stdout that fails ends the program.
     for (const { file, format } of files) {
-      if (!(await writeOutput(file, format === "json" ? asJson() : renderReport(report, format)))) failed = true;
+      if (
+        !(await writeOutput(
+          file,
+          format === "json" ? asJson() : renderReport(report, format, { root: repositoryOf(".") }),
+        ))
+      )
+        failed = true;
     }
     printBriefly(diagnostics);
     const lines = findings.map(

@@ -3,22 +3,32 @@ import type { Analysis } from "../analysis.js";
 import type { Flow } from "../flows/read-flows.js";
 import { frozen, type Sources } from "../sources.js";
 import { hashOf, runChains } from "./analyze-chains.js";
-import { type RunEntry, readLog } from "./log.js";
+import { type ConversationLog, type RunEntry, readLog } from "./log.js";
+
+interface LoggedRun {
+  readonly run: RunEntry;
+  readonly log: ConversationLog;
+}
 
 /**
  * The analysis of a log's last run, with no model. A file that has changed since is an error in the analysis,
  * and the chains that showed the changed code are inconclusive.
  */
-export function replayLog(path: string, { sources }: { readonly sources: Sources }): Promise<Result<Analysis>> {
-  return replayWith(path, () => sources);
+export async function replayLog(path: string, { sources }: { readonly sources: Sources }): Promise<Result<Analysis>> {
+  const read = await readLastRun(path);
+  return read.ok ? ok(await replayRun(read.value, sources), read.diagnostics) : read;
 }
 
-export async function replayWith(path: string, sourcesOf: (run: RunEntry) => Sources): Promise<Result<Analysis>> {
+export async function readLastRun(path: string): Promise<Result<LoggedRun>> {
   const read = await readLog(path);
   if (!read.ok) return read;
-  const { run } = read.value;
+  const { run, log } = read.value;
   if (!run) return fail({ code: "not-a-log", severity: "error", message: "This log holds no run.", file: path });
-  const sources = frozen(sourcesOf(run));
+  return ok({ run, log }, read.diagnostics);
+}
+
+export function replayRun({ run, log }: LoggedRun, given: Sources): Promise<Analysis> {
+  const sources = frozen(given);
   const changed = run.sources
     .filter(([file, hash]) => hashOf(sources(file)) !== hash)
     .map(
@@ -30,7 +40,7 @@ export async function replayWith(path: string, sourcesOf: (run: RunEntry) => Sou
       }),
     );
 
-  const analysis = await runChains({
+  return runChains({
     flows: run.flows as Flow[],
     functions: run.functions,
     files: run.sources.map(([file]) => file),
@@ -40,7 +50,6 @@ export async function replayWith(path: string, sourcesOf: (run: RunEntry) => Sou
     modelName: run.model,
     contextTokens: run.context_tokens,
     diagnostics: [...run.diagnostics, ...changed],
-    log: read.value.log,
+    log,
   });
-  return ok(analysis, read.diagnostics);
 }

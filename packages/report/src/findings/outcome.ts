@@ -1,0 +1,60 @@
+// What an analysis comes to, and what it leaves open.
+import type { Gap, Tone } from "../report.js";
+import { counted, formatNumber } from "../wording.js";
+import type { Analysis, Chain } from "./analysis.js";
+
+export function countVerdict(chains: readonly Chain[], verdict: Chain["verdict"]): number {
+  return chains.filter((chain) => chain.verdict === verdict).length;
+}
+
+/** "Good" needs something to have been analysed, and nothing to have been left unread. */
+export function verdictOf(analysis: Analysis): { tone: Tone; text: string } {
+  const { findings, chains, diagnostics = [], statistics } = analysis;
+  const all = chains ?? [];
+  const [vulnerable, inconclusive] = [countVerdict(all, "vulnerable"), countVerdict(all, "inconclusive")];
+  const errors = diagnostics.reduce((sum, { severity, omitted = 1 }) => sum + (severity === "error" ? omitted : 0), 0);
+  const read = (statistics?.replies?.calls ?? 0) - (statistics?.replies?.refused ?? 0);
+  const nothing =
+    findings.length === 0 &&
+    all.length === 0 &&
+    read === 0 &&
+    (chains !== undefined || statistics?.replies !== undefined);
+  const sentences = [
+    nothing
+      ? "Nothing was analysed."
+      : findings.length > 0
+        ? `${counted(findings.length, "finding")}.`
+        : "No findings.",
+    vulnerable > 0 && `${formatNumber(vulnerable)} of ${counted(all.length, "chain")} judged vulnerable.`,
+    inconclusive > 0 && `${counted(inconclusive, "chain is", "chains are")} inconclusive, which does not mean safe.`,
+    all.length > 0 && vulnerable + inconclusive === 0 && `${counted(all.length, "chain")} judged safe.`,
+    all.length === 0 && !nothing && findings.length === 0 && "No chain has a verdict.",
+    errors > 0 && `${counted(errors, "error")} left input unread: see Diagnostics.`,
+  ];
+  const tone = findings.length + vulnerable > 0 ? "bad" : gapsOf(analysis).length > 0 ? "unsure" : "good";
+  return { tone, text: sentences.filter(Boolean).join(" ") };
+}
+
+/** Each error and each inconclusive chain, or that nothing was judged at all. */
+export function gapsOf(analysis: Analysis): Gap[] {
+  const { findings, chains = [], diagnostics = [] } = analysis;
+  const gap = (message: string, { file, line }: Partial<Gap> = {}): Gap => ({
+    message,
+    ...(typeof file === "string" && { file }),
+    ...(typeof line === "number" && { line }),
+  });
+  return [
+    ...(findings.length + chains.length === 0 ? [gap("No chain has a verdict.")] : []),
+    ...diagnostics
+      .filter(({ severity }) => severity === "error")
+      .map((each) => gap(`${each.code}: ${each.message}`, each)),
+    ...chains
+      .filter(({ verdict }) => verdict === "inconclusive")
+      .map(({ chain, sink, reason }) =>
+        gap(
+          `${chain?.length ? `The chain ${chain.join(" → ")}` : "A chain"} is inconclusive. ${reason ?? ""}`.trim(),
+          sink ?? {},
+        ),
+      ),
+  ];
+}
