@@ -4,7 +4,7 @@ import { indexSource } from "@kit/code-extractor";
 import { type Finding, unwrap } from "@kit/core";
 import { groundFindings } from "@kit/taint-parser";
 import { type Analysis, analyzeChains, findFlows, type Model } from "@kit/taint-parser/harness";
-import { ms, printTable, sqlitePath, times } from "@tooling/bench";
+import { measure, ms, printTable, sqlitePath, times } from "@tooling/bench";
 
 const sqlite = readFileSync(sqlitePath(), "utf8");
 const sources = (): string => sqlite;
@@ -91,4 +91,18 @@ printTable("10,000 chains with an instant model", [
     Calls: tokens?.calls ?? 0,
     "Cache bytes, of 1,048,576": cache?.bytes ?? 0,
   },
+]);
+
+/** Every class has a `run()` that calls another object's, and so may call all the others. */
+function classes(count: number): Record<string, string> {
+  const method = "void run(char *p) { next->run(p); memcpy(buffer, p, 8); }";
+  return { "a.cpp": Array.from({ length: count }, (_, i) => `struct C${i} { ${method} };`).join("\n") };
+}
+const [few, many] = [classes(300), classes(3000)];
+const took = measure({
+  few: () => findFlows(few, { sinks: ["memcpy"], maxChains: 300 }),
+  many: () => findFlows(many, { sinks: ["memcpy"], maxChains: 3000 }),
+});
+printTable("findFlows on 3,000 classes with a run()", [
+  { Time: ms(took.many), "÷ 300 classes": times(took.many / took.few) },
 ]);

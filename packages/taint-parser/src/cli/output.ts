@@ -9,8 +9,8 @@ import { repositoryOf } from "./repository.js";
 
 export const OUTPUT_OPTIONS = { out: { type: "string", multiple: true }, json: { type: "boolean" } } as const;
 const FORMATS: readonly ReportFormat[] = ["md", "html", "csv", "json", "sarif"];
-/** Of the warnings of one code, this many are printed. The analysis has the rest. */
-const WARNINGS_SHOWN = 3;
+/** Of the diagnostics of one code, this many are printed. The analysis has the rest. */
+const MOST_SHOWN = { error: 100, warning: 3, info: 0 } as const;
 /** A message may list thousands of functions. */
 const LONGEST_MESSAGE = 600;
 
@@ -60,9 +60,8 @@ export function printBriefly(diagnostics: readonly Diagnostic[]): void {
 function shorten(diagnostics: readonly Diagnostic[]): Diagnostic[] {
   const counts = new Map<string, number>();
   const shown = diagnostics.filter(({ code, severity, omitted = 1 }) => {
-    if (severity === "error") return true;
     counts.set(code, (counts.get(code) ?? 0) + omitted);
-    return severity === "warning" && (counts.get(code) as number) <= WARNINGS_SHOWN;
+    return (counts.get(code) as number) <= MOST_SHOWN[severity];
   });
   if (shown.length === diagnostics.length) return shown;
   const all = [...counts].map(([code, count]) => `${code} ×${count}`).join(", ");

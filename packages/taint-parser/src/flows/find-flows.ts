@@ -56,7 +56,7 @@ export function findFlowsIn(program: Program, { sinks, entries, maxChains = 1000
   const fromEntries = search(starts, "callees");
   const isReached = (definition: Definition): boolean => fromEntries.has(vertexOf(definition));
 
-  const pathsTo = createPathFinder(fromEntries);
+  const pathsTo = createPathFinder(fromEntries, entries !== undefined && starts.length > 1);
   const searches = sinkCalls
     .filter(({ holder }) => isReached(holder))
     .map((call): Search => ({ call, paths: pathsTo(vertexOf(call.holder)), found: [] }));

@@ -8,8 +8,8 @@ const MOST_STEPS = 20_000;
 
 export type Paths = Generator<Definition[], "gave up" | "done">;
 
-/** `fromEntries` is the search that started at the entry points. */
-export function createPathFinder(fromEntries: Reached): (holder: Vertex) => Paths {
+/** `fromEntries` is the search that started at the entry points. Unless they may call each other, a path ends at the first. */
+export function createPathFinder(fromEntries: Reached, entriesMayCallEachOther: boolean): (holder: Vertex) => Paths {
   const distanceOf = (vertex: Vertex): number => fromEntries.get(vertex)?.distance ?? Number.POSITIVE_INFINITY;
   const sorted = new Map<Vertex, Vertex[]>();
   const nearestFirst = (vertex: Vertex): Vertex[] =>
@@ -18,6 +18,7 @@ export function createPathFinder(fromEntries: Reached): (holder: Vertex) => Path
     );
 
   function* callersOf(vertex: Vertex): Generator<Vertex, undefined> {
+    if (distanceOf(vertex) === 0 && !entriesMayCallEachOther) return;
     const given = new Set<Vertex>();
     for (const targets of nearestFirst(vertex)) {
       for (const caller of nearestFirst(targets)) {
