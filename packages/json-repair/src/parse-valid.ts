@@ -1,5 +1,7 @@
 // The fast path: valid JSON costs `JSON.parse`, a walk for its depth and a search for two escapes.
+
 import { isDeeperThan } from "@kit/core";
+import { OPEN_BRACE, OPEN_BRACKET, opensJson } from "./mend/ascii.js";
 import type { Note } from "./mend/source.js";
 
 /** The value of valid JSON, or undefined. */
@@ -7,8 +9,8 @@ export function parseValid(text: string): unknown {
   // A parse that fails is work lost, so the first and last characters are asked first.
   const trimmed = text.trim();
   const first = trimmed.charCodeAt(0);
-  const last = trimmed.charCodeAt(trimmed.length - 1);
-  if (first === 123 || first === 91 ? last !== first + 2 : !/^["\dtfn-]/.test(trimmed)) return undefined;
+  const closer = first === OPEN_BRACE ? "}" : "]";
+  if (opensJson(first) ? !trimmed.endsWith(closer) : !/^["\dtfn-]/.test(trimmed)) return undefined;
   try {
     return JSON.parse(text);
   } catch {
@@ -19,7 +21,7 @@ export function parseValid(text: string): unknown {
 /** Whether the text opens more containers in a row than the limit, which needs no parse to tell. */
 export function startsTooDeep(text: string, maxDepth: number): boolean {
   if (text.length <= maxDepth) return false;
-  for (let i = 0; i <= maxDepth; i++) if (text.charCodeAt(i) !== 91) return false;
+  for (let i = 0; i <= maxDepth; i++) if (text.charCodeAt(i) !== OPEN_BRACKET) return false;
   return true;
 }
 
@@ -32,8 +34,8 @@ export function isTooDeep(value: unknown, textLength: number, maxDepth: number):
 export function suspectEscapes(text: string): Note[] {
   const notes: Note[] = [];
   for (let at = text.indexOf("\\"); at >= 0; at = text.indexOf("\\", at + 2)) {
-    const sign = text.charCodeAt(at + 1);
-    if ((sign === 98 || sign === 102) && /[a-zA-Z]/.test(text.charAt(at + 2)))
+    const sign = text[at + 1];
+    if ((sign === "b" || sign === "f") && /[a-zA-Z]/.test(text.charAt(at + 2)))
       notes.push({ code: "suspect-escape", at });
   }
   return notes;

@@ -173,7 +173,7 @@ test("the mended text is valid, holds the value, and mending it again changes no
 
 test("the fast lane reads what the full rules read", async () => {
   vi.resetModules();
-  vi.doMock("./mend/skim.js", () => ({ skim: (_parser, from) => from }));
+  vi.doMock("./mend/skim.js", () => ({ canSkim: () => false, skim: (_parser, from) => from }));
   const full = await import("./index.js");
   expect(full.extractJson).not.toBe(extractJson);
   fc.assert(

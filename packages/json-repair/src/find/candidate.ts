@@ -1,6 +1,7 @@
 import { capDiagnostics, type LineIndex, quote } from "@kit/core";
 import { type JsonDiagnostic, NOTICES, REPAIRS, type RepairCode } from "../codes.js";
-import { Parser } from "../mend/parser.js";
+import { parse } from "../mend/parser.js";
+import { Reading } from "../mend/reading.js";
 import type { Note, Problem } from "../mend/source.js";
 import type { Limits } from "../options.js";
 
@@ -28,9 +29,9 @@ export interface Candidate {
 const NO_REPAIRS: Candidate["counts"] = new Map();
 
 export function readCandidate(reply: string, start: number, limits: Limits, withText: boolean): Candidate {
-  const parser = new Parser(reply, start, limits, withText ? "value and text" : "value");
-  const done = parser.run() === "done";
-  const { source, builder, position, sawQuotedKey } = parser;
+  const reading = new Reading(reply, start, { limits, withText });
+  const done = parse(reading) === "done";
+  const { source, builder, position, sawQuotedKey } = reading;
   const counts = source.counts();
   const mended = withText && [...counts.keys()].some((code) => !NOTICES.includes(code));
   return {

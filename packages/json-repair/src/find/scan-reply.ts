@@ -1,4 +1,5 @@
 // One pass over a reply that finds its top-level values, fences, reasoning and markers.
+import { BACKSLASH, closesJson, DOUBLE_QUOTE, LINE_FEED, opensJson } from "../mend/ascii.js";
 import { LAST_RESORT_LENGTH, lastResort } from "../mend/last-resort.js";
 import type { Limits } from "../options.js";
 import { type Candidate, readCandidate, unreadable } from "./candidate.js";
@@ -196,14 +197,14 @@ function looseEnd(text: string, start: number): number {
   let inString = false;
   for (let i = start; i < text.length; i++) {
     const code = text.charCodeAt(i);
-    if (code === 10) {
+    if (code === LINE_FEED) {
       inString = false;
       if (text.startsWith("```", i + 1)) return i;
-    } else if (code === 92) i++;
-    else if (code === 34) inString = !inString;
+    } else if (code === BACKSLASH) i++;
+    else if (code === DOUBLE_QUOTE) inString = !inString;
     else if (inString) continue;
-    else if ((code | 32) === 123) depth++;
-    else if ((code | 32) === 125 && --depth <= 0) return i + 1;
+    else if (opensJson(code)) depth++;
+    else if (closesJson(code) && --depth <= 0) return i + 1;
   }
   return text.length;
 }

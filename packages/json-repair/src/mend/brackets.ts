@@ -1,12 +1,17 @@
 // A closing bracket that does not match is of the wrong kind, or surplus, or follows one that is missing.
 // Each reading leaves another container open, and we take the one that the text goes on to fill.
-import { CLOSE_OBJECT, COMMA, END, isCloser, isOpener, isSpace, kindOf } from "./characters.js";
-import { BARE_KEY, CUT_KEY, NO_KEY, QUOTED_KEY, type Source } from "./source.js";
+import { BACKSLASH, BACKTICK, DOUBLE_QUOTE, LINE_FEED } from "./ascii.js";
+import { type Closer, isCloser, isOpener, isSpace, kindOf } from "./characters.js";
+import type { Source } from "./source.js";
+
+/** Counting brackets may read the text this many times over, and some more. */
+const EXTRA_PASSES = 8;
+const FREE_WORK = 100_000;
 
 /** How many containers the mismatched bracket at `at` closes, or undefined when the text does not tell. */
-export function containersClosed(source: Source, at: number, expected: readonly number[]): number | undefined {
+export function containersClosed(source: Source, at: number, expected: readonly Closer[]): number | undefined {
   const depth = expected.length;
-  const match = expected.lastIndexOf(kindOf(source.text.charCodeAt(at)));
+  const match = expected.lastIndexOf(kindOf(source.text.charCodeAt(at)) as Closer);
   const closing = match < 0 ? [1] : [depth - match, 1];
   let before = at - 1;
   while (isSpace(kindOf(source.text.charCodeAt(before)))) before--;
@@ -29,40 +34,40 @@ export function containersClosed(source: Source, at: number, expected: readonly 
   // Where only brackets are left, every reading gives the same value.
   let next = at;
   while (isCloser(source.kindAt(next))) next = source.skipBlank(next + 1);
-  return source.kindAt(next) === END || source.fenceAt(next) ? closing[0] : undefined;
+  return source.kindAt(next) === "end" || source.fenceAt(next) ? closing[0] : undefined;
 }
 
 /** Whether the text goes on as it would with `depth` containers open. Unless `exact`, any bracket closes any. */
-function fits(source: Source, from: number, expected: readonly number[], depth: number, exact: boolean): boolean {
+function fits(source: Source, from: number, expected: readonly Closer[], depth: number, exact: boolean): boolean {
   let open = depth;
   let comma = false;
   let next = source.skipBlank(from);
-  for (let kind = source.kindAt(next); isCloser(kind) || kind === COMMA; kind = source.kindAt(next)) {
-    comma = kind === COMMA;
+  for (let kind = source.kindAt(next); isCloser(kind) || kind === "comma"; kind = source.kindAt(next)) {
+    comma = kind === "comma";
     if (!comma && (open-- === 0 || (exact && expected[open] !== kind))) return false;
     next = source.skipBlank(next + 1);
   }
-  if (source.kindAt(next) === END || source.fenceAt(next)) return open === 0;
+  if (source.kindAt(next) === "end" || source.fenceAt(next)) return open === 0;
   const key = source.keyAt(next);
-  if (open === 0) return key !== QUOTED_KEY && !(comma && (key === BARE_KEY || source.valueAt(next)));
-  if (expected[open - 1] === CLOSE_OBJECT) return key !== NO_KEY && (comma || key === QUOTED_KEY || source.bareKeys);
-  return (key <= CUT_KEY || key === BARE_KEY) && source.valueAt(next);
+  if (open === 0) return key !== "quoted" && !(comma && (key === "bare" || source.valueAt(next)));
+  if (expected[open - 1] === "}") return key !== "none" && (comma || key === "quoted" || source.bareKeys);
+  return key !== "loose" && key !== "quoted" && source.valueAt(next);
 }
 
 /** How many more brackets the rest of the text closes than it opens. Undefined once that has cost too much. */
 export function unmatchedClosers(source: Source, from: number): number | undefined {
   const { text } = source;
-  if (source.extraWork > 8 * text.length + 100_000) return undefined;
+  if (source.extraWork > EXTRA_PASSES * text.length + FREE_WORK) return undefined;
   let balance = 0;
   let inString = false;
   let i = from;
   for (; i < text.length; i++) {
     const code = text.charCodeAt(i);
-    if (code === 34) inString = !inString;
-    else if (code === 10) inString = false;
-    else if (code === 92) i++;
+    if (code === DOUBLE_QUOTE) inString = !inString;
+    else if (code === LINE_FEED) inString = false;
+    else if (code === BACKSLASH) i++;
     else if (!inString) {
-      if (code === 96 && text.startsWith("```", i)) break;
+      if (code === BACKTICK && text.startsWith("```", i)) break;
       if (isCloser(kindOf(code))) balance++;
       else if (isOpener(kindOf(code))) balance--;
     }

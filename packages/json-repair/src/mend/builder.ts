@@ -1,4 +1,4 @@
-import { CLOSE_OBJECT } from "./characters.js";
+import type { Closer } from "./characters.js";
 import type { Source } from "./source.js";
 
 type Container = Record<string, unknown> | unknown[];
@@ -7,7 +7,7 @@ type Container = Record<string, unknown> | unknown[];
 export class Builder {
   root: unknown;
   /** The closing bracket of each open container, the innermost last. */
-  readonly expected: number[] = [];
+  readonly expected: Closer[] = [];
   inObject = false;
   /** The key that the next value belongs to, and its offset. */
   key = "";
@@ -55,13 +55,13 @@ export class Builder {
     this.provisional = true;
   }
 
-  open(closer: number): void {
-    const container = closer === CLOSE_OBJECT ? {} : [];
-    this.put(container, closer === CLOSE_OBJECT ? "{" : "[");
+  open(closer: Closer): void {
+    const container = closer === "}" ? {} : [];
+    this.put(container, closer === "}" ? "{" : "[");
     this.expected.push(closer);
     this.containers.push(container);
     this.top = container;
-    this.inObject = closer === CLOSE_OBJECT;
+    this.inObject = closer === "}";
   }
 
   close(): void {
@@ -70,7 +70,7 @@ export class Builder {
     expected.pop();
     containers.pop();
     this.top = containers.length > 0 ? containers[containers.length - 1] : undefined;
-    this.inObject = containers.length > 0 && expected[expected.length - 1] === CLOSE_OBJECT;
+    this.inObject = containers.length > 0 && expected[expected.length - 1] === "}";
   }
 
   /** The last item of the innermost container, which is an array. */

@@ -1,68 +1,65 @@
 // The kinds of character that the parser tells apart outside strings.
-export const OTHER = 0;
-export const SPACE = 1;
-export const ODD_SPACE = 2;
-export const QUOTE = 3;
-export const COMMA = 4;
-export const COLON = 5;
-export const OPEN_OBJECT = 6;
-export const OPEN_ARRAY = 7;
-export const OPEN_TUPLE = 8;
-export const CLOSE_OBJECT = 9;
-export const CLOSE_ARRAY = 10;
-export const CLOSE_TUPLE = 11;
-/** Past the end of the text, or of what a look ahead may see. */
-export const END = 12;
+import { APOSTROPHE, BACKTICK, isAscii, isNamePart } from "./ascii.js";
 
-const KINDS = new Uint8Array(0x10000);
-for (const [kind, characters] of [
-  "",
-  " \t\n\r",
-  "\v\f\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff",
-  "\"'`“”„‘’＂",
-  ",;，",
-  ":=：",
-  "{｛",
-  "[［",
-  "(",
-  "}｝",
-  "]］",
-  ")",
-].entries()) {
-  for (const character of characters) KINDS[character.charCodeAt(0)] = kind;
+const CHARACTERS = {
+  other: "",
+  space: " \t\n\r",
+  "odd-space":
+    "\v\f\x85\xa0\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007\u2008\u2009\u200a\u200b\u2028\u2029\u202f\u205f\u2060\u3000\ufeff",
+  quote: "\"'`“”„‘’＂",
+  comma: ",;，",
+  colon: ":=：",
+  "{": "{｛",
+  "[": "[［",
+  "(": "(",
+  "}": "}｝",
+  "]": "]］",
+  ")": ")",
+} as const;
+
+/** `end` is past the end of the text, or of what a look ahead may see. */
+export type Kind = keyof typeof CHARACTERS | "end";
+export type Opener = "{" | "[" | "(";
+export type Closer = "}" | "]" | ")";
+
+export const CLOSER_OF: Readonly<Record<Opener, Closer>> = { "{": "}", "[": "]", "(": ")" };
+
+const LEFT_SINGLE_QUOTE = 0x2018;
+const RIGHT_SINGLE_QUOTE = 0x2019;
+const KINDS = Object.keys(CHARACTERS) as Kind[];
+/** For each UTF-16 code unit, the index of its kind. */
+const KIND_INDEXES = new Uint8Array(0x10000);
+for (const [index, characters] of Object.values(CHARACTERS).entries())
+  for (const character of characters) KIND_INDEXES[character.charCodeAt(0)] = index;
+
+/** `NO_CHARACTER`, and the NaN of `charCodeAt` outside its text, are the `end`. */
+export function kindOf(code: number): Kind {
+  return code >= 0 ? (KINDS[KIND_INDEXES[code] as number] as Kind) : "end";
 }
 
-export function kindOf(code: number): number {
-  return code < 0 ? END : (KINDS[code] as number);
+export function isOpener(kind: Kind): kind is Opener {
+  return kind === "{" || kind === "[" || kind === "(";
 }
 
-export function isOpener(kind: number): boolean {
-  return kind >= OPEN_OBJECT && kind <= OPEN_TUPLE;
+export function isCloser(kind: Kind): kind is Closer {
+  return kind === "}" || kind === "]" || kind === ")";
 }
 
-export function isCloser(kind: number): boolean {
-  return kind >= CLOSE_OBJECT && kind <= CLOSE_TUPLE;
-}
-
-export function isSpace(kind: number): boolean {
-  return kind === SPACE || kind === ODD_SPACE;
-}
-
-export function isDigit(code: number): boolean {
-  return code >= 48 && code <= 57;
+export function isSpace(kind: Kind): boolean {
+  return kind === "space" || kind === "odd-space";
 }
 
 /** A letter of any script, a digit or `_`. */
 export function isWordy(code: number): boolean {
-  return code < 128 ? isDigit(code) || code === 95 || ((code | 32) >= 97 && (code | 32) <= 122) : KINDS[code] === OTHER;
+  return isAscii(code) ? isNamePart(code) : kindOf(code) === "other";
 }
 
 export function isApostrophe(code: number): boolean {
-  return code === 39 || code === 0x2018 || code === 0x2019;
+  return code === APOSTROPHE || code === LEFT_SINGLE_QUOTE || code === RIGHT_SINGLE_QUOTE;
 }
 
 /** A straight quote is closed by itself alone. A curly one is closed by any single, or any double, quote. */
 export function closes(opener: number, code: number): boolean {
-  if (opener < 128) return code === opener;
-  return KINDS[code] === QUOTE && code !== 96 && isApostrophe(code) === isApostrophe(opener);
+  if (isAscii(opener)) return code === opener;
+  return kindOf(code) === "quote" && code !== BACKTICK && isApostrophe(code) === isApostrophe(opener);
 }

@@ -1,4 +1,5 @@
-import { COLON, closes, END, isApostrophe, isSpace, kindOf, OTHER, QUOTE } from "./characters.js";
+import { BACKSLASH, COLON, DOUBLE_QUOTE, isAscii, LINE_FEED } from "./ascii.js";
+import { closes, isApostrophe, isSpace, kindOf } from "./characters.js";
 import { decodeString } from "./decode-string.js";
 import { NEED_MORE, type Source } from "./source.js";
 
@@ -19,22 +20,22 @@ export class KeyReader {
     let i = at + 1;
     for (; i < text.length; i++) {
       const code = text.charCodeAt(i);
-      if (code === 92) {
+      if (code === BACKSLASH) {
         escaped = true;
         i++;
-      } else if (code === opener || (opener > 127 && closes(opener, code))) {
-        if (text.charCodeAt(i + 1) === 58) return this.finish(at, i, escaped, first);
+      } else if (code === opener || (!isAscii(opener) && closes(opener, code))) {
+        if (text.charCodeAt(i + 1) === COLON) return this.finish(at, i, escaped, first);
         source.look(i);
         const next = source.skipBlank(i + 1);
         const kind = source.kindAt(next);
-        if (kind === END) return NEED_MORE;
-        if (kind === COLON) return this.finish(at, i, escaped, first);
+        if (kind === "end") return NEED_MORE;
+        if (kind === "colon") return this.finish(at, i, escaped, first);
         if (first >= 0) continue;
         if (KEY_THEN_COLON.test(text.slice(at + 1, i))) break;
         if (source.valueAt(next) && text[i - 1] !== " ") return this.finish(at, i, escaped, first);
         if (source.mustWait()) return NEED_MORE;
         first = i;
-      } else if (code === 10 || (first >= 0 && /[,:{}[\]]/.test(text.charAt(i)))) break;
+      } else if (code === LINE_FEED || (first >= 0 && /[,:{}[\]]/.test(text.charAt(i)))) break;
     }
     if (i >= text.length) return NEED_MORE;
     // In `"name: "Oto"` the key lacks its closing quote.
@@ -48,7 +49,7 @@ export class KeyReader {
   private finish(at: number, end: number, escaped: boolean, innerQuote: number): number {
     const { source } = this;
     const body = source.text.slice(at + 1, end);
-    if (source.text.charCodeAt(at) !== 34) source.note("wrong-quotes", at);
+    if (source.text.charCodeAt(at) !== DOUBLE_QUOTE) source.note("wrong-quotes", at);
     if (innerQuote >= 0) source.note("inner-quote", innerQuote);
     this.value = escaped ? decodeString(body, source.text.charAt(at), source, at + 1) : body;
     return end + 1;
@@ -63,15 +64,15 @@ export class KeyReader {
     for (; i < text.length; i++) {
       const code = text.charCodeAt(i);
       const kind = kindOf(code);
-      if (code === 92) break;
-      if (kind === OTHER || (isApostrophe(code) && kindOf(text.charCodeAt(i + 1)) === OTHER)) end = i + 1;
-      else if (code === 10 || !isSpace(kind)) break;
+      if (code === BACKSLASH) break;
+      if (kind === "other" || (isApostrophe(code) && kindOf(text.charCodeAt(i + 1)) === "other")) end = i + 1;
+      else if (code === LINE_FEED || !isSpace(kind)) break;
     }
-    const closed = i === end && kindOf(text.charCodeAt(i)) === QUOTE;
+    const closed = i === end && kindOf(text.charCodeAt(i)) === "quote";
     source.look(i);
     const colon = source.skipBlank(closed ? i + 1 : i);
-    if (source.kindAt(colon) === END) return NEED_MORE;
-    if (source.kindAt(colon) !== COLON || end === at)
+    if (source.kindAt(colon) === "end") return NEED_MORE;
+    if (source.kindAt(colon) !== "colon" || end === at)
       return source.stuck("unreadable", at, "Expected a key, a colon and a value.");
     source.note(closed ? "missing-quote" : "unquoted-key", at);
     source.bareKeys ||= !closed;

@@ -1,21 +1,21 @@
 import {
-  CLOSE_OBJECT,
-  COMMA,
-  closes,
-  END,
-  isApostrophe,
-  isCloser,
+  BACKSLASH,
+  COLON,
+  closesJson,
+  DOUBLE_QUOTE,
+  isAscii,
+  isControl,
   isDigit,
-  isOpener,
-  isSpace,
-  isWordy,
-  kindOf,
-  QUOTE,
-} from "./characters.js";
-import { evidenceOfEnd, NONE, STRONG } from "./closing-quote.js";
+  LINE_FEED,
+  opensJson,
+  SPACE,
+} from "./ascii.js";
+import { type Closer, closes, isApostrophe, isCloser, isOpener, isSpace, isWordy, kindOf } from "./characters.js";
+import { evidenceOfEnd } from "./closing-quote.js";
 import { decodeString, isHalfEscape, isRawBackslash } from "./decode-string.js";
-import { NEED_MORE, QUOTED_KEY, type Source } from "./source.js";
+import { NEED_MORE, type Source } from "./source.js";
 
+const HIGH_SURROGATE = /[\ud800-\udbff]/;
 const UNCLEAR = "Cannot tell where this string ends. Close it, and escape each quote inside it.";
 
 /** Reads one string value. It can stop where the text does and go on from there, so a stream reads it once. */
@@ -29,7 +29,7 @@ export class StringReader {
   /** Whether the text ended inside the string. */
   cut = false;
   private start = 0;
-  private opener = 34;
+  private opener: number = DOUBLE_QUOTE;
   private triple = false;
   /** The source of the string from earlier chunks. */
   private head = "";
@@ -52,7 +52,7 @@ export class StringReader {
 
   constructor(
     private readonly source: Source,
-    private readonly expected: readonly number[],
+    private readonly expected: readonly Closer[],
   ) {}
 
   /** Starts at an opening quote, and gives the offset to `read` from. */
@@ -62,7 +62,7 @@ export class StringReader {
     source.look(at);
     this.triple = source.at(at + 1) === opener && source.at(at + 2) === opener;
     if (source.mustWait() && source.at(at + 1) === opener) return NEED_MORE;
-    if (opener !== 34 || this.triple) source.note("wrong-quotes", at);
+    if (opener !== DOUBLE_QUOTE || this.triple) source.note("wrong-quotes", at);
     this.start = at;
     this.opener = opener;
     this.value = this.head = "";
@@ -78,26 +78,28 @@ export class StringReader {
     const { text } = source;
     for (let i = from; i < text.length; i++) {
       const code = text.charCodeAt(i);
-      if (code === 92) {
+      if (code === BACKSLASH) {
         if (isHalfEscape(text, i)) return this.atEndOfText(from, i);
         this.escaped = true;
         this.raw ||= isRawBackslash(text, i);
         if (text.charCodeAt(++i) === opener && this.endsPath(from, i)) return this.finish(from, i, i + 1);
-      } else if (code === opener || (opener > 127 && closes(opener, code))) {
+      } else if (code === opener || (!isAscii(opener) && closes(opener, code))) {
         const end = this.triple ? this.atTripleQuote(from, i) : this.atQuote(from, i);
         if (end !== undefined) return end;
-      } else if (code < 32) {
+      } else if (isControl(code)) {
         const end =
-          code === 10 && !this.triple && text.charCodeAt(i - 1) !== 10 ? this.atLineBreak(from, i) : undefined;
+          code === LINE_FEED && !this.triple && text.charCodeAt(i - 1) !== LINE_FEED
+            ? this.atLineBreak(from, i)
+            : undefined;
         if (end !== undefined) return end;
         if (this.controlAt < 0) this.controlAt = i;
-      } else if ((code | 32) === 123) this.brackets++;
-      else if ((code | 32) === 125) {
+      } else if (opensJson(code)) this.brackets++;
+      else if (closesJson(code)) {
         if (this.brackets > 0) this.brackets--;
         else this.strayCloser ||= this.innerQuotes > 0;
       }
     }
-    const halfPair = text.length > from && (text.charCodeAt(text.length - 1) & 0xfc00) === 0xd800;
+    const halfPair = text.length > from && HIGH_SURROGATE.test(text.slice(-1));
     return this.atEndOfText(from, halfPair ? text.length - 1 : text.length);
   }
 
@@ -105,7 +107,8 @@ export class StringReader {
   private endsPath(from: number, quoteAt: number): boolean {
     const { source } = this;
     const drive = source.text.startsWith(":\\", from + 1);
-    if (!(this.raw || drive) || !source.final || evidenceOfEnd(source, quoteAt, this.expected) !== STRONG) return false;
+    if (!(this.raw || drive) || !source.final || evidenceOfEnd(source, quoteAt, this.expected) !== "strong")
+      return false;
     // Text that is valid so far may only be cut off here.
     return this.raw || !source.starved;
   }
@@ -122,7 +125,7 @@ export class StringReader {
     const { source } = this;
     const evidence = evidenceOfEnd(source, i, this.expected);
     if (source.mustWait()) return this.pause(from, i);
-    if (this.quoting ? evidence === STRONG && this.brackets === 0 : evidence !== NONE) {
+    if (this.quoting ? evidence === "strong" && this.brackets === 0 : evidence !== "none") {
       const unpaired = this.quoting && (this.passedEnd || this.innerQuotes > 1);
       if (unpaired || (this.doubtful && this.strayCloser)) return source.stuck("ambiguous", this.start, UNCLEAR);
       return this.finish(from, i, i + 1);
@@ -135,13 +138,13 @@ export class StringReader {
     const apostrophe = isApostrophe(this.opener) && isWordy(before);
     if (this.quoting) {
       this.quoting = apostrophe && isWordy(after);
-      this.passedEnd ||= evidence !== NONE;
-    } else if (!apostrophe && !isDigit(before) && !(before === 32 && after === 32)) {
+      this.passedEnd ||= evidence !== "none";
+    } else if (!apostrophe && !isDigit(before) && !(before === SPACE && after === SPACE)) {
       // An apostrophe, an inch mark and a quote between spaces stand alone.
       // So does a quote that ends a word, but it may be the string's end.
       const endsWord =
         isWordy(before) &&
-        (isSpace(kindOf(after)) || kindOf(after) === COMMA || after === 58 || isCloser(kindOf(after)));
+        (isSpace(kindOf(after)) || kindOf(after) === "comma" || after === COLON || isCloser(kindOf(after)));
       this.quoting = !endsWord;
       this.doubtful ||= endsWord;
     }
@@ -156,16 +159,16 @@ export class StringReader {
     while (i >= from && isSpace(kindOf(source.text.charCodeAt(i)))) i--;
     if (i < from || source.text[i] !== ",") return false;
     source.look(quoteAt);
-    if (this.expected[this.expected.length - 1] === CLOSE_OBJECT) return this.memberAt(quoteAt);
+    if (this.expected[this.expected.length - 1] === "}") return this.memberAt(quoteAt);
     return this.innerQuotes === 0 && this.itemAt(quoteAt);
   }
 
   /** A quoted key, a colon and the start of a value. */
   private memberAt(i: number): boolean {
     const { source } = this;
-    if (source.keyAt(i) !== QUOTED_KEY) return false;
+    if (source.keyAt(i) !== "quoted") return false;
     let colon = i + 1;
-    while (source.kindAt(colon) !== QUOTE) colon++;
+    while (source.kindAt(colon) !== "quote") colon++;
     return source.valueAt(source.skipBlank(source.skipBlank(colon + 1) + 1));
   }
 
@@ -173,9 +176,9 @@ export class StringReader {
   private itemAt(from: number): boolean {
     const { source } = this;
     for (let i = from; source.at(i) === this.opener; ) {
-      for (i++; source.at(i) !== this.opener; i++) if (source.at(i) < 32) return false;
+      for (i++; source.at(i) !== this.opener; i++) if (isControl(source.at(i))) return false;
       i = source.skipBlank(i + 1);
-      if (source.kindAt(i) !== COMMA) return source.kindAt(i) === this.expected.at(-1);
+      if (source.kindAt(i) !== "comma") return source.kindAt(i) === this.expected.at(-1);
       i = source.skipBlank(i + 1);
       if (source.crossedLine) return source.at(i) === this.opener;
     }
@@ -188,18 +191,18 @@ export class StringReader {
     source.look(at);
     let next = source.skipBlank(at);
     if (source.fenceAt(next) && source.text.lastIndexOf("\n", next) === at) {
-      const bare = source.at(next + 3) < 33;
+      const bare = source.at(next + 3) <= SPACE;
       this.fenceAt = bare && !this.inFence ? at : -1;
       this.inFence = !this.inFence;
     }
     let closers = 0;
-    for (let kind = source.kindAt(next); isCloser(kind) || (closers > 0 && (kind === COMMA || isOpener(kind))); ) {
+    for (let kind = source.kindAt(next); isCloser(kind) || (closers > 0 && (kind === "comma" || isOpener(kind))); ) {
       if (isCloser(kind)) closers++;
       next = source.skipBlank(next + 1);
       kind = source.kindAt(next);
     }
     const atEnd =
-      closers > 0 && closers >= this.expected.length && (source.kindAt(next) === END || source.fenceAt(next));
+      closers > 0 && closers >= this.expected.length && (source.kindAt(next) === "end" || source.fenceAt(next));
     const ends = this.brackets === 0 && !this.quoting && (atEnd || this.memberAt(next));
     if (source.mustWait()) return this.pause(from, at);
     return ends ? this.finishUnclosed(from, at) : undefined;

@@ -1,6 +1,7 @@
 import type { RepairCode } from "../codes.js";
-import { COLON, COMMA, END, isCloser, isOpener, isSpace, kindOf, OTHER, QUOTE } from "./characters.js";
-import { BARE_KEY, QUOTED_KEY, type Source } from "./source.js";
+import { BACKTICK, COMMA, DOUBLE_QUOTE, HASH, LINE_FEED, OPEN_PAREN, SLASH } from "./ascii.js";
+import { isCloser, isOpener, isSpace, kindOf } from "./characters.js";
+import type { Source } from "./source.js";
 
 export type Scalar = string | number | boolean | null;
 
@@ -43,7 +44,7 @@ export class WordReader {
     let code = 0;
     for (; end < text.length; end++) {
       code = text.charCodeAt(end);
-      if (kindOf(code) !== OTHER || code === 47 || code === 35) break;
+      if (kindOf(code) !== "other" || code === SLASH || code === HASH) break;
     }
     const token = text.slice(at, end);
     this.open = end === text.length;
@@ -52,7 +53,7 @@ export class WordReader {
       return end;
     }
     if (!this.readLiteral(token)) return this.readPhrase(at, inObject);
-    if (code !== 44 && !this.endsValue(end, inObject)) return this.readPhrase(at, inObject);
+    if (code !== COMMA && !this.endsValue(end, inObject)) return this.readPhrase(at, inObject);
     if (this.repair) source.note(this.repair, at);
     if (typeof this.value === "number" && Math.abs(this.value) > Number.MAX_SAFE_INTEGER) {
       if (!Number.isFinite(this.value) || /^-?\d+$/.test(this.spelling ?? "")) source.note("unsafe-number", at);
@@ -84,11 +85,12 @@ export class WordReader {
     source.look(end);
     const next = source.skipBlank(end);
     const kind = source.kindAt(next);
-    let ends = source.crossedLine || kind === END || kind === COMMA || isCloser(kind) || source.fenceAt(next);
+    let ends = source.crossedLine || kind === "end" || kind === "comma" || isCloser(kind) || source.fenceAt(next);
     if (!ends && inObject)
-      ends = source.keyAt(next) >= (next > end ? BARE_KEY : QUOTED_KEY) || (next > end && kind === QUOTE);
-    else if (!ends) ends = next > end && (source.ellipsisAt(next) || (source.at(next) !== 40 && source.valueAt(next)));
-    this.open = kind === END ? next === end : source.starved;
+      ends = next > end ? source.keyAndColonAt(next) || kind === "quote" : source.keyAt(next) === "quoted";
+    else if (!ends)
+      ends = next > end && (source.ellipsisAt(next) || (source.at(next) !== OPEN_PAREN && source.valueAt(next)));
+    this.open = kind === "end" ? next === end : source.starved;
     return ends;
   }
 
@@ -103,17 +105,17 @@ export class WordReader {
       const code = text.charCodeAt(i);
       const kind = kindOf(code);
       const spaced = i > end;
-      if (code === 10 || (depth === 0 && (isCloser(kind) || (kind === COMMA && !insideWord(text, i))))) break;
+      if (code === LINE_FEED || (depth === 0 && (isCloser(kind) || (kind === "comma" && !insideWord(text, i))))) break;
       if (spaced && (text.startsWith("# ", i) || text.startsWith("//", i) || text.startsWith("/*", i))) break;
-      if (code === 96 && text.startsWith("```", i)) break;
-      if (code === 34) return this.atQuote(at, end, i, inObject);
+      if (code === BACKTICK && text.startsWith("```", i)) break;
+      if (code === DOUBLE_QUOTE) return this.atQuote(at, end, i, inObject);
       if (isOpener(kind)) depth++;
       else if (isCloser(kind)) depth--;
       if (!isSpace(kind)) end = i + 1;
     }
     this.open = i === text.length;
     const phrase = text.slice(at, end);
-    if (!phrase || kindOf(phrase.charCodeAt(0)) === COLON || (depth > 0 && !this.open))
+    if (!phrase || kindOf(phrase.charCodeAt(0)) === "colon" || (depth > 0 && !this.open))
       return source.stuck("unreadable", at, "Expected a value.", i);
     if (inObject && /(?:^|\s)[\w$-]+:\s/.test(phrase)) {
       return source.stuck(
@@ -129,11 +131,11 @@ export class WordReader {
   private atQuote(at: number, end: number, quoteAt: number, inObject: boolean): number {
     const { source } = this;
     source.look(quoteAt);
-    const startsKey = inObject && quoteAt > end && source.keyAt(quoteAt) === QUOTED_KEY;
+    const startsKey = inObject && quoteAt > end && source.keyAt(quoteAt) === "quoted";
     const next = source.kindAt(source.skipBlank(quoteAt + 1));
     this.open = source.starved;
     if (startsKey) return this.finishPhrase(at, end, end, "unquoted-string");
-    if (next !== COMMA && next !== END && !isCloser(next) && !source.crossedLine)
+    if (next !== "comma" && next !== "end" && !isCloser(next) && !source.crossedLine)
       return source.stuck("unreadable", at, "Expected a value.");
     if (this.readLiteral(source.text.slice(at, end))) {
       return source.stuck("ambiguous", at, "This value has one quote. Give it two, or none.");

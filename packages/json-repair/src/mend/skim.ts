@@ -1,100 +1,145 @@
 // The fast lane. Most of a broken text is plain tokens whose reading needs no look ahead, and this loop takes
 // them with the parser's state in local variables. It stops before anything else, which the parser's full
 // rules then read. It may decline any token, and must read those that it takes as the full rules would.
-import { CLOSE_ARRAY, CLOSE_OBJECT } from "./characters.js";
+import {
+  APOSTROPHE,
+  BACKSLASH,
+  CARRIAGE_RETURN,
+  CLOSE_BRACE,
+  CLOSE_BRACKET,
+  COLON,
+  COMMA,
+  closesJson,
+  DOT,
+  DOUBLE_QUOTE,
+  EQUALS,
+  isControl,
+  isDigit,
+  isJsonSpace,
+  isLowerCase,
+  isNamePart,
+  LINE_FEED,
+  MINUS,
+  NINE,
+  OPEN_BRACE,
+  OPEN_PAREN,
+  opensJson,
+  SPACE,
+  ZERO,
+} from "./ascii.js";
 import { decodeString } from "./decode-string.js";
-import type { Parser } from "./parser.js";
-import { KEY, KEY_AND_COLON, OPENER, SEPARATOR, VALUE } from "./states.js";
+import { type Reading, type State, startsMember } from "./reading.js";
 
-const NAME = new Uint8Array(128).map((_, code) => Number(/\w/.test(String.fromCharCode(code))));
-const POWERS_OF_TEN: readonly number[] = Array.from({ length: 16 }, (_, power) => Number(`1e${power}`));
+const LETTER_N = 0x6e;
+const LETTER_T = 0x74;
+const EXACT_DIGITS = 15;
+const KEY_SLOTS = 512;
+/** A longer slice would keep the whole text alive. */
+const LONGEST_KEPT_KEY = 12;
+/** The commonest literals, by their first character. */
+const LITERALS: ReadonlyMap<number, { word: string; value: boolean | null; isForeign: boolean }> = new Map(
+  Object.entries({ true: true, false: false, null: null, True: true, False: false, None: null }).map(
+    ([word, value]) => [word.charCodeAt(0), { word, value, isForeign: word !== String(value) }],
+  ),
+);
+const POWERS_OF_TEN: readonly number[] = Array.from({ length: EXACT_DIGITS + 1 }, (_, power) => Number(`1e${power}`));
 /** Keys seen lately, by hash. The engine stores a property much faster under a string that it knows. */
-const recentKeys: string[] = new Array<string>(512).fill("");
+const recentKeys: string[] = new Array<string>(KEY_SLOTS).fill("");
 
-export function skim(parser: Parser, from: number): number {
-  const { source, builder } = parser;
+export function canSkim(state: State): boolean {
+  return startsMember(state) || state === "key-and-colon" || state === "value";
+}
+
+export function skim(reading: Reading, from: number): number {
+  const { source, builder } = reading;
   const { text } = source;
   const { expected } = builder;
   const last = text.length - 1;
-  let { state } = parser;
+  let { state } = reading;
   let i = from;
-  while (i < last && state !== KEY) {
+  while (i < last) {
     let code = text.charCodeAt(i);
-    if (code === 32 || code === 10 || code === 13 || code === 9) {
-      for (i++; i < last && text.charCodeAt(i) === 32; ) i++;
+    if (isJsonSpace(code)) {
+      for (i++; i < last && text.charCodeAt(i) === SPACE; ) i++;
       continue;
     }
-    if (code === 44) {
-      if (state !== VALUE) break;
-      state = SEPARATOR;
-      parser.commaAt = i++;
+    if (code === COMMA) {
+      if (state !== "value") break;
+      state = "separator";
+      reading.commaAt = i++;
       continue;
     }
-    if (code === 125 || code === 93) {
-      const matches = expected[expected.length - 1] === (code === 125 ? CLOSE_OBJECT : CLOSE_ARRAY);
-      if (!matches || state === KEY_AND_COLON || expected.length === 1 || parser.doubled.length > 0) break;
-      if (state === SEPARATOR && parser.commaAt >= 0) source.note("trailing-comma", parser.commaAt);
+    if (closesJson(code)) {
+      const matches = expected[expected.length - 1] === (code === CLOSE_BRACE ? "}" : "]");
+      if (!matches || state === "key-and-colon" || expected.length === 1 || reading.doubled.length > 0) break;
+      if (state === "separator" && reading.commaAt >= 0) source.note("trailing-comma", reading.commaAt);
       builder.close();
-      state = VALUE;
+      state = "value";
       i++;
       continue;
     }
     const start = i;
     const before = state;
-    const quote = code === 34 || code === 39 ? code : 0;
+    const quote = code === DOUBLE_QUOTE || code === APOSTROPHE ? code : 0;
     // A word at the margin may be prose, and a quote that touches a bracket may be stray.
-    if (quote ? state === VALUE && text.charCodeAt(i - 1) > 32 : code !== 123 && text.charCodeAt(i - 1) === 10) break;
+    if (
+      quote
+        ? state === "value" && text.charCodeAt(i - 1) > SPACE
+        : code !== OPEN_BRACE && text.charCodeAt(i - 1) === LINE_FEED
+    )
+      break;
 
-    if (builder.inObject && state !== KEY_AND_COLON) {
+    if (builder.inObject && state !== "key-and-colon") {
       const keyStart = quote ? i + 1 : i;
       let end = keyStart;
       let hash = 0;
       for (; end < last; end++) {
         code = text.charCodeAt(end);
-        if (quote ? code === quote || code === 92 || code < 32 : code > 127 || NAME[code] === 0) break;
+        if (quote ? code === quote || code === BACKSLASH || isControl(code) : !isNamePart(code)) break;
         hash = (hash * 31 + code) | 0;
       }
       const colon = quote ? end + 1 : end;
-      if (end >= last || (quote ? code !== quote : end === i) || text.charCodeAt(colon) !== 58) break;
-      builder.key = keyOf(text, keyStart, end, hash & 511);
+      if (end >= last || (quote ? code !== quote : end === i) || text.charCodeAt(colon) !== COLON) break;
+      builder.key = keyOf(text, keyStart, end, hash & (KEY_SLOTS - 1));
       builder.keyAt = i;
-      if (quote) parser.sawQuotedKey = true;
+      if (quote) reading.sawQuotedKey = true;
       else source.bareKeys = true;
-      if (quote !== 34) source.note(quote ? "wrong-quotes" : "unquoted-key", i);
-      state = KEY_AND_COLON;
+      if (quote !== DOUBLE_QUOTE) source.note(quote ? "wrong-quotes" : "unquoted-key", i);
+      state = "key-and-colon";
       i = colon + 1;
     } else if (quote) {
       let end = i + 1;
       let escaped = false;
       for (; end < last; end++) {
         code = text.charCodeAt(end);
-        if (code > 92) continue;
-        if (code === quote || code < 32) break;
-        if (code !== 92) continue;
+        if (code > BACKSLASH) continue;
+        if (code === quote || isControl(code)) break;
+        if (code !== BACKSLASH) continue;
         code = text.charCodeAt(++end);
-        if (code !== 110 && code !== 116 && code !== 92 && code !== 34 && code !== quote) break;
+        if (code !== LETTER_N && code !== LETTER_T && code !== BACKSLASH && code !== DOUBLE_QUOTE && code !== quote)
+          break;
         escaped = true;
       }
       if (end >= last || code !== quote || !surelyEnds(text, end, quote, builder.inObject)) break;
-      if (escaped && text.charCodeAt(i + 2) === 58) break;
-      if (quote === 39) source.note("wrong-quotes", i);
+      if (escaped && text.charCodeAt(i + 2) === COLON) break;
+      if (quote === APOSTROPHE) source.note("wrong-quotes", i);
       const body = text.slice(i + 1, end);
-      builder.put(escaped ? decodeString(body, quote === 34 ? '"' : "'", source, i + 1) : body);
-      state = VALUE;
+      builder.put(escaped ? decodeString(body, quote === DOUBLE_QUOTE ? '"' : "'", source, i + 1) : body);
+      state = "value";
       i = end + 1;
-    } else if (code === 123 || code === 91) {
-      if (expected.length >= parser.limits.maxDepth) break;
-      builder.open(code === 123 ? CLOSE_OBJECT : CLOSE_ARRAY);
-      state = OPENER;
+    } else if (opensJson(code)) {
+      if (expected.length >= reading.limits.maxDepth) break;
+      builder.open(code === OPEN_BRACE ? "}" : "]");
+      state = "opener";
       i++;
     } else {
-      i = code <= 57 ? plainNumber(parser, text, i) : plainLiteral(parser, text, i);
+      i = code <= NINE ? plainNumber(reading, text, i) : plainLiteral(reading, text, i);
       if (i === start) break;
-      state = VALUE;
+      state = "value";
     }
-    if (before === VALUE) source.note("missing-comma", start);
+    if (before === "value") source.note("missing-comma", start);
   }
-  parser.state = state;
+  reading.state = state;
   return i;
 }
 
@@ -106,65 +151,68 @@ function keyOf(text: string, start: number, end: number, slot: number): string {
     if (same === recent.length) return recent;
   }
   const key = text.slice(start, end);
-  // A longer slice would keep the whole text alive.
-  if (key.length < 13) recentKeys[slot] = key;
+  if (key.length <= LONGEST_KEPT_KEY) recentKeys[slot] = key;
   return key;
 }
 
 /** Whether the quote is followed by a comma or a line break and then the next member, or by the container's end. */
 function surelyEnds(text: string, quoteAt: number, quote: number, inObject: boolean): boolean {
   const before = text.charCodeAt(quoteAt - 1);
-  const comma = text.charCodeAt(quoteAt + 1) === 44;
+  const comma = text.charCodeAt(quoteAt + 1) === COMMA;
   let newLine = false;
   let i = comma ? quoteAt + 2 : quoteAt + 1;
   let code = 0;
   for (; i < text.length; i++) {
     code = text.charCodeAt(i);
-    if (code === 10) newLine = true;
-    else if (code !== 32 && code !== 13 && code !== 9) break;
+    if (code === LINE_FEED) newLine = true;
+    else if (!isJsonSpace(code)) break;
   }
   // After these a quote may open a quotation.
   if (
     i === text.length ||
-    before <= 32 ||
-    before === 40 ||
-    before === 58 ||
-    before === 61 ||
-    (before | 32) === 123 ||
+    before <= SPACE ||
+    before === OPEN_PAREN ||
+    before === COLON ||
+    before === EQUALS ||
+    opensJson(before) ||
     before > 0xff00
   )
     return false;
-  if (code === (inObject ? 125 : 93))
-    return text.charCodeAt(i + 1) === 44 || text.charCodeAt(i + 1) === 10 || (newLine && text.charCodeAt(i + 1) === 13);
-  return comma
-    ? code === quote || (newLine && code > 96 && code < 123)
-    : newLine && code === quote && (before < 48 || before > 57);
+  if (code === (inObject ? CLOSE_BRACE : CLOSE_BRACKET))
+    return (
+      text.charCodeAt(i + 1) === COMMA ||
+      text.charCodeAt(i + 1) === LINE_FEED ||
+      (newLine && text.charCodeAt(i + 1) === CARRIAGE_RETURN)
+    );
+  return comma ? code === quote || (newLine && isLowerCase(code)) : newLine && code === quote && !isDigit(before);
 }
 
 function endsWord(code: number): boolean {
-  return code === 44 || code === 10 || code === 125 || code === 93 || code === 13;
+  return (
+    code === COMMA || code === LINE_FEED || code === CLOSE_BRACE || code === CLOSE_BRACKET || code === CARRIAGE_RETURN
+  );
 }
 
 /** Up to 15 digits are exact as an integer, and so is their quotient by a power of ten. */
-function plainNumber({ builder }: Parser, text: string, at: number): number {
-  const first = text.charCodeAt(at) === 45 ? at + 1 : at;
+function plainNumber({ builder }: Reading, text: string, at: number): number {
+  const first = text.charCodeAt(at) === MINUS ? at + 1 : at;
   let digits = 0;
   let point = -1;
   let end = first;
   let code = 0;
   for (; end < text.length; end++) {
     code = text.charCodeAt(end);
-    if (code >= 48 && code <= 57) digits = digits * 10 + code - 48;
-    else if (code === 46 && point < 0) point = end;
+    if (isDigit(code)) digits = digits * 10 + code - ZERO;
+    else if (code === DOT && point < 0) point = end;
     else break;
   }
   const whole = (point < 0 ? end : point) - first;
   if (
     !endsWord(code) ||
-    end - first > 15 ||
+    end - first > EXACT_DIGITS ||
     whole === 0 ||
     point === end - 1 ||
-    (whole > 1 && text.charCodeAt(first) === 48)
+    (whole > 1 && text.charCodeAt(first) === ZERO)
   )
     return at;
   const size = point < 0 ? digits : digits / (POWERS_OF_TEN[end - point - 1] as number);
@@ -172,24 +220,14 @@ function plainNumber({ builder }: Parser, text: string, at: number): number {
   return end;
 }
 
-function plainLiteral({ builder, source }: Parser, text: string, at: number): number {
-  const code = text.charCodeAt(at);
-  const word =
-    code > 96
-      ? code === 116
-        ? "true"
-        : code === 102
-          ? "false"
-          : "null"
-      : code === 84
-        ? "True"
-        : code === 70
-          ? "False"
-          : "None";
+function plainLiteral({ builder, source }: Reading, text: string, at: number): number {
+  const literal = LITERALS.get(text.charCodeAt(at));
+  if (!literal) return at;
+  const { word, value, isForeign } = literal;
   const end = at + word.length;
   if (end >= text.length || !endsWord(text.charCodeAt(end))) return at;
-  for (let i = 0; i < word.length; i++) if (word.charCodeAt(i) !== text.charCodeAt(at + i)) return at;
-  if (code < 96) source.note("foreign-literal", at);
-  builder.put((code | 32) === 110 ? null : (code | 32) === 116);
+  for (let i = 1; i < word.length; i++) if (word.charCodeAt(i) !== text.charCodeAt(at + i)) return at;
+  if (isForeign) source.note("foreign-literal", at);
+  builder.put(value);
   return end;
 }

@@ -1,16 +1,36 @@
 import type { RefusalCode, RepairCode } from "../codes.js";
-import { COLON, closes, END, isDigit, isOpener, isSpace, isWordy, kindOf, OTHER, QUOTE } from "./characters.js";
+import {
+  ASTERISK,
+  AT_SIGN,
+  BACKSLASH,
+  BACKTICK,
+  DOLLAR,
+  DOT,
+  DOUBLE_QUOTE,
+  ELLIPSIS,
+  EQUALS,
+  HASH,
+  isDigit,
+  LINE_FEED,
+  MINUS,
+  NO_CHARACTER,
+  SLASH,
+  SPACE,
+  TILDE,
+} from "./ascii.js";
+import { closes, isOpener, isSpace, isWordy, type Kind, kindOf } from "./characters.js";
 
 /** Readers return the offset that they reached, or one of these. */
 export const NEED_MORE = -1;
 export const STUCK = -2;
+/** A fence or a new paragraph ends the JSON, though the text goes on. */
+export const STOP = -3;
 
-/** What `keyAt` sees, from the least to the most certain. */
-export const NO_KEY = 0;
-export const CUT_KEY = 1;
-export const LOOSE_KEY = 2;
-export const BARE_KEY = 3;
-export const QUOTED_KEY = 4;
+/**
+ * What `keyAt` sees. `cut`: the text ends before it can be told. `loose`: `"a" 1` or `a = 1`. `bare`: `a:`.
+ * `quoted`: `"a":`, the surest.
+ */
+export type KeySign = "none" | "cut" | "loose" | "bare" | "quoted";
 
 /** How far a decision may look ahead. It keeps the work linear, and a stream from waiting long. */
 const WINDOW = 256;
@@ -97,10 +117,10 @@ export class Source {
   at(i: number): number {
     if (i < this.limit) return this.text.charCodeAt(i);
     if (i >= this.text.length) this.starved = true;
-    return -1;
+    return NO_CHARACTER;
   }
 
-  kindAt(i: number): number {
+  kindAt(i: number): Kind {
     return kindOf(this.at(i));
   }
 
@@ -109,8 +129,8 @@ export class Source {
     this.crossedLine = false;
     for (let i = from; ; i++) {
       const code = this.at(i);
-      if (code === 10) this.crossedLine = true;
-      else if (code === 47 || code === 35) {
+      if (code === LINE_FEED) this.crossedLine = true;
+      else if (code === SLASH || code === HASH) {
         const end = this.commentEnd(i);
         if (end === i) return i;
         i = end - 1;
@@ -120,34 +140,34 @@ export class Source {
 
   /** Right after a quote, `"#fff"` and `"//host"` are text, not comments. */
   private commentEnd(from: number): number {
-    const touchesQuote = kindOf(this.text.charCodeAt(from - 1)) === QUOTE;
+    const touchesQuote = kindOf(this.text.charCodeAt(from - 1)) === "quote";
     const second = this.at(from + 1);
-    const hash = this.at(from) === 35;
-    if (hash ? touchesQuote && second !== 32 : second !== 47 && second !== 42) return from;
-    const block = !hash && second === 42;
+    const hash = this.at(from) === HASH;
+    if (hash ? touchesQuote && second !== SPACE : second !== SLASH && second !== ASTERISK) return from;
+    const block = !hash && second === ASTERISK;
     for (let i = from + (hash ? 1 : 2); ; i++) {
       const code = this.at(i);
-      if (code < 0 || (code === 10 && !block)) return i;
-      if (block && code === 42 && this.at(i + 1) === 47) return i + 2;
-      if (touchesQuote && code === 34) return from;
+      if (code === NO_CHARACTER || (code === LINE_FEED && !block)) return i;
+      if (block && code === ASTERISK && this.at(i + 1) === SLASH) return i + 2;
+      if (touchesQuote && code === DOUBLE_QUOTE) return from;
     }
   }
 
   fenceAt(i: number): boolean {
     const code = this.at(i);
-    return (code === 96 || code === 126) && this.at(i + 1) === code && this.at(i + 2) === code;
+    return (code === BACKTICK || code === TILDE) && this.at(i + 1) === code && this.at(i + 2) === code;
   }
 
   ellipsisAt(i: number): boolean {
     const code = this.at(i);
-    return code === 0x2026 || (code === 46 && this.at(i + 1) === 46 && this.at(i + 2) === 46);
+    return code === ELLIPSIS || (code === DOT && this.at(i + 1) === DOT && this.at(i + 2) === DOT);
   }
 
   /** Whether a string, container, number or literal starts here. A bare word does not count. */
   valueAt(i: number): boolean {
     const code = this.at(i);
     const kind = kindOf(code);
-    if (kind !== OTHER) return kind === QUOTE || isOpener(kind);
+    if (kind !== "other") return kind === "quote" || isOpener(kind);
     if (isDigit(code)) return true;
     LITERAL.lastIndex = i;
     if (LITERAL.test(this.text)) return true;
@@ -156,40 +176,46 @@ export class Source {
     return false;
   }
 
-  keyAt(from: number): number {
+  keyAt(from: number): KeySign {
     const first = this.at(from);
-    const quoted = kindOf(first) === QUOTE;
+    const quoted = kindOf(first) === "quote";
     let plain = true;
     let i = from;
     if (quoted) {
       for (let code = this.at(++i); !closes(first, code); code = this.at(++i)) {
-        if (code < 0) return CUT_KEY;
-        if (code === 10) return NO_KEY;
-        if (code === 92) i++;
+        if (code === NO_CHARACTER) return "cut";
+        if (code === LINE_FEED) return "none";
+        if (code === BACKSLASH) i++;
         plain &&= isWordy(code);
       }
       i++;
     } else {
       while (this.inBareKey(this.at(i), i > from)) i++;
-      if (i === from) return first < 0 ? CUT_KEY : NO_KEY;
-      if (this.at(i) === 34) i++;
+      if (i === from) return first === NO_CHARACTER ? "cut" : "none";
+      if (this.at(i) === DOUBLE_QUOTE) i++;
     }
     const keyEnd = i;
     while (isSpace(this.kindAt(i))) i++;
     const next = this.kindAt(i);
-    if (next === END) return CUT_KEY;
-    if (next !== COLON) return quoted && plain && i > keyEnd && this.valueAt(i) ? LOOSE_KEY : NO_KEY;
-    if (this.at(i) === 61) return LOOSE_KEY;
-    if (quoted) return QUOTED_KEY;
-    return this.at(i + 1) === 47 && this.at(i + 2) === 47 && this.at(i + 3) !== 32 ? NO_KEY : BARE_KEY;
+    if (next === "end") return "cut";
+    if (next !== "colon") return quoted && plain && i > keyEnd && this.valueAt(i) ? "loose" : "none";
+    if (this.at(i) === EQUALS) return "loose";
+    if (quoted) return "quoted";
+    return this.at(i + 1) === SLASH && this.at(i + 2) === SLASH && this.at(i + 3) !== SPACE ? "none" : "bare";
+  }
+
+  /** Whether a key with its colon starts here. */
+  keyAndColonAt(from: number): boolean {
+    const key = this.keyAt(from);
+    return key === "bare" || key === "quoted";
   }
 
   private inBareKey(code: number, inside: boolean): boolean {
     return (
       isWordy(code) ||
-      code === 36 ||
-      code === 64 ||
-      (inside && (code === 45 || code === 46 || (code === 32 && this.bareKeys)))
+      code === DOLLAR ||
+      code === AT_SIGN ||
+      (inside && (code === MINUS || code === DOT || (code === SPACE && this.bareKeys)))
     );
   }
 }

@@ -1,5 +1,6 @@
 import { markerPattern, REASONING_TAG } from "../find/scan-reply.js";
-import { Parser } from "../mend/parser.js";
+import { parse } from "../mend/parser.js";
+import { Reading } from "../mend/reading.js";
 import type { Limits } from "../options.js";
 
 /** A bracket starts a value when a key, string or container follows it, or when it starts a line or follows a colon. */
@@ -18,7 +19,7 @@ const PATIENCE = 1024;
 /** Follows the value in a reply that is still arriving. Each character is read a bounded number of times. */
 export class Preview {
   value: unknown;
-  private parser: Parser | undefined;
+  private parser: Reading | undefined;
   /** Text outside any value, of which the first `searched` characters hold no landmark. */
   private outside = "";
   private searched = 0;
@@ -47,13 +48,13 @@ export class Preview {
   }
 
   /** Gives the text after the value, once that has ended. */
-  private readValue(parser: Parser, chunk: string): string | undefined {
+  private readValue(parser: Reading, chunk: string): string | undefined {
     this.unread += chunk;
     const waiting = parser.source.text.length - parser.position;
     if (waiting > PATIENCE && this.unread.length < waiting) return undefined;
     parser.append(this.unread);
     this.unread = "";
-    const status = parser.run();
+    const status = parse(parser);
     if (this.following) this.value = parser.builder.root;
     if (status === "waiting") return undefined;
     // What had no key in quotes may have been a bracket of the prose, so a later value takes its place.
@@ -88,7 +89,7 @@ export class Preview {
         this.following = this.wanted;
         this.wanted = false;
         this.settled ||= !this.sawText;
-        this.parser = new Parser("", 0, this.limits, "stream");
+        this.parser = new Reading("", 0, { limits: this.limits, streaming: true });
         return text.slice(match.index);
       }
     }

@@ -1,0 +1,93 @@
+import type { RepairCode } from "../codes.js";
+import type { Limits } from "../options.js";
+import { Builder } from "./builder.js";
+import { KeyReader } from "./read-key.js";
+import { StringReader } from "./read-string.js";
+import { WordReader } from "./read-word.js";
+import { Source } from "./source.js";
+
+/** What has just been read. A `string` is not yet a `value`, since a `+` may follow it. */
+export type State =
+  | "opener"
+  | "separator"
+  | "key"
+  | "key-and-colon"
+  | "value"
+  | "part-of-string"
+  | "string"
+  | "string-and-plus"
+  | "ellipsis";
+
+export interface ReadOptions {
+  readonly limits: Limits;
+  /** More text may follow. */
+  readonly streaming?: boolean;
+  /** Builds the JSON text beside the value. */
+  readonly withText?: boolean;
+}
+
+const LOOK_BACK = 4;
+
+export function startsMember(state: State): boolean {
+  return state === "opener" || state === "separator";
+}
+
+export function awaitsValueOfKey(state: State): boolean {
+  return state === "key" || state === "key-and-colon";
+}
+
+/** All that is known while one value is read. The parser's rules are functions of it. */
+export class Reading {
+  readonly source: Source;
+  readonly builder: Builder;
+  readonly strings: StringReader;
+  readonly keys: KeyReader;
+  readonly words: WordReader;
+  readonly limits: Limits;
+  state: State = "opener";
+  /** Whether a key in quotes was read with its colon: the surest sign that the text is meant as JSON. */
+  sawQuotedKey = false;
+  keyWasQuoted = false;
+  /** Where the last comma is, or -1 when it was inside a string that lacked its closing quote. */
+  commaAt = -1;
+  /** The string so far, when strings are joined by `+`. */
+  joined = "";
+  /** The depths of objects that were opened with two braces. */
+  readonly doubled: number[] = [];
+  guessedArrayEnd = false;
+
+  constructor(
+    text: string,
+    /** Where reading stands, and in the end where the value ends. */
+    public position: number,
+    { limits, streaming = false, withText = false }: ReadOptions,
+  ) {
+    this.limits = limits;
+    this.source = new Source(text, !streaming, streaming ? 0 : limits.maxDiagnostics);
+    this.builder = new Builder(this.source, withText);
+    this.strings = new StringReader(this.source, this.builder.expected);
+    this.keys = new KeyReader(this.source);
+    this.words = new WordReader(this.source);
+  }
+
+  /** Drops what has been read, but for a little to look back on, and adds a chunk. */
+  append(chunk: string): void {
+    const dropped = Math.max(0, this.position - LOOK_BACK);
+    this.source.text = this.source.text.slice(dropped) + chunk;
+    this.position -= dropped;
+  }
+
+  /** Notes a repair, and gives the offset to go on from. */
+  mend(repair: RepairCode, at: number, next: number): number {
+    this.source.note(repair, at);
+    return next;
+  }
+
+  missingValue(): number {
+    return this.source.stuck(
+      "missing-value",
+      this.builder.keyAt,
+      "This key has no value. Give it one, or leave it out.",
+    );
+  }
+}
