@@ -23,7 +23,10 @@ function readSource(root: string, file: string): Result<string> {
     const stats = statSync(path);
     if (!stats.isFile()) return refuse("unreadable-file", `${quote(file, 200)} is not a file.`);
     if (stats.size > MAX_BYTES) return refuse("too-large", `The file is over the limit of ${MAX_BYTES} bytes.`);
-    return decodeUtf8(readFileSync(path), true);
+    const bytes = readFileSync(path);
+    // English in UTF-16 is valid UTF-8 too, and would be read as a file with no code.
+    if (bytes.subarray(0, 2).includes(0)) return refuse("not-utf8", "This is UTF-16 or no text. Save it as UTF-8.");
+    return decodeUtf8(bytes, true);
   } catch (error) {
     const code = (error as NodeJS.ErrnoException).code === "ENOENT" ? "file-not-found" : "unreadable-file";
     return refuse(code, `Cannot read ${quote(file, 200)}: ${describeFileError(error)}.`);
@@ -66,7 +69,7 @@ export function readFolder(root: string): Folder {
       if (entry.isSymbolicLink() && isFolderOutside(root, file))
         diagnostics.push({
           code: "outside-root",
-          severity: "warning",
+          severity: "error",
           message: "This link leads to a folder outside the root, which was not read.",
           file,
         });

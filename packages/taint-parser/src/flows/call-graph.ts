@@ -28,7 +28,7 @@ export function buildCallGraph(program: Program): (definition: Definition) => Ve
     return vertex;
   }
   for (const caller of program.definitions) {
-    for (const targets of new Set(caller.calls.flatMap((call) => program.resolve(caller.source, call))))
+    for (const targets of new Set(program.callsOf(caller).flatMap((call) => program.resolve(caller.source, call))))
       link(
         vertexOf(caller),
         memo(vertices, targets, () => vertexOfTargets(targets)),

@@ -68,7 +68,7 @@ export function findFlowsIn(program: Program, { sinks, entries, maxChains = 1000
   return ok(searches.filter(({ found }) => found.length > 0).map(flowOf), [
     ...capDiagnostics([
       ...program.files.flatMap(scanProblemsOf),
-      ...checkSinks(program, sinks),
+      ...checkSinks(program, sinks, sinkCalls),
       ...unreachedSinks(
         program,
         sinks,

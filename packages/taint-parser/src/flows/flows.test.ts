@@ -108,6 +108,30 @@ test.each([
     ["f set put: vulnerable", "main COPY: vulnerable"],
   ],
   [
+    "a static function that some builds go without",
+    { "a.c": '#ifdef TEST\nstatic void put(char *s) {}\n#endif\nint main() { put(getenv("X")); }' },
+    ["main put: vulnerable"],
+  ],
+  [
+    "a macro with no brackets",
+    {
+      "a.h": "#define SAVE put(s)\n#define SET ::put",
+      "a.cpp": '#include "a.h"\nint main() { s = getenv("X"); SAVE; }\nvoid f() { /* SAVE */ }',
+    },
+    ["main SAVE put: vulnerable", "SET put: safe"],
+  ],
+  [
+    "a macro that calls its argument",
+    { "a.c": '#define DO(f, x) f(x)\nint main() { DO(put, getenv("X")); }' },
+    ["main put: vulnerable"],
+  ],
+  ["a name in brackets", { "a.c": 'int main() { (put)(getenv("X")); }' }, ["main put: vulnerable"]],
+  [
+    "a template's arguments",
+    { "a.cpp": 'int main() { put<sizeof(int) + 1>(getenv("X")); }' },
+    ["main put: vulnerable"],
+  ],
+  [
     "a CUDA kernel",
     { "a.cu": '__global__ void k(char *s) { put(s); }\nint main() { k<<<(n + 1) / 2, 2>>>(getenv("X")); }' },
     ["main k put: vulnerable"],
@@ -158,6 +182,24 @@ test.each([
       message: expect.stringContaining(named),
     }),
   );
+});
+
+test("a sink's name in brackets is a call of it", async () => {
+  const analysis = await analyze({ "a.cpp": 'int main() {\n (std::strcpy)(b, getenv("X"));\n}' });
+  expect([analysis.judged, codesOf(analysis), analysis.shown]).toEqual([
+    ["main: vulnerable"],
+    [],
+    expect.stringContaining("2: >>>"),
+  ]);
+});
+
+test("a file of statements that a function includes is named", async () => {
+  const analysis = await analyze({
+    ...PUT,
+    "a.c": 'int main() {\n#include "ops.def"\n}',
+    "ops.def": 'put(getenv("X"));',
+  });
+  expect(analysis.diagnostics).toMatchObject([{ code: "not-shown", file: "ops.def" }]);
 });
 
 const TWO_MAINS = { ...PUT, "a.c": 'int main() { put("x"); }', "b.c": "\nint main(int n, char **v) { put(v[1]); }" };

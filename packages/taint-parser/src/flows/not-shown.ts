@@ -4,7 +4,7 @@ import { groupBy } from "../group-by.js";
 import { baseName } from "../program/names.js";
 import { type Definition, outlineOf } from "../program/outline.js";
 import type { Program } from "../program/program.js";
-import type { SourceFile } from "../sources.js";
+import { C_FILE, type SourceFile } from "../sources.js";
 import { callsSink } from "./sink-calls.js";
 
 export const NOT_SHOWN = "not-shown";
@@ -51,7 +51,7 @@ export function nameUnscannedCode(
       const message = `No chain shows the calls of ${calls}, which lead to a sink. They are in an initialiser, or in a block that a macro opens.`;
       diagnostics.push(notShown(message, source.file, loose[0]?.line));
     }
-    if (scanProblemsOf(source).length > 0 && mentionsAny(source.text, names))
+    if ((scanProblemsOf(source).length > 0 || isFragment(source)) && mentionsAny(source.text, names))
       diagnostics.push(
         notShown(
           "This file could not be scanned right, so it may have calls that lead to a sink and are in no chain.",
@@ -67,6 +67,12 @@ export function scanProblemsOf({ file, code }: SourceFile): Diagnostic[] {
     { code: "too-large", severity: "warning", message: "The file is too large to scan, and was left out." },
   ];
   return problems.map((problem) => ({ ...problem, file }));
+}
+
+/** A file such as `ops.def`, which may be included in the middle of a function. */
+function isFragment(source: SourceFile): boolean {
+  const { definitions, looseCalls } = outlineOf(source);
+  return !C_FILE.test(source.file) && definitions.length + looseCalls.length === 0;
 }
 
 function mentionsAny(text: string, names: ReadonlySet<string>): boolean {

@@ -106,10 +106,12 @@ function statedDefinitions(program: Program, { places, names }: ChainToSink): Re
 /** The first call in `caller` that may mean `callee`. */
 export function findCallOf(program: Program, caller: Definition, callee: Definition): Call | undefined {
   const name = baseName(callee.name);
-  return caller.calls.find(
-    (call) =>
-      isNamed(call.callee, name) && program.resolve(caller.source, call).some((targets) => targets.includes(callee)),
-  );
+  return program
+    .callsOf(caller)
+    .find(
+      (call) =>
+        isNamed(call.callee, name) && program.resolve(caller.source, call).some((targets) => targets.includes(callee)),
+    );
 }
 
 function describeAmbiguity(name: string, found: Reading): string {

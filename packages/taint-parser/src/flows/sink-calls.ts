@@ -25,7 +25,7 @@ export function callsSink({ callee, member }: Call, sink: string): boolean {
 export function findSinkCalls(program: Program, sinks: readonly string[]): SinkCall[] {
   return program.definitions.flatMap((holder) => {
     const found = new Map<string, SinkCall>();
-    for (const call of holder.calls) {
+    for (const call of program.callsOf(holder)) {
       const sink = sinks.find((each) => callsSink(call, each));
       if (sink !== undefined) found.set(`${call.line} ${sink}`, { holder, line: call.line, sink });
     }
@@ -34,7 +34,7 @@ export function findSinkCalls(program: Program, sinks: readonly string[]): SinkC
 }
 
 /** Warns of a sink that nothing calls, and of calls that have its name and were not taken for it. */
-export function checkSinks(program: Program, sinks: readonly string[]): Diagnostic[] {
+export function checkSinks(program: Program, sinks: readonly string[], found: readonly SinkCall[]): Diagnostic[] {
   return sinks.flatMap((sink): Diagnostic[] => {
     const name = baseName(sink);
     const calls = program.files.flatMap((source) =>
@@ -42,7 +42,7 @@ export function checkSinks(program: Program, sinks: readonly string[]): Diagnost
     );
     const members = calls.filter(({ call }) => call.member && !sinks.some((each) => callsSink(call, each)));
     const diagnostics: Diagnostic[] = [];
-    if (!calls.some(({ call }) => callsSink(call, sink)))
+    if (!found.some((each) => each.sink === sink) && !calls.some(({ call }) => callsSink(call, sink)))
       diagnostics.push({ code: "sink-not-called", severity: "warning", message: `Nothing calls ${quote(sink, 80)}.` });
     if (members[0])
       diagnostics.push({

@@ -1,4 +1,5 @@
 // From a chain of definitions to the prompts that show it.
+import type { Call } from "@kit/code-extractor";
 import { type FindingMeta, fail, ok, type Result, unwrap } from "@kit/core";
 import type { ChainToSink } from "../flows/read-flows.js";
 import { findCallOf } from "../flows/resolve-chains.js";
@@ -78,7 +79,14 @@ export function createPlanner(
     const steps = [...functions, ...ownSinks].map(show);
     const values = { function: holder, file, sink: name, line: lines.join(", "), chain: names.join(" -> ") };
     if (ownSinks.length === 0) {
-      const marked = markedCalls(source, lines, name, functions.at(-1));
+      const last = functions.at(-1);
+      // The scanner cannot cut out a call in a macro, or one that it did not see, so all of its holder is shown.
+      const callsAt = (call: Call): boolean => lines.includes(call.line) && isNamed(call.callee, baseName(name));
+      const isUncut =
+        last && (last.kind === "macro" || (!last.calls.some(callsAt) && program.callsOf(last).some(callsAt)));
+      const marked = isUncut
+        ? ok(numberedLines(last, (line) => (lines.includes(line) ? ">>> " : "    ")))
+        : markedCalls(source, lines, name);
       if (!marked.ok) return marked;
       const prompt = fill(prompts.sink, {
         ...values,
@@ -97,10 +105,10 @@ export function createPlanner(
 function numberedText(definition: Definition): string {
   const { kind, source, startLine: line, startColumn: column } = definition;
   const code = kind === "function" && source.code();
-  return code ? unwrap(code.extractFunction({ line, column })).numbered : numberedMacro(definition, () => "");
+  return code ? unwrap(code.extractFunction({ line, column })).numbered : numberedLines(definition, () => "");
 }
 
-function numberedMacro(
+function numberedLines(
   { source: { text, lines }, startLine, endLine }: Definition,
   markOf: (line: number) => string,
 ): string {
@@ -109,13 +117,7 @@ function numberedMacro(
 }
 
 /** The sink's calls with the lines around them. */
-function markedCalls(
-  source: SourceFile,
-  lines: ChainToSink["lines"],
-  sink: string,
-  holder?: Definition,
-): Result<string> {
-  if (holder?.kind === "macro") return ok(numberedMacro(holder, (line) => (lines.includes(line) ? ">>> " : "    ")));
+function markedCalls(source: SourceFile, lines: ChainToSink["lines"], sink: string): Result<string> {
   const texts: string[] = [];
   for (const line of lines) {
     const context = source.code()?.extractCallContext({ line, callee: baseName(sink) });

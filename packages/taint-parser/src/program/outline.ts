@@ -4,11 +4,11 @@ import { unwrap } from "@kit/core";
 import { groupBy } from "../group-by.js";
 import { memo } from "../memo.js";
 import type { SourceFile } from "../sources.js";
-import { macrosOf } from "./macros.js";
+import { type Macro, macrosOf } from "./macros.js";
 import { baseName } from "./names.js";
 
 /** A function, or a macro that calls something. Each is one object for as long as its file is. */
-export interface Definition extends Scanned {
+export interface Definition extends Scanned, Partial<Pick<Macro, "isBare" | "callsArgument">> {
   readonly kind: "function" | "macro";
   readonly source: SourceFile;
 }

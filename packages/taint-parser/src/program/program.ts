@@ -1,6 +1,9 @@
 // The index of a program: every definition with its place, from one scan of each file.
+import type { Call } from "@kit/code-extractor";
 import { groupBy } from "../group-by.js";
+import { memo } from "../memo.js";
 import { openSource, type SourceFile, type Sources } from "../sources.js";
+import { createHiddenCallFinder } from "./hidden-calls.js";
 import { baseName, isNamed } from "./names.js";
 import { type Definition, outlineOf } from "./outline.js";
 import { createCallResolver, type ResolveCall } from "./resolve-call.js";
@@ -21,6 +24,8 @@ export interface Program {
   /** By a name, or any tail of a qualified one. */
   named(name: string): Definition[];
   at(place: Place): Definition | undefined;
+  /** Its own `calls`, and those that only the whole program shows. */
+  callsOf(definition: Definition): readonly Call[];
   readonly resolve: ResolveCall;
 }
 
@@ -30,12 +35,15 @@ export function indexProgram(sources: Sources, paths: Iterable<string>): Program
   const byName = groupBy(definitions, ({ name }) => baseName(name));
   const keyOf = ({ file, line, column }: Place): string => `${line}:${column}:${file}`;
   const byPlace = new Map(definitions.map((each) => [keyOf(placeOf(each)), each]));
+  const hiddenCallsOf = createHiddenCallFinder(definitions);
+  const calls = new Map<Definition, Call[]>();
   return {
     sources,
     files,
     definitions,
     named: (name) => (byName.get(baseName(name)) ?? []).filter((each) => isNamed(each.name, name)),
     at: (place) => byPlace.get(keyOf(place)),
+    callsOf: (definition) => memo(calls, definition, () => [...definition.calls, ...hiddenCallsOf(definition)]),
     resolve: createCallResolver(files, definitions),
   };
 }

@@ -52,9 +52,8 @@ export function createCallResolver(files: readonly SourceFile[], definitions: re
     // C has no overloads, so a file's own function is the one, unless some builds go without it.
     if (from.language === "c") {
       const functions = own.filter(isFunction);
-      if (functions.some(isInternal)) return [visible, functions.filter((each) => !isInternal(each))];
-      if (functions.some(({ linkage, conditional }) => linkage === "external" && !conditional))
-        return [visible, functions];
+      if (functions.some(({ linkage, conditional }) => linkage !== "weak" && !conditional))
+        return [visible, functions.filter((each) => !isInternal(each))];
     }
     // `A::f` may be inherited, and then has another class's name.
     const others = (name !== callee && byShortName.get(shortName(callee))) || external.get(name);
