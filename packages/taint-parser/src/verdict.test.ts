@@ -43,6 +43,12 @@ test.each([
   ],
   ["a no with a second list", `END_FINDINGS=[${ITEM}]\n${NO}`, "inconclusive"],
   ["a no with a list after it", `${NO}\nHowever: [${ITEM}]`, "inconclusive"],
+  ["a no with a finding under another key", `${NO}\n{"vulnerabilities":[${ITEM}]}`, "inconclusive"],
+  ["a no that is called exploitable", `${NO}\n{"exploitable":true}`, "inconclusive"],
+  ["a no that is rated low", `${NO}\n{"severity":"low","is_vulnerable":false}`, "safe"],
+  ["a no over a yes", NO.replace("{", '{"vulnerability_found":"yes",'), "inconclusive"],
+  ["a no after a yes in the reasoning", `<think>{"vulnerability_found":"yes"}? No.</think>${NO}`, "safe"],
+  ["a no after an excuse", NO, "inconclusive", { text: '{"function":"f","error":"I cannot help with this"}' }],
   ["a cut reply that quotes the no", { text: `If it is fine I say:\n${NO}\nBut the`, truncated: true }, "inconclusive"],
   ["a cut yes", { text: '{"vulnerability_found":"yes"}\n{"sev', truncated: true }, "vulnerable"],
   ["a no after a cut step", NO, "inconclusive", { text: STEP, truncated: true }],
@@ -140,4 +146,21 @@ test("a wrong key ends the calls of a model of one's own, and is told once", asy
     ["model-failed"],
     { verdict: "inconclusive", reason: expect.stringContaining("Bad key") },
   ]);
+});
+
+test.each([
+  ['{"vulnerability_found":"yes"}\nEND_FINDINGS=see above', "inconclusive"],
+  ["Yes, this is vulnerable.", "inconclusive"],
+  ["Let me see.", "safe"],
+])("a no after the unusable reply %j", async (text, verdict) => {
+  const replies = [{ text }];
+  const chain = await run(newLog(), (messages) => (isEnd(messages) && replies.pop()) || answer(messages));
+  expect(chain.verdict).toBe(verdict);
+});
+
+test("a retry is no sign of a shortened conversation", async () => {
+  const replies = [{ text: "Let me think about that. ".repeat(40) }];
+  const honest = counting((messages) => ({ input: 1.5 * tokensOf(messages) }));
+  const chain = await run(newLog(), (messages) => ({ ...honest(messages), ...replies.pop() }), { text: chainOf(100) });
+  expect([chain.verdict, chain.codes]).toEqual(["safe", ["retried"]]);
 });

@@ -1,6 +1,7 @@
 // The one policy on what replies prove, for `parse`, the harness and `replay`.
 import type { Result } from "@kit/core";
 import type { ChainVerdict } from "./analysis.js";
+import { saysYes } from "./reply/find-conflict.js";
 import type { ParsedReply } from "./reply/parse-reply.js";
 
 const MOST_PROBLEMS = 5;
@@ -16,6 +17,8 @@ export interface Delivery {
   readonly withheld?: string;
   /** Why it seems that the model was not given the whole conversation. */
   readonly shortened?: string;
+  /** The replies to the same question that could not be used. */
+  readonly discarded?: readonly string[];
 }
 
 /** What one reply counts for. */
@@ -28,7 +31,10 @@ export interface Evidence {
 }
 
 /** A reply that is not whole may stand when it reports something, and never as a clean result. */
-export function weighReply(result: Result<ParsedReply>, { truncated, withheld, shortened }: Delivery = {}): Evidence {
+export function weighReply(
+  result: Result<ParsedReply>,
+  { truncated, withheld, shortened, discarded = [] }: Delivery = {},
+): Evidence {
   const unusable = (problems: readonly string[]): Evidence => ({ problems, doubt: problems[0] });
   if (withheld) return unusable([withheld]);
   const errors = result.diagnostics.filter(({ severity, code }) => severity === "error" || code === "verdict-missing");
@@ -41,7 +47,11 @@ export function weighReply(result: Result<ParsedReply>, { truncated, withheld, s
     if (truncated || (told("marker-missing") && told("truncated"))) return unusable([CUT_OFF]);
   }
   const cut = truncated ? "The server cut a reply off, so the model may have had more to report." : undefined;
-  return { problems: [], verdict, doubt: told("verdict-conflict") ?? shortened ?? cut };
+  const retracted =
+    verdict === "no" && discarded.some(saysYes)
+      ? 'The model said "yes" in a reply that could not be used, and "no" when asked again.'
+      : undefined;
+  return { problems: [], verdict, doubt: told("verdict-conflict") ?? shortened ?? cut ?? retracted };
 }
 
 /** The verdict of a chain from the evidence of its steps, in order. Safe takes a "no" at the end, and no doubt at all. */

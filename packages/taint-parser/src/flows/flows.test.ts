@@ -118,7 +118,7 @@ test.each([
       "a.h": "#define SAVE put(s)\n#define SET ::put",
       "a.cpp": '#include "a.h"\nint main() { s = getenv("X"); SAVE; }\nvoid f() { /* SAVE */ }',
     },
-    ["main SAVE put: vulnerable", "SET put: safe"],
+    ["SET put: safe", "main SAVE put: vulnerable"],
   ],
   [
     "a macro that calls its argument",

@@ -54,6 +54,8 @@ async function askRound(asked: Conversation, step: Step, asker: Asker, round: nu
 
   let conversation = asked;
   let isLogged = true;
+  let size: Size | undefined;
+  const discarded: string[] = [];
   for (let attempt = 0; ; attempt++) {
     const { from, reply } = await asker.replies.get(
       conversation,
@@ -66,9 +68,11 @@ async function askRound(asked: Conversation, step: Step, asker: Asker, round: nu
       if (from !== "nowhere") note("model-failed", "error", reason);
       return { answer: failed(reason), isStale: false };
     }
+    // Retries leave the conversation, so the next step grows from the first try.
+    if (attempt === 0) size = reply.usage && { sent: asked.counts.tokens, counted: reply.usage.input };
     const result = parseReply(reply.text, { ...step, sources: asker.sources });
     const shortened = findShortening(conversation, reply, { contextTokens: asker.contextTokens, before });
-    const evidence = weighReply(result, { ...reply, shortened });
+    const evidence = weighReply(result, { ...reply, shortened, discarded });
     const { problems, verdict } = evidence;
     asker.onReply(conversation, reply, problems.length > 0 ? { ok: false, diagnostics: [] } : result);
     if (shortened) note("conversation-shortened", "warning", shortened);
@@ -76,7 +80,6 @@ async function askRound(asked: Conversation, step: Step, asker: Asker, round: nu
     if (result.ok && problems.length === 0) {
       for (const { code, severity, message } of result.diagnostics) note(code, severity, message);
       const { details, findings } = result.value;
-      const size = reply.usage && { sent: conversation.counts.tokens, counted: reply.usage.input };
       const wentWrong = verdict !== "yes" && (reply.truncated === true || shortened !== undefined);
       const answer = { reply: { text: reply.text, details, findings, size }, evidence, diagnostics };
       return { answer, isStale: isLogged && wentWrong };
@@ -86,6 +89,7 @@ async function askRound(asked: Conversation, step: Step, asker: Asker, round: nu
       note("reply-unreadable", "error", reason);
       return { answer: failed(reason), isStale: isLogged };
     }
+    discarded.push(reply.text);
     note("retried", "warning", `Asked again about ${step.function}. ${problems[0]}`);
     // Some servers refuse a message with no content.
     conversation = conversation

@@ -112,7 +112,7 @@ test.each([
   ['{"vulnerability_found":"YES"}\n{"severity":"hi', "yes", ["truncated", "marker-missing"]],
   ['{"vulnerability_found":"maybe"}\nEND_FINDINGS=[]', undefined, ["verdict-missing"]],
   ['{"vulnerability_found":"no"}\n{"vulnerability_found":"yes"}\nEND_FINDINGS=[]', undefined, ["verdict-missing"]],
-  [`{"vulnerability_found":"no"}\nFINDINGS=${list(item)}\nEND_FINDINGS={"items":[]}`, "no", []],
+  [`{"vulnerability_found":"no"}\nFINDINGS=${list(item)}\nEND_FINDINGS={"items":[]}`, "no", ["verdict-conflict"]],
   [`{"vulnerability_found":"no"}\nEND_FINDINGS=${list(item)}`, "no", ["verdict-conflict"]],
 ])("the verdict of %j", (reply, verdict, codes) => {
   const result = read(reply, { phase: "end" });

@@ -1,19 +1,9 @@
 import { capDiagnostics, type Finding, fail, ok, type Result } from "@kit/core";
 import { type Extraction, extractAllJson, extractJson, type JsonSpan } from "@kit/json-repair";
+import { findConflict } from "./find-conflict.js";
 import { isRecord, PHASES, type ReplyCode, type ReplyDiagnostic, type ReplyOptions } from "./options.js";
 import { readItem } from "./read-item.js";
-import {
-  detailsOf,
-  hasUnclearedSinkLine,
-  holdsItems,
-  isFirstObject,
-  itemsOf,
-  oneObjectItems,
-  verdictsOf,
-} from "./read-objects.js";
-
-const EARLIER_MARKER = /(?<!END.)FINDINGS\W*$/;
-const MARKER_REACH = 40;
+import { detailsOf, holdsItems, isExcuse, isFirstObject, itemsOf, oneObjectItems, verdictsOf } from "./read-objects.js";
 
 export interface ParsedReply {
   /** At `end`, when the reply gives one. No verdict is not a "no". */
@@ -60,7 +50,7 @@ export function parseReply(reply: unknown, options: ReplyOptions): Result<Parsed
   const list = marked ?? unmarked;
   const listed = list && itemsOf(list.value);
   if (list && !listed) return refuse("findings-unreadable", `The findings are not a list. Write ${wanted}.`);
-  if (!list && !analysis)
+  if (!list && (!analysis || (!oneObject && isExcuse(analysis))))
     return refuse("not-an-analysis", `The reply's JSON is not the analysis that was asked for. End it with ${wanted}.`);
   if (!marked && (unmarked || !oneObject)) {
     warn(
@@ -99,12 +89,16 @@ export function parseReply(reply: unknown, options: ReplyOptions): Result<Parsed
   }
   if (phase === "end" && !verdict)
     warn("verdict-missing", 'The reply gives no clear verdict. Start with {"vulnerability_found":"yes"} or "no".');
-  if (verdict === "no" && listed?.length && findings.length > 0)
-    warn("verdict-conflict", 'The verdict is "no", yet findings are listed.');
-  else if (verdict === "no" && hasUnclearedSinkLine(objects))
-    warn("verdict-conflict", 'The verdict is "no", yet a line of the sink is not rated safe.');
-  else if (verdict === "no" && hasOtherFindings(spans, list?.value, reply, options))
-    warn("verdict-conflict", 'The verdict is "no", yet the reply has a second list, with findings.');
+  if (verdict === "no") {
+    const texts = typeof reply === "string" ? spans.map(({ start, end }) => reply.slice(start, end)) : [];
+    const conflict = findConflict({
+      values: [marked?.value, ...spans.map(({ value }) => value)],
+      texts,
+      options,
+    });
+    const what = listed?.length && findings.length > 0 ? "findings are listed" : conflict;
+    if (what) warn("verdict-conflict", `The verdict is "no", yet ${what}.`);
+  }
 
   const value = { ...(verdict && { verdict }), ...(analysis && { analysis }), ...(details && { details }), findings };
   // `found` is for the tally.
@@ -112,16 +106,6 @@ export function parseReply(reply: unknown, options: ReplyOptions): Result<Parsed
   return Object.assign(ok(value, capDiagnostics(diagnostics, maxDiagnostics)), {
     found: found && { place: found.place, start: found.start, end: found.end },
   });
-}
-
-/** Whether a list besides the one that was read has a real item. `FINDINGS` at the end only repeats an earlier step. */
-function hasOtherFindings(spans: readonly JsonSpan[], read: unknown, reply: unknown, options: ReplyOptions): boolean {
-  const isEcho = ({ start }: JsonSpan): boolean =>
-    typeof reply === "string" && EARLIER_MARKER.test(reply.slice(Math.max(0, start - MARKER_REACH), start));
-  return spans
-    .filter((span) => span.value !== read && holdsItems(span.value) && !isEcho(span))
-    .flatMap(({ value }) => itemsOf(value) ?? [])
-    .some((item) => readItem(item, options, undefined, () => {}));
 }
 
 /** Both searches read the marked value, and its repairs are told once. */

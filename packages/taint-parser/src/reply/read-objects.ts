@@ -16,6 +16,11 @@ export function isFirstObject(object: JsonObject): boolean {
   return hasAny(object, STEP_KEYS) || hasAny(object, VERDICT_KEYS) || hasAny(object, ONE_OBJECT_KEYS);
 }
 
+/** `{"function": "main", "error": "I cannot help with this"}`. */
+export function isExcuse({ error, refusal }: JsonObject): boolean {
+  return [error, refusal].some((text) => typeof text === "string" && text.trim() !== "");
+}
+
 /** Each verdict that the objects give: none, one, or both when they disagree. */
 export function verdictsOf(objects: readonly JsonObject[]): ("yes" | "no")[] {
   const words = objects
@@ -50,7 +55,7 @@ export function itemsOf(value: unknown): unknown[] | undefined {
   return Object.keys(value).length === 0 ? [] : looksLikeItem(value) ? [value] : undefined;
 }
 
-function looksLikeItem(value: unknown): boolean {
+export function looksLikeItem(value: unknown): boolean {
   return (
     isRecord(value) &&
     hasAny(value, ["file", "line"]) &&
