@@ -1,14 +1,9 @@
 // Finds and mends the JSON in a model's reply, and says what it changed.
 export type { JsonCode } from "./codes.js";
-export {
-  type Extraction,
-  type ExtractOptions,
-  extractAllJson,
-  extractJson,
-  extractJsonText,
-  type JsonSpan,
-} from "./extract-json.js";
+export { extractAllJson, type JsonSpan } from "./extract-all.js";
+export { type ExtractOptions, extractJson, extractJsonText } from "./extract-json.js";
 export type { LimitOptions } from "./options.js";
+export type { Extraction } from "./pipeline.js";
 export { repairJson } from "./repair-json.js";
 export { createJsonStream, type JsonStream, type JsonUpdate, streamJson } from "./stream/json-stream.js";
 export { mergeTallies, type Tally, tallyResults } from "./tally.js";

@@ -1,4 +1,5 @@
-import type { JsonDiagnostic } from "./codes.js";
+import { fail, ok, type Result } from "@kit/core";
+import type { JsonCode, JsonDiagnostic } from "./codes.js";
 
 type Step = PropertyKey | { readonly key: PropertyKey };
 type Outcome<T> =
@@ -13,13 +14,13 @@ export interface Schema<T> {
   };
 }
 
-export function validate<T>(schema: Schema<T>, value: unknown): { value: T } | { issues: JsonDiagnostic[] } {
+export function validate<T>(schema: Schema<T>, value: unknown): Result<T, JsonCode> {
   const outcome = schema["~standard"].validate(value);
   if (outcome instanceof Promise)
     throw new TypeError("The schema must be synchronous. Run an async schema on the value instead.");
-  if (!outcome.issues) return { value: outcome.value };
-  return {
-    issues: outcome.issues.map((issue) => {
+  if (!outcome.issues) return ok(outcome.value);
+  return fail(
+    outcome.issues.map((issue): JsonDiagnostic => {
       const path = Array.from(issue.path ?? [], (step) => {
         const key = typeof step === "object" ? step.key : step;
         return typeof key === "number" ? key : String(key);
@@ -32,5 +33,5 @@ export function validate<T>(schema: Schema<T>, value: unknown): { value: T } | {
         path,
       };
     }),
-  };
+  );
 }

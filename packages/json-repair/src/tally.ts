@@ -1,6 +1,6 @@
 import type { Result } from "@kit/core";
 import { NOTICES, REPAIRS } from "./codes.js";
-import type { JsonLocation } from "./extract-json.js";
+import type { JsonLocation } from "./pipeline.js";
 
 /** Counts over many results. `clean + repaired + refused` is `calls`. */
 export interface Tally {

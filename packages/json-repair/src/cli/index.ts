@@ -12,7 +12,9 @@ import {
   showProgress,
   UsageError,
 } from "@tooling/command";
-import { extractAll, extractJsonText } from "../extract-json.js";
+import { extractEach } from "../extract-all.js";
+import { extractJsonText } from "../extract-json.js";
+import { jsonTextOf } from "../find/candidate.js";
 import { MAX_LENGTH } from "../options.js";
 import { explain } from "./explain.js";
 
@@ -48,9 +50,9 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   if (values.marker?.trim() === "") throw new UsageError("--marker must not be empty.");
 
   function mend(text: string): Result<string[]> {
-    const result = values.all ? extractAll(text, {}, true) : extractJsonText(text, { marker: values.marker });
+    const result = values.all ? extractEach(text, {}, jsonTextOf) : extractJsonText(text, { marker: values.marker });
     if (!result.ok) return result;
-    const texts = typeof result.value === "string" ? [result.value] : result.value.map((span) => span.value as string);
+    const texts = [result.value].flat();
     // Valid JSON has line breaks only between its tokens.
     const oneLine = values.all || values.lines || values.json;
     return { ...result, value: texts.map((json) => (oneLine ? json.replace(/[\r\n][\t\r\n ]*/g, "") : json).trim()) };

@@ -1,5 +1,6 @@
 // Tells JSON from the brackets of prose and code, and ranks what is JSON.
 import type { Candidate, JsonPlace } from "./candidate.js";
+import { skipSpace } from "./text.js";
 
 /** The fenced block that the scan is in. */
 export interface Fence {
@@ -22,16 +23,9 @@ const STARTS_WITH_DATA = /^[[{｛［]\s*(?:[[{｛［]\s*)*(?:\\?["'“‘]|&quot
 const INTRODUCED = /(?:[:=：`は]|\b(?:is|are|be|was|were|returns?|gives?))[ *]*$/i;
 const CITES = /\b(?:see|in|per|by|cf\.|refs?\.?|references?|sources?|citations?|range|interval|of):? *$/i;
 const REST_OF_LINE = /[ \t;,.`]*(?:\r?\n|$|<[|/])/y;
-const ONLY_SPACE = /\s*/y;
 
 export function isJsonFence(fence: Fence | undefined): boolean {
   return fence?.language.startsWith("json") ?? false;
-}
-
-export function skipSpace(text: string, from: number): number {
-  ONLY_SPACE.lastIndex = from;
-  ONLY_SPACE.test(text);
-  return ONLY_SPACE.lastIndex;
 }
 
 /** `first` says that no text but space and reasoning comes before the candidate. */

@@ -1,9 +1,10 @@
 // One pass over a reply that finds its top-level values, fences, reasoning and markers.
 import { BACKSLASH, closesJson, DOUBLE_QUOTE, LINE_FEED, opensJson } from "../mend/ascii.js";
 import { LAST_RESORT_LENGTH, lastResort } from "../mend/last-resort.js";
-import type { Limits } from "../options.js";
-import { type Candidate, readCandidate, unreadable } from "./candidate.js";
-import { FENCED_AS_JSON, type Fence, isJsonFence, NOT_JSON, rank, skipSpace } from "./rank.js";
+import type { ReadOptions } from "../mend/reading.js";
+import { type Candidate, candidateOf, readCandidate } from "./candidate.js";
+import { FENCED_AS_JSON, type Fence, isJsonFence, NOT_JSON, rank } from "./rank.js";
+import { skipSpace } from "./text.js";
 
 export interface Scan {
   /** In the order of the reply. With a marker, only what follows one. */
@@ -41,7 +42,7 @@ function patternsFor(signposts: string): { landmarks: RegExp; insideValue: RegEx
 
 const UNMARKED = patternsFor(REASONING_TAG);
 
-export function scanReply(reply: string, limits: Limits, withText: boolean, marker?: string): Scan {
+export function scanReply(reply: string, options: ReadOptions, marker?: string): Scan {
   const { landmarks, insideValue } =
     marker === undefined ? UNMARKED : patternsFor(`${REASONING_TAG}|(${markerPattern(marker)})`);
   let candidates: Candidate[] = [];
@@ -53,7 +54,7 @@ export function scanReply(reply: string, limits: Limits, withText: boolean, mark
 
   /** Reads a value. A broken one ends at a marker or reasoning tag that is outside its strings. */
   function read(start: number): Candidate {
-    let candidate = readCandidate(reply, start, limits, withText);
+    let candidate = readCandidate(reply, start, options);
     budget -= candidate.work;
     if (candidate.problem?.code === "too-deep") fatal = candidate;
     else if (budget < 0) {
@@ -64,7 +65,7 @@ export function scanReply(reply: string, limits: Limits, withText: boolean, mark
       budget -= candidate.end - start;
       const text = reply.slice(start, candidate.end);
       const signpost = text.includes("<") || (marker && text.includes(marker)) ? findSignpost(text, insideValue) : -1;
-      if (signpost > 0) candidate = readCandidate(reply.slice(0, start + signpost), start, limits, withText);
+      if (signpost > 0) candidate = readCandidate(reply.slice(0, start + signpost), start, options);
       if (signpost > 0 && candidate.problem) candidate.end = start + signpost;
     }
     return candidate;
@@ -76,7 +77,7 @@ export function scanReply(reply: string, limits: Limits, withText: boolean, mark
       return candidate;
     lastResortBudget -= end - start;
     const text = lastResort(reply.slice(start, end));
-    const again = text === undefined ? undefined : readCandidate(text, 0, limits, false);
+    const again = text === undefined ? undefined : readCandidate(text, 0, options);
     if (!again || again.problem) return candidate;
     const codes = /[\]}]\s*$/.test(reply.slice(start, end))
       ? (["last-resort"] as const)
@@ -85,7 +86,7 @@ export function scanReply(reply: string, limits: Limits, withText: boolean, mark
     return {
       ...candidate,
       value: again.value,
-      text,
+      origin: again.origin,
       problem: undefined,
       notes,
       counts: new Map(codes.map((code) => [code, 1])),
@@ -124,16 +125,14 @@ export function scanReply(reply: string, limits: Limits, withText: boolean, mark
       reached: start,
     } as const;
     SCALAR_LINE.lastIndex = start;
-    if (!container && !SCALAR_LINE.test(reply)) return unreadable(problem);
+    if (!container && !SCALAR_LINE.test(reply)) return candidateOf({ start, problem });
     const lineEnd = SCALAR_LINE.lastIndex;
-    const candidate = container
-      ? tryLastResort(read(start))
-      : readCandidate(reply.slice(0, lineEnd), start, limits, withText);
+    const candidate = container ? tryLastResort(read(start)) : readCandidate(reply.slice(0, lineEnd), start, options);
     const { value, counts } = candidate;
     const words =
       counts.has("unquoted-string") &&
       (!container || (Array.isArray(value) && value.length === 1 && typeof value[0] === "string"));
-    return words ? unreadable(problem) : candidate;
+    return words ? candidateOf({ start, problem }) : candidate;
   }
 
   /** An object whose first brace was in the prompt starts with a key. */

@@ -1,5 +1,6 @@
-import { type Extraction, type ExtractOptions, extractJson } from "../extract-json.js";
+import { type ExtractOptions, extractJson } from "../extract-json.js";
 import { limitsOf, tooLarge } from "../options.js";
+import type { Extraction } from "../pipeline.js";
 import { Preview } from "./preview.js";
 
 export interface JsonStream<T = unknown> {

@@ -1,0 +1,21 @@
+// Small questions about a place in a reply.
+import { kindOf } from "../mend/characters.js";
+
+const ONLY_SPACE = /\s*/y;
+
+export function skipSpace(text: string, from: number): number {
+  ONLY_SPACE.lastIndex = from;
+  ONLY_SPACE.test(text);
+  return ONLY_SPACE.lastIndex;
+}
+
+export function startsContainer(text: string, at: number): boolean {
+  const kind = kindOf(text.charCodeAt(at));
+  return kind === "{" || kind === "[";
+}
+
+/** The match of a sticky pattern just there. */
+export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
+  pattern.lastIndex = at;
+  return pattern.exec(text);
+}
