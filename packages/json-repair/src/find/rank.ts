@@ -1,105 +1,105 @@
-// Tells JSON from the brackets of prose and code, and ranks what is JSON.
-import type { Candidate, JsonPlace } from "./candidate.js";
-import { skipSpace } from "./text.js";
+// How likely a value is to be the answer, by where it stands.
+import type { JsonPlace } from "./candidate.js";
+import { findProseRule, isPlainlyJson } from "./not-json.js";
+import { isJsonLanguage, type Sighting } from "./sighting.js";
 
-/** The fenced block that the scan is in. */
-export interface Fence {
-  /** In lower case; empty when it has none. */
-  readonly language: string;
-  readonly bodyStart: number;
+/** The higher, the likelier. */
+export const RANKS = {
+  notJson: 0,
+  doubtful: 1,
+  inCode: 2,
+  mendedInProse: 3,
+  inProse: 4,
+  fenced: 5,
+  fencedAsJson: 6,
+  firstLine: 7,
+} as const;
+
+interface RankRule {
+  readonly name: string;
+  /** A reply whose first bracket this rule ranks. The tests run it. */
+  readonly example: string;
+  readonly rank: number;
+  readonly matches: (seen: Sighting, isPlain: boolean) => boolean;
 }
-
-export const NOT_JSON = 0;
-const DOUBTFUL = 1;
-const IN_CODE = 2;
-const MENDED_IN_PROSE = 3;
-const IN_PROSE = 4;
-const FENCED = 5;
-export const FENCED_AS_JSON = 6;
-const FIRST_LINE = 7;
 
 const SCRIPT = /^(?:|js|javascript|ts|typescript|python|py|text|txt|plaintext)$/;
-const STARTS_WITH_DATA = /^[[{｛［]\s*(?:[[{｛［]\s*)*(?:\\?["'“‘]|&quot;)/;
-const INTRODUCED = /(?:[:=：`は]|\b(?:is|are|be|was|were|returns?|gives?))[ *]*$/i;
-const CITES = /\b(?:see|in|per|by|cf\.|refs?\.?|references?|sources?|citations?|range|interval|of):? *$/i;
-const REST_OF_LINE = /[ \t;,.`]*(?:\r?\n|$|<[|/])/y;
 
-export function isJsonFence(fence: Fence | undefined): boolean {
-  return fence?.language.startsWith("json") ?? false;
+const inScript = ({ language }: Sighting): boolean => language !== undefined && SCRIPT.test(language);
+
+/** The first that matches counts. */
+export const RANK_RULES: readonly RankRule[] = [
+  {
+    name: "prose or code",
+    example: "As in [1, 2].",
+    rank: RANKS.notJson,
+    matches: (seen, isPlain) => !isPlain && findProseRule(seen) !== undefined,
+  },
+  {
+    name: "starts the reply and ends its line",
+    example: '{"a": 1}\nDone.',
+    rank: RANKS.firstLine,
+    matches: ({ isFirst, isAlone, isOnly }, isPlain) => isFirst && isAlone && (isOnly || isPlain),
+  },
+  {
+    name: "fenced as JSON",
+    example: "```json\n[1]\n```",
+    rank: RANKS.fencedAsJson,
+    matches: ({ language }) => isJsonLanguage(language),
+  },
+  {
+    name: "fills a block with no language, or a script's",
+    example: "```\n[1]\n```",
+    rank: RANKS.fenced,
+    matches: (seen) => inScript(seen) && seen.isAlone && seen.opensBlock,
+  },
+  {
+    name: "inside code",
+    example: "```sh\ncurl -d '{\"a\": 1}'\n```",
+    rank: RANKS.inCode,
+    matches: ({ language }, isPlain) => language !== undefined && isPlain,
+  },
+  { name: "a script's own value", example: "```js\nconst a = {b: 1};\n```", rank: RANKS.doubtful, matches: inScript },
+  {
+    name: "another language's brackets",
+    example: "```rust\nlet p = Point { x: 1 };\n```",
+    rank: RANKS.notJson,
+    matches: ({ language }) => language !== undefined,
+  },
+  {
+    name: "bare keys, on lines of their own",
+    example: "Here:\n{a: 1}",
+    rank: RANKS.mendedInProse,
+    matches: ({ isAlone, value }, isPlain) => !isPlain && isAlone && !Array.isArray(value),
+  },
+  {
+    name: "no key or string in quotes",
+    example: "They are [2, 3].",
+    rank: RANKS.doubtful,
+    matches: (_, isPlain) => !isPlain,
+  },
+  {
+    name: "mended, in prose",
+    example: 'It is {"a": 1,}.',
+    rank: RANKS.mendedInProse,
+    matches: ({ counts, problem }) => counts.size > 0 || problem !== undefined,
+  },
+  {
+    // It is as often an aside as the answer, so it does not beat a broken object.
+    name: "a flat list, in prose",
+    example: 'They are ["a", "b"].',
+    rank: RANKS.mendedInProse,
+    matches: ({ value }) => Array.isArray(value) && value.every((item) => typeof item !== "object"),
+  },
+  { name: "valid, in prose", example: 'It is {"a": 1}.', rank: RANKS.inProse, matches: () => true },
+];
+
+export function findRankRule(seen: Sighting): RankRule {
+  const isPlain = isPlainlyJson(seen);
+  return RANK_RULES.find(({ matches }) => matches(seen, isPlain)) as RankRule;
 }
 
-/** `first` says that no text but space and reasoning comes before the candidate. */
-export function rank(
-  candidate: Candidate,
-  reply: string,
-  fence: Fence | undefined,
-  first: boolean,
-): [number, JsonPlace] {
-  const { start, end, counts, value } = candidate;
-  const before = reply.slice(Math.max(0, start - 40), start);
-  REST_OF_LINE.lastIndex = end;
-  const alone =
-    (first || /(?:[\n>]|```json)[ \t]*$/i.test(before)) &&
-    (REST_OF_LINE.test(reply) || counts.has("truncated") || !!candidate.problem);
-  const labelled = isJsonFence(fence);
-  const sure = isPlainlyJson(candidate, reply, before);
-  // Only an open bracket has arrived. In a sentence that is a stray sign.
-  const barelyStarted = counts.has("truncated") && !sure && Object.keys(value as object).length === 0;
-  if (barelyStarted && !first && !labelled) return [NOT_JSON, "prose"];
-  if (!sure && !(labelled && alone && isFenceOfJson(candidate)) && !mayBeJson(candidate, before, alone, reply))
-    return [NOT_JSON, "prose"];
-
-  const whole = first && alone && skipSpace(reply, end) === reply.length;
-  if (whole || (first && alone && sure)) return [FIRST_LINE, whole ? "whole" : "first-line"];
-  if (fence) {
-    if (labelled) return [FENCED_AS_JSON, "fence"];
-    if (SCRIPT.test(fence.language) && alone && start - fence.bodyStart < 40) return [FENCED, "fence"];
-    return [sure ? IN_CODE : SCRIPT.test(fence.language) ? DOUBTFUL : NOT_JSON, "fence"];
-  }
-  const place = first && alone ? "first-line" : "prose";
-  if (!sure) return [alone && !Array.isArray(value) ? MENDED_IN_PROSE : DOUBTFUL, place];
-  // A short list in a sentence is as often an aside as the answer, so it does not beat a broken object.
-  const flat = Array.isArray(value) && value.every((item) => typeof item !== "object");
-  return [counts.size > 0 || candidate.problem || flat ? MENDED_IN_PROSE : IN_PROSE, place];
-}
-
-/** It has a key in quotes, or it is a list that starts with a string. */
-function isPlainlyJson(
-  { start, sawQuotedKey, problem, counts, value }: Candidate,
-  reply: string,
-  before: string,
-): boolean {
-  const startsWithData = STARTS_WITH_DATA.test(reply.slice(start, start + 200));
-  const isList = reply[start] === "[" || reply[start] === "［";
-  // `row["name"]` is a subscript.
-  if (isList && /[\w\])]$/.test(before) && !/json$/i.test(before) && !sawQuotedKey) return false;
-  if (problem) return (sawQuotedKey && (!isList || startsWithData)) || (startsWithData && !/[\w=)] ?$/.test(before));
-  if (sawQuotedKey) return !isList || startsWithData || typeof (value as unknown[])[0] !== "string";
-  return (
-    startsWithData && (isList || counts.has("truncated") || counts.has("missing-colon") || counts.has("missing-quote"))
-  );
-}
-
-/** In a block fenced as JSON nearly anything is, but for a placeholder such as `[NO RESPONSE]`. */
-function isFenceOfJson({ value, counts }: Candidate): boolean {
-  return !(Array.isArray(value) && value.length === 1 && counts.has("unquoted-string"));
-}
-
-/** Keys without quotes, lists of numbers or bare words, and empty brackets: prose and code have these too. */
-function mayBeJson({ value, counts, problem, end }: Candidate, before: string, alone: boolean, reply: string): boolean {
-  // A statement block or a style rule.
-  if (counts.has("semicolon") && (counts.has("wrong-colon") || counts.has("unquoted-string"))) return false;
-  if (problem) return (counts.get("unquoted-key") ?? 0) > (alone ? 0 : 1) && !counts.has("wrong-colon");
-  const size = Object.keys(value as object).length;
-  const introduced = INTRODUCED.test(before) && !CITES.test(before);
-  if (size === 0) return !counts.has("ellipsis") && (alone || introduced);
-  if (!Array.isArray(value)) return alone || !(counts.has("wrong-colon") || /\w$/.test(before));
-  if (/[\w\])]$/.test(before) || reply[end] === "(") return false;
-  if (value.some((item) => typeof item === "object" && item !== null && Object.keys(item).length > 0)) {
-    // `[[1]]` and `[[Page]]` are links.
-    return alone || value.flat().length > 1 || counts.has("unquoted-key");
-  }
-  if (counts.has("unquoted-string"))
-    return alone && size > 1 && !value.some((item) => String(item).split(" ", 4).length > 3);
-  return alone || (size > 1 && (introduced || (size > 2 && !CITES.test(before))));
+export function placeOf({ isFirst, isAlone, isOnly, language }: Sighting): JsonPlace {
+  if (isFirst && isAlone) return isOnly ? "whole" : "first-line";
+  return language === undefined ? "prose" : "fence";
 }

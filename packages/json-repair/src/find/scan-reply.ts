@@ -3,7 +3,8 @@ import { BACKSLASH, closesJson, DOUBLE_QUOTE, LINE_FEED, opensJson } from "../me
 import { LAST_RESORT_LENGTH, lastResort } from "../mend/last-resort.js";
 import type { ReadOptions } from "../mend/reading.js";
 import { type Candidate, candidateOf, readCandidate } from "./candidate.js";
-import { FENCED_AS_JSON, type Fence, isJsonFence, NOT_JSON, rank } from "./rank.js";
+import { findRankRule, placeOf, RANKS } from "./rank.js";
+import { type Fence, isJsonLanguage, sightingOf } from "./sighting.js";
 import { skipSpace } from "./text.js";
 
 export interface Scan {
@@ -78,7 +79,7 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
     lastResortBudget -= end - start;
     const text = lastResort(reply.slice(start, end));
     const again = text === undefined ? undefined : readCandidate(text, 0, options);
-    if (!again || again.problem) return candidate;
+    if (text === undefined || !again || again.problem) return candidate;
     const codes = /[\]}]\s*$/.test(reply.slice(start, end))
       ? (["last-resort"] as const)
       : (["last-resort", "truncated"] as const);
@@ -86,7 +87,7 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
     return {
       ...candidate,
       value: again.value,
-      origin: again.origin,
+      origin: { text, from: 0, to: text.length, options },
       problem: undefined,
       notes,
       counts: new Map(codes.map((code) => [code, 1])),
@@ -98,8 +99,10 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
     PLAINLY_PROSE.lastIndex = start;
     if (PLAINLY_PROSE.test(reply)) return start + 1;
     const candidate = read(start);
-    [candidate.rank, candidate.place] = rank(candidate, reply, fence, start === textStart);
-    if (candidate.rank === NOT_JSON) return start + 1;
+    const seen = sightingOf(candidate, reply, fence, start === textStart);
+    candidate.rank = findRankRule(seen).rank;
+    candidate.place = placeOf(seen);
+    if (candidate.rank === RANKS.notJson) return start + 1;
     if (marker === undefined) candidates.push(tryLastResort(candidate));
     return candidate.end;
   }
@@ -160,7 +163,8 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
       const closes = fence && !(language && reply[match.index - 1] === "\n");
       fence = closes ? undefined : { language, bodyStart: FENCE_LINE.lastIndex };
       landmarks.lastIndex = closes ? FENCE_LINE.lastIndex - language.length : FENCE_LINE.lastIndex;
-      if (fence && isJsonFence(fence)) landmarks.lastIndex = startOfJsonFence(skipSpace(reply, fence.bodyStart));
+      if (fence && isJsonLanguage(fence.language))
+        landmarks.lastIndex = startOfJsonFence(skipSpace(reply, fence.bodyStart));
     } else landmarks.lastIndex = consider(match.index);
   }
   return { candidates, textStart, fatal };
@@ -173,7 +177,7 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
     const candidate = read(at);
     if (candidate.problem || candidate.counts.size > 0 || !reply.startsWith("```", skipSpace(reply, candidate.end)))
       return at;
-    candidates.push({ ...candidate, place: "fence", rank: FENCED_AS_JSON });
+    candidates.push({ ...candidate, place: "fence", rank: RANKS.fencedAsJson });
     return candidate.end;
   }
 }
