@@ -1,6 +1,6 @@
 // Whether a quote ends its string is told by what follows it: the end of a string is followed by
 // the rest of its object or array, and a quote inside a string is followed by more text.
-import { EQUALS, isDigit, PLUS, SEMICOLON } from "./ascii.js";
+import { COMMA, closesJson, EQUALS, isDigit, isJsonSpace, isLowerCase, LINE_FEED, PLUS, SEMICOLON } from "./ascii.js";
 import { type Closer, isCloser, isOpener, isSpace, isWordy, type Kind, kindOf } from "./characters.js";
 import type { Source } from "./source.js";
 
@@ -35,6 +35,26 @@ export function evidenceOfEnd(source: Source, quoteAt: number, expected: readonl
     if (newLine || (!opening && (kind !== "other" || standsAlone(source, next)))) return "weak";
   }
   return newLine && !opening && !isDigit(source.text.charCodeAt(quoteAt - 1)) ? "weak" : "none";
+}
+
+/**
+ * For the fast lane: whether a string with no quote in it ends here, with no `+` to join it to another. The two
+ * commonest ways to go on are `afterComma` and `afterClosers` cut short, and all else is asked in full.
+ */
+export function endsPlainString(source: Source, quoteAt: number, expected: readonly Closer[]): boolean {
+  const { text } = source;
+  const hasComma = text.charCodeAt(quoteAt + 1) === COMMA;
+  let next = hasComma ? quoteAt + 2 : quoteAt + 1;
+  let newLine = false;
+  for (; next < text.length && isJsonSpace(text.charCodeAt(next)); next++)
+    newLine ||= text.charCodeAt(next) === LINE_FEED;
+  if (next + 1 >= text.length) return false;
+  const code = text.charCodeAt(next);
+  const opensString = code === text.charCodeAt(quoteAt);
+  if (hasComma && (opensString || (newLine && isLowerCase(code))) && !looksOpening(source, quoteAt)) return true;
+  if (closesJson(code) && text.charCodeAt(next + 1) === COMMA) return true;
+  const isPlain = hasComma || closesJson(code) || (newLine && opensString);
+  return isPlain && evidenceOfEnd(source, quoteAt, expected) !== "none" && !source.mustWait();
 }
 
 function endsContainer(kind: Kind, expected: readonly Closer[]): boolean {

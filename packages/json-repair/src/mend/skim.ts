@@ -12,21 +12,19 @@ import {
   closesJson,
   DOT,
   DOUBLE_QUOTE,
-  EQUALS,
   isControl,
   isDigit,
   isJsonSpace,
-  isLowerCase,
   isNamePart,
   LINE_FEED,
   MINUS,
   NINE,
   OPEN_BRACE,
-  OPEN_PAREN,
   opensJson,
   SPACE,
   ZERO,
 } from "./ascii.js";
+import { endsPlainString } from "./closing-quote.js";
 import { decodeString } from "./decode-string.js";
 import { type Reading, type State, startsMember } from "./reading.js";
 
@@ -120,7 +118,7 @@ export function skim(reading: Reading, from: number): number {
           break;
         escaped = true;
       }
-      if (end >= last || code !== quote || !surelyEnds(text, end, quote, builder.inObject)) break;
+      if (end >= last || code !== quote || !endsPlainString(source, end, expected)) break;
       if (escaped && text.charCodeAt(i + 2) === COLON) break;
       if (quote === APOSTROPHE) source.note("wrong-quotes", i);
       const body = text.slice(i + 1, end);
@@ -153,38 +151,6 @@ function keyOf(text: string, start: number, end: number, slot: number): string {
   const key = text.slice(start, end);
   if (key.length <= LONGEST_KEPT_KEY) recentKeys[slot] = key;
   return key;
-}
-
-/** Whether the quote is followed by a comma or a line break and then the next member, or by the container's end. */
-function surelyEnds(text: string, quoteAt: number, quote: number, inObject: boolean): boolean {
-  const before = text.charCodeAt(quoteAt - 1);
-  const comma = text.charCodeAt(quoteAt + 1) === COMMA;
-  let newLine = false;
-  let i = comma ? quoteAt + 2 : quoteAt + 1;
-  let code = 0;
-  for (; i < text.length; i++) {
-    code = text.charCodeAt(i);
-    if (code === LINE_FEED) newLine = true;
-    else if (!isJsonSpace(code)) break;
-  }
-  // After these a quote may open a quotation.
-  if (
-    i === text.length ||
-    before <= SPACE ||
-    before === OPEN_PAREN ||
-    before === COLON ||
-    before === EQUALS ||
-    opensJson(before) ||
-    before > 0xff00
-  )
-    return false;
-  if (code === (inObject ? CLOSE_BRACE : CLOSE_BRACKET))
-    return (
-      text.charCodeAt(i + 1) === COMMA ||
-      text.charCodeAt(i + 1) === LINE_FEED ||
-      (newLine && text.charCodeAt(i + 1) === CARRIAGE_RETURN)
-    );
-  return comma ? code === quote || (newLine && isLowerCase(code)) : newLine && code === quote && !isDigit(before);
 }
 
 function endsWord(code: number): boolean {
