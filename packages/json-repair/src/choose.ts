@@ -2,6 +2,7 @@
 
 import type { Result } from "@kit/core";
 import type { JsonCode } from "./codes.js";
+import { withoutExamples } from "./examples.js";
 import type { Candidate } from "./find/candidate.js";
 import type { Found } from "./find/find-candidates.js";
 
@@ -25,10 +26,11 @@ export function inOrder({ candidates, search }: Found): readonly Candidate[] {
  * No candidate is checked twice.
  */
 export function choose<T>(
-  ordered: readonly Candidate[],
+  found: Found,
   check: Check<T> | undefined,
   prefer: ((value: unknown) => boolean) | undefined,
 ): Choice<T> {
+  const ordered = check ? withoutExamples(inOrder(found), found.reply) : inOrder(found);
   const best = ordered[0] as Candidate;
   const readable = ordered.filter(({ problem }) => !problem);
   const isPreferred = ({ value }: Candidate): boolean => ordered.length === 1 || !prefer || prefer(value);

@@ -1,9 +1,11 @@
 import { capDiagnostics, fail, ok, type Result } from "@kit/core";
-import type { JsonCode } from "./codes.js";
+import type { JsonCode, JsonDiagnostic } from "./codes.js";
 import type { Candidate } from "./find/candidate.js";
-import { diagnosticsOf, findCandidates } from "./find/find-candidates.js";
-import { type LimitOptions, limitsOf } from "./options.js";
+import { diagnosticsOf, findCandidates, searchOf } from "./find/find-candidates.js";
+import { remainsAround } from "./left-out.js";
+import type { RepairOptions } from "./options.js";
 import type { JsonLocation } from "./pipeline.js";
+import { refusedByStrict } from "./strict.js";
 
 export interface JsonSpan extends JsonLocation {
   readonly value: unknown;
@@ -12,7 +14,7 @@ export interface JsonSpan extends JsonLocation {
 }
 
 /** Every top-level value outside the reasoning, in order. One that cannot be read is left out, with a warning. */
-export function extractAllJson(reply: unknown, options: LimitOptions = {}): Result<JsonSpan[], JsonCode> {
+export function extractAllJson(reply: unknown, options: RepairOptions = {}): Result<JsonSpan[], JsonCode> {
   return extractEach(reply, options, ({ value, counts, place, start, end }) => ({
     value,
     truncated: counts.has("truncated"),
@@ -24,21 +26,22 @@ export function extractAllJson(reply: unknown, options: LimitOptions = {}): Resu
 
 export function extractEach<T>(
   reply: unknown,
-  options: LimitOptions,
+  options: RepairOptions,
   output: (candidate: Candidate) => T,
 ): Result<T[], JsonCode> {
-  const limits = limitsOf(options);
-  const found = findCandidates(reply, { limits });
+  const search = searchOf({ ...options, marker: undefined });
+  const found = findCandidates(reply, search);
   if (!found.ok) return found;
   const { candidates } = found.value;
   const diagnostics = capDiagnostics(
-    candidates.flatMap((each) => diagnosticsOf(each, found.value)),
-    limits.maxDiagnostics,
+    candidates.flatMap((each, i) => [...diagnosticsOf(each, found.value), ...remainsAround(i, found.value)]),
+    search.limits.maxDiagnostics,
   );
   const readable = candidates.filter(({ problem }) => !problem);
   if (readable.length === 0) return fail(diagnostics);
-  return ok(
-    readable.map(output),
-    diagnostics.map((each) => (each.severity === "error" ? { ...each, severity: "warning" } : each)),
+  const warnings = diagnostics.map(
+    (each): JsonDiagnostic => (each.severity === "error" ? { ...each, severity: "warning" } : each),
   );
+  const refused = refusedByStrict(warnings, options.strict);
+  return refused ? fail(refused) : ok(readable.map(output), warnings);
 }

@@ -1,13 +1,14 @@
 import { jsonTextOf } from "./find/candidate.js";
-import { otherValues } from "./left-out.js";
-import { type LimitOptions, limitsOf } from "./options.js";
+import { searchOf } from "./find/find-candidates.js";
+import { otherData } from "./left-out.js";
+import type { RepairOptions } from "./options.js";
 import { type Extraction, runPipeline, type Stages } from "./pipeline.js";
-import { type Schema, validate } from "./schema.js";
+import { assertSchema, type Schema, validate } from "./schema.js";
 
-export interface ExtractOptions<T = unknown> extends LimitOptions {
+export interface ExtractOptions<T = unknown> extends RepairOptions {
   /** Takes the value after the last `MARKER=` or `MARKER:`, and refuses a reply that has none. */
   readonly marker?: string;
-  /** Checks and types the value. Among several values, one that fits wins. */
+  /** Checks and types the value. Among several values, one that fits wins, unless it is only an example. */
   readonly schema?: Schema<T>;
   /** Among several values, one for which this holds wins. */
   readonly prefer?: (value: unknown) => boolean;
@@ -34,12 +35,14 @@ function extract<Checked, T>(
   options: ExtractOptions<Checked>,
   output: Stages<Checked, T>["output"],
 ): Extraction<T> {
-  const { marker, schema, prefer } = options;
+  const { schema, prefer, strict } = options;
+  if (schema !== undefined) assertSchema(schema);
   return runPipeline(reply, {
-    search: { limits: limitsOf(options), marker },
+    search: searchOf(options),
+    strict,
     prefer,
     check: schema && (({ value }) => validate(schema, value)),
-    leftOut: otherValues,
+    leftOut: otherData,
     output,
   });
 }

@@ -2,6 +2,7 @@ import { codesOf } from "@tooling/testing";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import * as z from "zod";
+import { REASONING_MARKS } from "./find/reasoning.js";
 import { extractAllJson, extractJson, mergeTallies, repairJson, tallyResults } from "./index.js";
 
 const fence = (language, body) => `\`\`\`${language}\n${body}\n\`\`\``;
@@ -180,3 +181,82 @@ test("tallies count, and merge into the tally of the whole", () => {
     tallyResults(results),
   );
 });
+
+test.each(REASONING_MARKS.filter(({ opens }) => opens))("$opens starts reasoning", ({ opens, closes: [closes] }) => {
+  const draft = 'Try {"a": "1';
+  const replies = [`${opens}{"a":1}${closes}{"a":2}`, `${draft}\n${closes}\n{"a":2}`];
+  expect(replies.map((reply) => extractJson(reply))).toMatchObject(Array(2).fill({ value: { a: 2 }, diagnostics: [] }));
+  expect(codesOf(extractJson(`${opens}{"a":1}`))).toEqual(["unfinished-reasoning"]);
+});
+
+test.each([
+  ['{"a":1}\nI left out the <think> part.', { a: 1 }, []],
+  ['{"a":1}\nEnd your notes with </think>.', { a: 1 }, []],
+  ['I use no <think> tags.\n{"a":1}', { a: 1 }, []],
+  ['analysisMaybe {"a":1}.assistantfinal{"a":2}', { a: 2 }, []],
+  ['{"a":1}<|end|>', { a: 1 }, []],
+  ['{"a": [1, 2\nOops, once more:\n{"a": [1, 2, 3]}\nDone.', { a: [1, 2, 3] }, ["several-values"]],
+  ['[{"a": "x"}, {"a": "y\n\nLet me redo it: [{"a": "x"}, {"a": "yz"}]', [{ a: "x" }, { a: "yz" }], ["several-values"]],
+  ['{"a": 1,\n{"a": 1, "b": 2}', { a: 1, b: 2 }, ["several-values"]],
+  [`${fence("json", '{"b": 1, "a')}\n${fence("", '{"a": 2, "b": 1}')}`, { a: 2, b: 1 }, ["several-values"]],
+  ["{'a': 1, 'kids': [\n{'a': 2}", { a: 1, kids: [{ a: 2 }] }, ["wrong-quotes", "truncated"]],
+  [`${fence("json", '{"a": ["x]}')}\nThe "a" is a list.`, { a: ["x"] }, ["missing-quote"]],
+  ['```json {"a": "x}```', { a: "x" }, ["missing-quote"]],
+  ['{"a":1}: 2', { a: 1 }, ["surrounding-text"]],
+  ['1, 2, {"a":1}]', { a: 1 }, ["extra-bracket", "surrounding-text"]],
+  ['[true[{"a":1}]', [{ a: 1 }], ["surrounding-text"]],
+  ['Sure, {"a":1}, as in [1]. "Done" :)', { a: 1 }, []],
+  ["So [[1, 2], 3, 4] it is :)", [[1, 2], 3, 4], []],
+])("reads %j", (reply, value, codes) => {
+  const result = extractJson(reply);
+  expect([result.value, [...new Set(codesOf(result))]]).toEqual([value, codes]);
+});
+
+test("thousands of values with commas between them are each found", () => {
+  for (const item of ['{"a":1}', '["a"]'])
+    expect(extractAllJson(Array(5000).fill(item).join(",\n")).value).toHaveLength(5000);
+});
+
+test.each([
+  [`Like {"n":0}:\n${fence("json", '{"n":"36"}')}`, undefined],
+  [`You gave {"n":0}.\n${fence("json", '{"error":"no data"}')}`, undefined],
+  ['Like {"n":0}: it is {"n":"36"}', undefined],
+  ['{"n":"36"}\nIn all, {"n":0} was wrong.', undefined],
+  [`For example:\n${fence("json", '{"n":0}')}\nYours:\n${fence("json", '{"n":"36"}')}`, undefined],
+  [`The format is {"n":0}.\n${fence("json", '{"n": }')}`, undefined],
+  ['Like {"n":0}: it is {"n":36}', { n: 36 }],
+  ['{"plan":"add"}\nSo the answer is {"n":36}.', { n: 36 }],
+  ['It looks like this: {"n":36}, of ["a", "b"]', { n: 36 }],
+])("with a schema, no example wins in %j", (reply, value) => {
+  expect(extractJson(reply, { schema: z.object({ n: z.number() }) }).value).toEqual(value);
+});
+
+test("the schema sees each value once", () => {
+  const seen = [];
+  extractJson('{"n":1}\n{"n":2}\n{"n":3}', { schema: z.object({ n: z.number().refine((n) => seen.push(n) > 1) }) });
+  expect(seen).toEqual([1, 2]);
+});
+
+test.each([
+  ["zod", z.string().transform((text) => new URL(text))],
+  [
+    "valibot",
+    v.pipe(
+      v.string(),
+      v.transform((text) => new URL(text)),
+    ),
+  ],
+])("a %s transform that throws is a schema error", async (_name, schema) => {
+  expect(extractJson('"x"', { schema }).diagnostics).toMatchObject([
+    { code: "schema", message: expect.stringContaining("Invalid URL") },
+  ]);
+  // An unhandled rejection would fail the run by now.
+  await new Promise(setImmediate);
+});
+
+test.each([{ type: "object" }, null, "object"])(
+  "the schema %j is the caller's mistake, whatever the reply",
+  (schema) => {
+    expect(() => extractJson("", { schema })).toThrow(/must be a Standard Schema/);
+  },
+);

@@ -2,7 +2,7 @@
 export type { JsonCode } from "./codes.js";
 export { extractAllJson, type JsonSpan } from "./extract-all.js";
 export { type ExtractOptions, extractJson, extractJsonText } from "./extract-json.js";
-export type { LimitOptions } from "./options.js";
+export type { LimitOptions, RepairOptions } from "./options.js";
 export type { Extraction } from "./pipeline.js";
 export { repairJson } from "./repair-json.js";
 export { createJsonStream, type JsonStream, type JsonUpdate, streamJson } from "./stream/json-stream.js";

@@ -1,14 +1,14 @@
 import { codesOf, readJsonLines } from "@tooling/testing";
 import { describe, expect, test } from "vitest";
-import { extractJson, extractJsonText, repairJson } from "./index.js";
+import { extractAllJson, extractJson, extractJsonText, repairJson } from "./index.js";
 
 const r = String.raw;
 
 /** Rows of text, value and the codes that must be given, in any order. */
-function mends(name, rows) {
+function mends(name, rows, options) {
   describe(name, () => {
     test.each(rows)("%s", (text, value, codes) => {
-      const result = repairJson(text);
+      const result = repairJson(text, options);
       expect(result).toMatchObject({ ok: true });
       expect(result.value).toEqual(value);
       expect(new Set(codesOf(result))).toEqual(new Set(codes.split(" ").filter(Boolean)));
@@ -195,18 +195,102 @@ mends("cut-off text", [
   ['"cut', "cut", "truncated"],
 ]);
 
+mends("structure", [
+  ['{"a\tb": 1}', { "a\tb": 1 }, "control-character"],
+  ['{"id":1}, 2, 3]', [{ id: 1 }, 2, 3], "missing-bracket"],
+  ['{"a":1},\n{"a":2}\n]', [{ a: 1 }, { a: 2 }], "missing-bracket"],
+  ['["a"], ["b"]]', [["a"], ["b"]], "missing-bracket"],
+  ['{"a": "x"}, "b" "y"}', { a: "x", b: "y" }, "extra-bracket missing-colon"],
+  ["[[1, 2], 3, 4], 5, 6]]", [[1, 2], 3, 4, 5, 6], "extra-bracket"],
+  [
+    "[[1, 2], 3, 4], [5, 6], 7, 8]]",
+    [
+      [1, 2],
+      [3, 4],
+      [5, 6],
+      [7, 8],
+    ],
+    "missing-bracket",
+  ],
+  ['{"a": {1, 2, 3, 4}, "b": [{"x", "y",}]}', { a: [1, 2, 3, 4], b: [["x", "y"]] }, "set trailing-comma"],
+  ["{'a': {'x'}}", { a: ["x"] }, "set wrong-quotes"],
+  ['{"a": true (it\'s likely), "b": [1 (one), "x" (or y)] (both, sorted)}', { a: true, b: [1, "x"] }, "remark"],
+  ['{"a": "a 5" (or so) nail"}', { a: 'a 5" (or so) nail' }, "inner-quote"],
+  ['{**"a"**: "x", **b**: 1, **c d:** 2}', { a: "x", b: 1, "c d": 2 }, "markdown unquoted-key"],
+  [r`{"a\_b": "c\_d", e\_f: 1}`, { a_b: r`c\_d`, e_f: 1 }, "markdown raw-backslash unquoted-key"],
+  ['{"a": $1,234.50, "b": 1.234,5,"c":[1,234]}', { a: "$1,234.50", b: "1.234,5", c: [1, 234] }, "unquoted-string"],
+  ["{1:2,3:4}", { 1: 2, 3: 4 }, "unquoted-key"],
+  ['["split on "," or ";""]', ['split on "," or ";"'], "inner-quote"],
+  ['[\n #1",\n "b"\n]', ["#1", "b"], "missing-quote"],
+  ['{"a": ("x")}', { a: ["x"] }, "tuple wrong-bracket"],
+  ['"[{""a"": """", ""b"": ""say \\""hi\\""""},]"', [{ a: "", b: 'say "hi"' }], "doubled-quotes trailing-comma"],
+  ['{""a"": "x"}', { a: "x" }, "extra-quote"],
+  ["// none\n{} # at all", {}, "comment"],
+  ["5 // five", 5, "comment"],
+]);
+
+mends("a stray backslash among escapes", [
+  [r`{"a": "costs \$5\n\tnext"}`, { a: "costs \\$5\n\tnext" }, "raw-backslash"],
+  [
+    r`{"a": "Let\n\alpha = \nu \times \frac12\nthen"}`,
+    { a: `Let\n${r`\alpha = \nu \times \frac12`}\nthen` },
+    "raw-backslash",
+  ],
+  [
+    r`{"a": "In C:\Program Files\new\a.txt\nDone"}`,
+    { a: `${r`In C:\Program Files\new\a.txt`}\nDone` },
+    "raw-backslash",
+  ],
+  [r`{"a": "src\new\lib"}`, { a: r`src\new\lib` }, "raw-backslash"],
+  [r`{"a": "\b\d+\t\w+"}`, { a: r`\b\d+\t\w+` }, "raw-backslash"],
+  [r`{"f": "\theta + \nu",}`, { f: "\theta + \nu" }, "suspect-escape trailing-comma"],
+  [r`["\rho", "C:\new"]`, ["\rho", "C:\new"], "suspect-escape"],
+  [r`["a\nup\ttop\nnot", "A:\nb"]`, ["a\nup\ttop\nnot", "A:\nb"], ""],
+]);
+
+mends(
+  "text that is finished",
+  [
+    ['{"a": ["x]}', { a: ["x"] }, "missing-quote"],
+    ['{"a": "f() {}}', { a: "f() {}" }, "missing-quote"],
+    ['{"a": {"b": "x}', { a: { b: "x" } }, "missing-quote missing-bracket"],
+    ['{"a": "x', { a: "x" }, "missing-quote missing-bracket"],
+    ['{"a": "x}\n\nIs that "all"?', { a: "x" }, "missing-quote surrounding-text"],
+    ["[1, 2,", [1, 2], "missing-bracket"],
+  ],
+  { finished: true },
+);
+
+test.each(['{"a": 1, "b":', '{"a": 1, "b', '{"a": tru', "{"])("%s is refused when it is finished", (text) => {
+  expect(extractJson(text, { finished: true }).ok).toBe(false);
+});
+
+test.each([
+  [true, "{a: 1}", true],
+  [true, '{"a": "x', false],
+  [["truncated"], '{"a": NaN}', true],
+  [["truncated"], '{"a": "x', false],
+  [["unquoted-key"], "{a: 1}", false],
+])("with strict %j, %s", (strict, text, ok) => {
+  for (const read of [repairJson, extractJson, extractAllJson]) {
+    const result = read(text, { strict });
+    expect([result.ok, result.diagnostics[0].severity === "error"]).toEqual([ok, !ok]);
+  }
+});
+
 test.each([
   ['{"a": , "b": 1}', "missing-value"],
   ['{"a": 1, "b"}', "missing-value"],
   ['{"a": "x", "y", "b": 1}', "missing-value"],
-  ['{"a": "x" (roughly), "b": "y"}', "ambiguous"],
   ['{"a": "x", junk, "b": 1}', "ambiguous"],
   ['["an "odd quote", "b"]', "ambiguous"],
   ['{"a": 12"}', "ambiguous"],
   ['{"a": "b": "c"}', "ambiguous"],
   ['{"a": ["b": 1]}', "ambiguous"],
   ['{"a": [{"b": 1}, "c": 2}]}', "ambiguous"],
-  ['{"n": 1,000, "b": 2}', "unreadable"],
+  ['{"name", "Ana"}', "missing-value"],
+  ['[\n [1],\n "name": "x"\n }\n]', "ambiguous"],
+  ["[NO RESPONSE]", "no-json"],
   ['{"a": hello, world}', "unreadable"],
   ["I cannot do that.", "no-json"],
 ])("refuses %s", (text, code) => {
@@ -239,10 +323,10 @@ test("past 100 repairs of a kind, one more counts the rest", () => {
 });
 
 test.each(readJsonLines(new URL("fixtures/cases.jsonl", import.meta.url)))("$id ($kind)", (row) => {
-  const result = extractJson(row.input, { marker: row.marker });
+  const result = (row.call ? repairJson : extractJson)(row.input, { marker: row.marker, ...row.options });
   expect([result.ok, result.value, codesOf(result).includes("truncated")]).toEqual([
     !row.refuse,
     row.expected,
-    !!row.truncated,
+    row.either_truncated ? expect.any(Boolean) : !!row.truncated,
   ]);
 });

@@ -10,6 +10,13 @@ export interface LimitOptions {
   readonly maxDiagnostics?: number;
 }
 
+export interface RepairOptions extends LimitOptions {
+  /** The model stopped by itself. Text that ends inside the value then lacks a quote or a bracket, and is not `truncated`. */
+  readonly finished?: boolean;
+  /** Refuses a value that comes with any warning, or with one of these codes. */
+  readonly strict?: boolean | readonly JsonCode[];
+}
+
 export type Limits = Required<LimitOptions>;
 
 export const MAX_LENGTH: number = 64 * 2 ** 20;

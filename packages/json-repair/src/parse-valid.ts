@@ -1,7 +1,8 @@
-// The fast path: valid JSON costs `JSON.parse`, a walk for its depth and a search for two escapes.
+// The fast path: valid JSON costs `JSON.parse`, a walk for its depth and a look at each escape.
 
 import { isDeeperThan } from "@kit/core";
 import { OPEN_BRACE, OPEN_BRACKET, opensJson } from "./mend/ascii.js";
+import { isSuspectEscape } from "./mend/backslashes.js";
 import type { Note } from "./mend/source.js";
 
 /** The value of valid JSON, or undefined. */
@@ -30,13 +31,11 @@ export function isTooDeep(value: unknown, textLength: number, maxDepth: number):
   return textLength >= 2 * (maxDepth + 1) && isDeeperThan(value, maxDepth);
 }
 
-/** Each `\f` or `\b` before a letter, as in an unescaped `\frac` or `\begin`. */
+/** Each escape that was more likely meant as a backslash, as in `\frac` or `\theta`. */
 export function suspectEscapes(text: string): Note[] {
   const notes: Note[] = [];
   for (let at = text.indexOf("\\"); at >= 0; at = text.indexOf("\\", at + 2)) {
-    const sign = text[at + 1];
-    if ((sign === "b" || sign === "f") && /[a-zA-Z]/.test(text.charAt(at + 2)))
-      notes.push({ code: "suspect-escape", at });
+    if (isSuspectEscape(text, at)) notes.push({ code: "suspect-escape", at });
   }
   return notes;
 }

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import { codesOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -69,5 +70,69 @@ test("the mended text is valid, holds the value, and mending it again changes no
       expect(JSON.parse(mended.value)).toEqual(extractJson(reply).value);
       expect(extractJsonText(mended.value).value).toBe(mended.value);
     }),
+  );
+});
+
+const SIGNS = [...'{}[]",:\\'];
+const word = fc.constantFrom(
+  "x",
+  "a b",
+  "hello, world",
+  "5",
+  "it's",
+  'say "hi"',
+  "a ",
+  "",
+  "[1]",
+  "k: v",
+  "a\nb",
+  "C:\\d",
+  "#1",
+  "//x",
+  '","',
+  "}",
+  '{"k": 1}',
+);
+const { container } = fc.letrec((tie) => ({
+  item: fc.oneof({ maxDepth: 2 }, word, fc.constantFrom(1, 23, -4, true, null), tie("container")),
+  container: fc.oneof(
+    fc.array(tie("item"), { maxLength: 3 }),
+    fc.dictionary(fc.constantFrom("a", "id", "x y"), tie("item"), { maxKeys: 3, noNullPrototype: true }),
+  ),
+}));
+
+/** The text with one sign of JSON dropped, added or replaced, in every way, and cut off at every place. */
+function* damagesOf(json) {
+  for (let at = 0; at <= json.length; at++) {
+    const isSign = SIGNS.includes(json[at]);
+    yield json.slice(0, at);
+    if (isSign) yield json.slice(0, at) + json.slice(at + 1);
+    for (const sign of SIGNS) {
+      yield json.slice(0, at) + sign + json.slice(at);
+      if (isSign) yield json.slice(0, at) + sign + json.slice(at + 1);
+    }
+  }
+}
+
+function isValid(text) {
+  try {
+    return JSON.parse(text) !== undefined;
+  } catch {
+    return false;
+  }
+}
+
+test("a value that is damaged once comes back whole, or with a warning", () => {
+  fc.assert(
+    fc.property(spell(container), (json) => {
+      for (const text of [...damagesOf(json)].filter((each) => !isValid(each))) {
+        for (const result of [extractJson(text), repairJson(text)]) {
+          const isSilent = result.ok && result.diagnostics.every(({ severity }) => severity === "info");
+          if (isSilent && !isDeepStrictEqual(result.value, JSON.parse(json)))
+            expect.fail(`${text} gave ${JSON.stringify(result.value)}`);
+        }
+      }
+    }),
+    { numRuns: Math.ceil(fc.readConfigureGlobal().numRuns / 3) },
   );
 });

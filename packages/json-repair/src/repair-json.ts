@@ -1,7 +1,8 @@
 import { ok, type Result } from "@kit/core";
 import type { JsonCode } from "./codes.js";
+import { searchOf } from "./find/find-candidates.js";
 import { surroundingText } from "./left-out.js";
-import { type LimitOptions, limitsOf } from "./options.js";
+import type { RepairOptions } from "./options.js";
 import { runPipeline } from "./pipeline.js";
 
 /**
@@ -10,9 +11,10 @@ import { runPipeline } from "./pipeline.js";
  * @example
  * repairJson("{'on': True}"); // { ok: true, value: { on: true }, diagnostics: [wrong-quotes, foreign-literal] }
  */
-export function repairJson(text: string, options: LimitOptions = {}): Result<unknown, JsonCode> {
+export function repairJson(text: string, options: RepairOptions = {}): Result<unknown, JsonCode> {
   const result = runPipeline(text, {
-    search: { limits: limitsOf(options), isOneValue: true },
+    search: searchOf({ ...options, marker: undefined }, true),
+    strict: options.strict,
     leftOut: surroundingText,
     output: ({ value }) => value,
   });

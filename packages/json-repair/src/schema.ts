@@ -14,10 +14,34 @@ export interface Schema<T> {
   };
 }
 
+const ASYNC = "The schema must be synchronous. Run an async schema on the value instead.";
+
+export function isStandardSchema(schema: unknown): schema is Schema<unknown> {
+  return typeof (schema as Partial<Schema<unknown>> | null | undefined)?.["~standard"]?.validate === "function";
+}
+
+export function assertSchema(schema: unknown): void {
+  if (isStandardSchema(schema)) return;
+  throw new TypeError("The option schema must be a Standard Schema, such as one of zod, valibot or arktype.");
+}
+
+/** A transform or refinement that throws has refused the value. */
+function outcomeOf<T>(schema: Schema<T>, value: unknown): Outcome<T> {
+  try {
+    const outcome = schema["~standard"].validate(value);
+    if (!(outcome instanceof Promise)) return outcome;
+    // zod also gives a promise when a transform throws. Left alone, its rejection would end the process.
+    outcome.catch(() => {});
+    (schema as { safeParse?: (value: unknown) => unknown }).safeParse?.(value);
+  } catch (error) {
+    const message = error instanceof Error ? error.message : String(error);
+    if (!message.includes("synchronous parse")) return { issues: [{ message }] };
+  }
+  throw new TypeError(ASYNC);
+}
+
 export function validate<T>(schema: Schema<T>, value: unknown): Result<T, JsonCode> {
-  const outcome = schema["~standard"].validate(value);
-  if (outcome instanceof Promise)
-    throw new TypeError("The schema must be synchronous. Run an async schema on the value instead.");
+  const outcome = outcomeOf(schema, value);
   if (!outcome.issues) return ok(outcome.value);
   return fail(
     outcome.issues.map((issue): JsonDiagnostic => {

@@ -26,6 +26,8 @@ Usage: kit-json [FILE] [options]      With - or no FILE, it reads standard input
   --marker M   Take the value after M= or M:
   --all        Print every value in the reply, one per line
   --lines      Read each line as a reply of its own, and print JSON Lines
+  --finished   The model stopped by itself, so the text is not cut off
+  --strict     Refuse a value that comes with a warning
   --explain    Show each repair under its line
   --json       Print the whole result: { ok, value, diagnostics }
   --version    Print the version
@@ -41,7 +43,7 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   const flag = { type: "boolean" } as const;
   const { values, positionals } = parseOptions(
     args,
-    { marker: { type: "string" }, all: flag, lines: flag, explain: flag, json: flag },
+    { marker: { type: "string" }, all: flag, finished: flag, strict: flag, lines: flag, explain: flag, json: flag },
     1,
   );
   const [file = "-"] = positionals;
@@ -49,8 +51,10 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   if (values.all && values.marker !== undefined) throw new UsageError("--all and --marker do not go together.");
   if (values.marker?.trim() === "") throw new UsageError("--marker must not be empty.");
 
+  const options = { marker: values.marker, finished: values.finished, strict: values.strict };
+
   function mend(text: string): Result<string[]> {
-    const result = values.all ? extractEach(text, {}, jsonTextOf) : extractJsonText(text, { marker: values.marker });
+    const result = values.all ? extractEach(text, options, jsonTextOf) : extractJsonText(text, options);
     if (!result.ok) return result;
     const texts = [result.value].flat();
     // Valid JSON has line breaks only between its tokens.

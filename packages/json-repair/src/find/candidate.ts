@@ -1,7 +1,7 @@
 import { NOTICES, type RepairCode } from "../codes.js";
 import { parse } from "../mend/parser.js";
-import { Reading, type ReadOptions } from "../mend/reading.js";
-import type { Note, Problem } from "../mend/source.js";
+import { Reading } from "../mend/reading.js";
+import type { Note, Problem, ReadOptions } from "../mend/source.js";
 
 /** Where in a reply a value was found. `object` is a reply that had been parsed already. */
 export type JsonPlace = "object" | "whole" | "first-line" | "fence" | "prose" | "marker";
@@ -13,6 +13,12 @@ export interface Candidate {
   place: JsonPlace;
   /** The higher, the more likely that this is the answer. */
   rank: number;
+  /** It has its lines to itself. */
+  isAlone: boolean;
+  /** The start of brackets around it that open as data does, and could not be taken. */
+  enclosedFrom?: number;
+  /** Its text ends before its brackets close. */
+  isUnclosed: boolean;
   readonly value: unknown;
   readonly problem: Problem | undefined;
   readonly notes: readonly Note[];
@@ -42,6 +48,8 @@ export function readCandidate(text: string, start: number, options: ReadOptions)
     end: Math.max(position, start + 1),
     place: "prose",
     rank: 0,
+    isAlone: false,
+    isUnclosed: reading.isUnclosed,
     value: done ? builder.root : undefined,
     problem: source.problem,
     notes: source.notes,
@@ -63,7 +71,21 @@ export function candidateOf({
   counts = NO_REPAIRS,
   origin,
 }: Partial<Candidate>): Candidate {
-  return { start, end, place, rank: 0, value, problem, notes, counts, sawQuotedKey: false, work: 0, origin };
+  return {
+    start,
+    end,
+    place,
+    rank: 0,
+    isAlone: false,
+    isUnclosed: false,
+    value,
+    problem,
+    notes,
+    counts,
+    sawQuotedKey: false,
+    work: 0,
+    origin,
+  };
 }
 
 export function needsRepair({ counts }: Candidate): boolean {

@@ -2,13 +2,13 @@
 
 import { createLineIndex, fail, type LineIndex, ok, quote, type Result } from "@kit/core";
 import type { JsonCode, JsonDiagnostic } from "../codes.js";
-import type { ReadOptions } from "../mend/reading.js";
-import { checkText, refuse, tooDeepMessage } from "../options.js";
+import type { ReadOptions } from "../mend/source.js";
+import { checkText, limitsOf, type RepairOptions, refuse, tooDeepMessage } from "../options.js";
 import { isTooDeep, parseValid, startsTooDeep, suspectEscapes } from "../parse-valid.js";
-import { type Candidate, candidateOf, readCandidate } from "./candidate.js";
+import { type Candidate, candidateOf } from "./candidate.js";
 import { describe } from "./describe.js";
+import { readOnlyValue, readScalar } from "./only-value.js";
 import { scanReply } from "./scan-reply.js";
-import { skipSpace, startsContainer } from "./text.js";
 
 export interface Search extends ReadOptions {
   readonly marker?: string;
@@ -28,7 +28,10 @@ export interface Found {
 const HTML_PAGE = /^\s{0,99}<(?:!doctype html|html)[\s>]/i;
 /** As in "1.", which starts a list of points. */
 const ENDS_IN_ORDINAL = /\d\.\s*$/;
-const SIGNS_OF_PROSE = ["unquoted-string", "missing-quote", "missing-bracket", "comment", "ellipsis"] as const;
+
+export function searchOf(options: RepairOptions & { readonly marker?: string }, isOneValue = false): Search {
+  return { limits: limitsOf(options), finished: options.finished, marker: options.marker, isOneValue };
+}
 
 export function findCandidates(given: unknown, search: Search): Result<Found, JsonCode> {
   if (!search.isOneValue && isParsed(given)) {
@@ -56,8 +59,8 @@ function readWhole(text: string, search: Search): Result<Candidate[], JsonCode> 
   const { limits, marker, isOneValue } = search;
   const value = marker !== undefined || startsTooDeep(text, limits.maxDepth) ? undefined : parseValid(text);
   if (value === undefined) {
-    const scalar = isOneValue && readScalar(text, 0, search);
-    return scalar ? ok([scalar]) : undefined;
+    const only = isOneValue && readOnlyValue(text, search);
+    return only ? ok([only]) : undefined;
   }
   if (isTooDeep(value, text.length, limits.maxDepth)) return refuse("too-deep", tooDeepMessage(limits));
   const notes = suspectEscapes(text);
@@ -100,14 +103,4 @@ function searchText(reply: string, lines: LineIndex, search: Search): Result<Can
   const text = reply.trim();
   const what = text ? `There is no JSON in ${quote(text)}` : "The reply is empty";
   return refuse("no-json", `${what}. Answer with a JSON object or array.`);
-}
-
-/** The text as one string, number, literal or tuple, if it is that and nothing else. */
-function readScalar(text: string, from: number, options: ReadOptions): Candidate | undefined {
-  const start = skipSpace(text, from);
-  if (startsContainer(text, start)) return undefined;
-  const candidate = readCandidate(text, start, options);
-  const { problem, counts, end } = candidate;
-  const isProse = SIGNS_OF_PROSE.some((code) => counts.has(code));
-  return problem || isProse || skipSpace(text, end) < text.length ? undefined : { ...candidate, place: "whole" };
 }

@@ -10,6 +10,8 @@ export interface ProseRule {
 }
 
 const STARTS_WITH_DATA = /^[[{｛［]\s*(?:[[{｛［]\s*)*(?:\\?["'“‘]|&quot;)/;
+/** A list that opens as data does, with no string: `[1,`, `[[true]` or `[{`. */
+const STARTS_WITH_ITEM = /^[[［]\s*(?:[[［]\s*)*(?:(?:-?[\d.]+|true|false|null|)\s*[,\]]|\{)/;
 const INTRODUCED = /(?:[:=：`は]|\b(?:is|are|be|was|were|returns?|gives?))[ *]*$/i;
 const CITES = /\b(?:see|in|per|by|cf\.|refs?\.?|references?|sources?|citations?|range|interval|of):? *$/i;
 const ENDS_OPERAND = /[\w\])]$/;
@@ -30,8 +32,8 @@ export const PROSE_RULES: readonly ProseRule[] = [
   {
     name: "stray bracket",
     example: "It is: [",
-    matches: ({ counts, value, isFirst, language }) =>
-      counts.has("truncated") && sizeOf(value) === 0 && !isFirst && !isJsonLanguage(language),
+    matches: ({ isUnclosed, problem, value, isFirst, language }) =>
+      isUnclosed && !problem && sizeOf(value) === 0 && !isFirst && !isJsonLanguage(language),
   },
   {
     name: "statements or a style rule",
@@ -57,6 +59,11 @@ export const PROSE_RULES: readonly ProseRule[] = [
     example: "if (a) { x = 1 }",
     matches: ({ value, counts, before, isAlone }) =>
       isFilled(value) && !Array.isArray(value) && !isAlone && (counts.has("wrong-colon") || /\w$/.test(before)),
+  },
+  {
+    name: "initialiser",
+    example: "vec v = {1, 2, 3};",
+    matches: ({ counts, value, isAlone }) => counts.has("set") && Array.isArray(value) && !isAlone,
   },
   {
     name: "subscript",
@@ -98,16 +105,24 @@ export const PROSE_RULES: readonly ProseRule[] = [
 ];
 
 /** It has a key in quotes, or it is a list that starts with a string. No prose rule is asked about it. */
-export function isPlainlyJson({ head, before, sawQuotedKey, problem, counts, value }: Sighting): boolean {
+export function isPlainlyJson({
+  head,
+  before,
+  sawQuotedKey,
+  problem,
+  counts,
+  value,
+  isAlone,
+  isUnclosed,
+}: Sighting): boolean {
   const startsWithData = STARTS_WITH_DATA.test(head);
   const isList = kindOf(head.charCodeAt(0)) === "[";
   // `row["name"]` is a subscript.
   if (isList && ENDS_OPERAND.test(before) && !/json$/i.test(before) && !sawQuotedKey) return false;
+  if (problem && STARTS_WITH_ITEM.test(head) && (sawQuotedKey || /["'] *:/.test(head)) && isAlone) return true;
   if (problem) return (sawQuotedKey && (!isList || startsWithData)) || (startsWithData && !/[\w=)] ?$/.test(before));
   if (sawQuotedKey) return !isList || startsWithData || typeof (value as unknown[])[0] !== "string";
-  return (
-    startsWithData && (isList || counts.has("truncated") || counts.has("missing-colon") || counts.has("missing-quote"))
-  );
+  return startsWithData && (isList || isUnclosed || counts.has("missing-colon") || counts.has("missing-quote"));
 }
 
 /** The rule by which this is prose or code, if one is. It must not be plainly JSON. */

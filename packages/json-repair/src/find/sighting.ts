@@ -9,7 +9,7 @@ export interface Fence {
   readonly bodyStart: number;
 }
 
-export interface Sighting extends Pick<Candidate, "value" | "problem" | "counts" | "sawQuotedKey"> {
+export interface Sighting extends Pick<Candidate, "value" | "problem" | "counts" | "sawQuotedKey" | "isUnclosed"> {
   /** The text just before it, its own first characters, and the character after it. */
   readonly before: string;
   readonly head: string;
@@ -28,7 +28,7 @@ export interface Sighting extends Pick<Candidate, "value" | "problem" | "counts"
 export const CONTEXT_LENGTH = 40;
 export const HEAD_LENGTH = 200;
 
-const STARTS_LINE = /(?:[\n>]|```json)[ \t]*$/i;
+const STARTS_LINE = /(?:[\n>▷]|```json|THINK\])[ \t]*$/i;
 const REST_OF_LINE = /[ \t;,.`]*(?:\r?\n|$|<[|/])/y;
 
 export function isJsonLanguage(language: string | undefined): boolean {
@@ -36,18 +36,19 @@ export function isJsonLanguage(language: string | undefined): boolean {
 }
 
 export function sightingOf(
-  { start, end, value, problem, counts, sawQuotedKey }: Candidate,
+  { start, end, value, problem, counts, sawQuotedKey, isUnclosed }: Candidate,
   reply: string,
   fence: Fence | undefined,
   isFirst: boolean,
 ): Sighting {
   const before = reply.slice(Math.max(0, start - CONTEXT_LENGTH), start);
-  const endsLine = matchAt(REST_OF_LINE, reply, end) !== null || counts.has("truncated") || problem !== undefined;
+  const endsLine = matchAt(REST_OF_LINE, reply, end) !== null || isUnclosed || problem !== undefined;
   return {
     value,
     problem,
     counts,
     sawQuotedKey,
+    isUnclosed,
     before,
     head: reply.slice(start, start + HEAD_LENGTH),
     next: reply.charAt(end),

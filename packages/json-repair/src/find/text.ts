@@ -14,8 +14,12 @@ export function startsContainer(text: string, at: number): boolean {
   return kind === "{" || kind === "[";
 }
 
-/** The match of a sticky pattern just there. */
+/** The match of a sticky pattern just there, or of a global one from there on. */
 export function matchAt(pattern: RegExp, text: string, at: number): RegExpExecArray | null {
   pattern.lastIndex = at;
   return pattern.exec(text);
+}
+
+export function escapeRegExp(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&");
 }

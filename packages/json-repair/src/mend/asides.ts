@@ -5,12 +5,21 @@ import { type Reading, startsMember } from "./reading.js";
 import { NEED_MORE, STOP } from "./source.js";
 
 const MARKER = /\*{0,2}[A-Z_]{2,40}\*{0,2} ?= ?[[{]/y;
+/** `#1"` and `//host"` are strings that lack their first quote. */
+const UNOPENED_STRING = /(?:#|\/\/)[^\s"][^"\n]{0,200}",?\r?\n/y;
 const COLOUR = /#[\da-fA-F]{1,8}(?=[,\]\n\r])/y;
 
-/** Passes what is neither key nor value: a comment, an ellipsis, a closing fence. Gives `i` for anything else. */
+/** Passes what is neither key nor value: a comment, a remark, an ellipsis, a closing fence. Gives `i` for anything else. */
 export function passAside(reading: Reading, code: number, i: number): number {
   const { source, state } = reading;
   const { text } = source;
+  if (code === OPEN_PAREN) {
+    if (state !== "value") return i;
+    source.look(i);
+    const end = source.pastRemark(i, reading.builder.inObject);
+    if (source.mustWait()) return NEED_MORE;
+    return end === undefined ? i : reading.mend("remark", i, end);
+  }
   if (code === SLASH || code === HASH) return passComment(reading, code, i);
   if (code === DOT || code === ELLIPSIS || code === BACKTICK || code === TILDE) {
     source.look(i);
@@ -36,7 +45,8 @@ function passComment(reading: Reading, code: number, i: number): number {
     code === HASH
       ? (reading.state === "key-and-colon" && second > " ") || (startsMember(reading.state) && COLOUR.test(text))
       : second !== "/" && second !== "*";
-  if (isText) return i;
+  UNOPENED_STRING.lastIndex = i;
+  if (isText || (reading.state !== "value" && UNOPENED_STRING.test(text))) return i;
   const block = code === SLASH && second === "*";
   const end = text.indexOf(block ? "*/" : "\n", block ? i + 2 : i);
   if (end < 0 && !final) return NEED_MORE;

@@ -1,7 +1,7 @@
 // A closing bracket that does not match is of the wrong kind, or surplus, or follows one that is missing.
 // Each reading leaves another container open, and we take the one that the text goes on to fill.
 import { BACKSLASH, BACKTICK, DOUBLE_QUOTE, LINE_FEED } from "./ascii.js";
-import { type Closer, isCloser, isOpener, isSpace, kindOf } from "./characters.js";
+import { type Closer, isCloser, isOpener, isSpace, type Kind, kindOf } from "./characters.js";
 import type { Source } from "./source.js";
 
 /** Counting brackets may read the text this many times over, and some more. */
@@ -55,23 +55,48 @@ function fits(source: Source, from: number, expected: readonly Closer[], depth: 
 }
 
 /** How many more brackets the rest of the text closes than it opens. Undefined once that has cost too much. */
-export function unmatchedClosers(source: Source, from: number): number | undefined {
-  const { text } = source;
-  if (source.extraWork > EXTRA_PASSES * text.length + FREE_WORK) return undefined;
+export function unmatchedClosers(source: Source, from: number, withParentheses = true): number | undefined {
   let balance = 0;
+  const isAffordable = walkOutsideStrings(source, from, (kind) => {
+    if (withParentheses || (kind !== "(" && kind !== ")")) balance += Number(isCloser(kind)) - Number(isOpener(kind));
+    return true;
+  });
+  return isAffordable ? balance : undefined;
+}
+
+/** The bracket that closes a run of values with commas between them, if one does before a line ends the run. */
+export function closerOfRun(source: Source, from: number): Closer | undefined {
+  let depth = 0;
+  let closer: Closer | undefined;
+  let last: Kind = "comma";
+  let hasLineEnded = false;
+  walkOutsideStrings(source, from, (kind, code) => {
+    if (isSpace(kind)) {
+      hasLineEnded ||= code === LINE_FEED && depth === 0 && last !== "comma";
+      return true;
+    }
+    if (hasLineEnded && !isCloser(kind) && kind !== "comma") return false;
+    [last, hasLineEnded] = [kind, false];
+    if (isCloser(kind) && depth === 0) closer = kind;
+    depth += Number(isOpener(kind)) - Number(isCloser(kind));
+    return closer === undefined;
+  });
+  return closer;
+}
+
+/** Up to a fence, or until `visit` gives false. Strings end with their line. Gives false when it would cost too much. */
+function walkOutsideStrings(source: Source, from: number, visit: (kind: Kind, code: number) => boolean): boolean {
+  const { text } = source;
+  if (source.extraWork > EXTRA_PASSES * text.length + FREE_WORK) return false;
   let inString = false;
   let i = from;
   for (; i < text.length; i++) {
     const code = text.charCodeAt(i);
     if (code === DOUBLE_QUOTE) inString = !inString;
     else if (code === LINE_FEED) inString = false;
-    else if (code === BACKSLASH) i++;
-    else if (!inString) {
-      if (code === BACKTICK && text.startsWith("```", i)) break;
-      if (isCloser(kindOf(code))) balance++;
-      else if (isOpener(kindOf(code))) balance--;
-    }
+    if (code === BACKSLASH) i++;
+    else if (!inString && ((code === BACKTICK && text.startsWith("```", i)) || !visit(kindOf(code), code))) break;
   }
   source.extraWork += i - from;
-  return balance;
+  return true;
 }

@@ -31,7 +31,7 @@ export class Builder {
       const object = top as Record<string, unknown>;
       if (object[key] === undefined) object[key] = value;
       else {
-        if (Object.hasOwn(object, key)) this.source.note("duplicate-key", this.keyAt);
+        if (!this.provisional && Object.hasOwn(object, key)) this.source.note("duplicate-key", this.keyAt);
         // Not an assignment, which for "__proto__" would change the prototype.
         Object.defineProperty(object, key, { value, writable: true, enumerable: true, configurable: true });
       }
@@ -58,6 +58,10 @@ export class Builder {
   open(closer: Closer): void {
     const container = closer === "}" ? {} : [];
     this.put(container, closer === "}" ? "{" : "[");
+    this.enter(container, closer);
+  }
+
+  private enter(container: Container, closer: Closer): void {
     this.expected.push(closer);
     this.containers.push(container);
     this.top = container;
@@ -71,6 +75,53 @@ export class Builder {
     containers.pop();
     this.top = containers.length > 0 ? containers[containers.length - 1] : undefined;
     this.inObject = containers.length > 0 && expected[expected.length - 1] === "}";
+  }
+
+  /** Turns the object that was just opened into an array. */
+  reopenAsArray(): void {
+    this.close();
+    this.pieces?.splice(-2, 2, "[");
+    const array: unknown[] = [];
+    if (this.inObject) Object.defineProperty(this.top, this.key, { value: array });
+    else if (this.top) (this.top as unknown[]).splice(-1, 1, array);
+    else this.root = array;
+    this.enter(array, "]");
+  }
+
+  /** Closes the outermost container, and goes on in a new array around it. */
+  wrapRoot(): void {
+    this.close();
+    this.pieces?.unshift("[");
+    const array = [this.root];
+    this.root = array;
+    this.enter(array, "]");
+  }
+
+  /** In an array that starts with rows: how many plain values follow the last of them. Otherwise 0. */
+  looseItems(): number {
+    const items = this.top as unknown[];
+    if (this.inObject || items.length === 0 || !Array.isArray(items[0])) return 0;
+    const lastRow = items.findLastIndex((item) => typeof item === "object" && item !== null);
+    return Array.isArray(items[lastRow]) ? items.length - 1 - lastRow : 0;
+  }
+
+  /** Makes a row of the last `count` items. */
+  groupLast(count: number): void {
+    const items = this.top as unknown[];
+    items.push(items.splice(-count));
+    // Between the items' pieces are commas.
+    this.pieces?.splice(1 - 2 * count, 0, "[");
+    this.pieces?.push("]");
+  }
+
+  /** Of the innermost container, which is an array. */
+  itemCount(): number {
+    return (this.top as unknown[]).length;
+  }
+
+  /** The first item of the innermost container, which is an array. */
+  firstItem(): unknown {
+    return (this.top as unknown[])[0];
   }
 
   /** The last item of the innermost container, which is an array. */

@@ -1,8 +1,21 @@
 // Whether a quote ends its string is told by what follows it: the end of a string is followed by
 // the rest of its object or array, and a quote inside a string is followed by more text.
-import { COMMA, closesJson, EQUALS, isDigit, isJsonSpace, isLowerCase, LINE_FEED, PLUS, SEMICOLON } from "./ascii.js";
+import {
+  BACKSLASH,
+  COMMA,
+  closesJson,
+  EQUALS,
+  isDigit,
+  isJsonSpace,
+  isLowerCase,
+  LINE_FEED,
+  NO_CHARACTER,
+  PLUS,
+  SEMICOLON,
+  SPACE,
+} from "./ascii.js";
 import { type Closer, isCloser, isOpener, isSpace, isWordy, type Kind, kindOf } from "./characters.js";
-import type { Source } from "./source.js";
+import { FENCE_LENGTH, type Source } from "./source.js";
 
 /**
  * `none`: what follows cannot follow a string. `weak`: it can, and it is also common inside one; all that valid JSON
@@ -17,7 +30,7 @@ export function evidenceOfEnd(source: Source, quoteAt: number, expected: readonl
   const newLine = source.crossedLine;
   const kind = source.kindAt(next);
   if (kind === "end") return expected.length > 0 ? "weak" : "strong";
-  if (newLine && source.fenceAt(next)) return "strong";
+  if (source.fenceAt(next) && (newLine || source.at(next + FENCE_LENGTH) <= SPACE)) return "strong";
   if (source.at(next) === PLUS) return joins(source, quoteAt, next) ? "weak" : "none";
   if (expected.length === 0) return "none";
   if (kind === "comma") return afterComma(source, quoteAt, next, expected);
@@ -25,6 +38,7 @@ export function evidenceOfEnd(source: Source, quoteAt: number, expected: readonl
 
   const apart = next > quoteAt + 1;
   const opening = looksOpening(source, quoteAt);
+  if (kind === "(" && !opening && endsWithRemark(source, quoteAt, next, expected)) return "weak";
   if (expected[expected.length - 1] === "}") {
     const key = source.keyAt(next);
     if (key === "quoted") return newLine ? "strong" : "weak";
@@ -55,6 +69,31 @@ export function endsPlainString(source: Source, quoteAt: number, expected: reado
   if (closesJson(code) && text.charCodeAt(next + 1) === COMMA) return true;
   const isPlain = hasComma || closesJson(code) || (newLine && opensString);
   return isPlain && evidenceOfEnd(source, quoteAt, expected) !== "none" && !source.mustWait();
+}
+
+/** `"x" (a guess)`, when the string could have ended after the remark. */
+function endsWithRemark(source: Source, quoteAt: number, at: number, expected: readonly Closer[]): boolean {
+  const end = source.pastRemark(at, expected.at(-1) === "}");
+  if (end === undefined) return false;
+  const next = source.skipBlank(end);
+  const kind = source.kindAt(next);
+  if (kind === "comma") return afterComma(source, quoteAt, next, expected) !== "none";
+  return !isCloser(kind) || afterClosers(source, next, expected) !== "none";
+}
+
+/** The `","` of `["split on "," or stop"]`: what it would open as the next item does not end as one. */
+function quotesSeparator(source: Source, quoteAt: number): boolean {
+  const quote = source.text.charCodeAt(quoteAt);
+  if (source.at(quoteAt + 2) !== quote || !looksOpening(source, quoteAt)) return false;
+  if (source.at(quoteAt + 1) === SEMICOLON) return true;
+  let end = quoteAt + 3;
+  for (let code = source.at(end); code !== quote; code = source.at(++end)) {
+    if (code === NO_CHARACTER) return false;
+    if (code === BACKSLASH) end++;
+  }
+  const next = source.skipBlank(end + 1);
+  if (source.crossedLine || source.kindAt(next) === "end" || isCloser(source.kindAt(next))) return false;
+  return source.at(next) !== COMMA && !(next > end + 1 && source.valueAt(next));
 }
 
 function endsContainer(kind: Kind, expected: readonly Closer[]): boolean {
@@ -98,6 +137,7 @@ function afterComma(source: Source, quoteAt: number, commaAt: number, expected: 
   const opening = looksOpening(source, quoteAt);
   const semicolon = source.at(commaAt) === SEMICOLON;
   if (expected[expected.length - 1] !== "}") {
+    if (quotesSeparator(source, quoteAt)) return "none";
     if (source.valueAt(next) || source.starved) return newLine && !semicolon ? "strong" : "weak";
     return opening || semicolon || (!newLine && isDigit(source.text.charCodeAt(quoteAt - 1))) ? "none" : "weak";
   }

@@ -1,3 +1,4 @@
+import { findWrittenEscapes, isSuspectEscape } from "./backslashes.js";
 import type { Source } from "./source.js";
 
 const ESCAPES: Readonly<Record<string, string>> = {
@@ -27,7 +28,7 @@ export function decodeString(body: string, opener: string, source: Source, at: n
       return decodeRaw(body, opener);
     }
     if (sign === "'" && opener !== "'") apostrophe = i;
-    else if ((sign === "f" || sign === "b") && /[a-zA-Z]/.test(body.charAt(i + 2))) suspect = i;
+    else if (isSuspectEscape(body, i)) suspect = i;
     decoded += body.slice(from, i) + character;
     from = i + (sign === "u" ? 6 : 2);
   }
@@ -42,14 +43,16 @@ function unicodeAt(body: string, i: number): string | undefined {
 }
 
 /**
- * In a string that was written raw, `\t` and `\n` are a backslash and a letter. Two backslashes are still an
- * escaped one, except where raw text has two: a LaTeX line break and the start of a network path.
+ * For a string in which some backslash starts no escape. Two backslashes are still an escaped one, except where raw
+ * text has two: a LaTeX line break and the start of a network path.
  */
 function decodeRaw(body: string, opener: string): string {
+  const isWritten = findWrittenEscapes(body);
   return body.replace(/\\(?:u[\da-fA-F]{4}|[\s\S])/g, (pair: string, i: number): string => {
     const sign = pair.charAt(1);
     if (sign === "\\") return /\s/.test(body.charAt(i + 2)) || (i === 0 && SHARE_PATH.test(body)) ? pair : sign;
-    return sign === '"' || sign === "'" || sign === opener ? sign : (unicodeAt(body, i) ?? pair);
+    if (sign === '"' || sign === "'" || sign === opener) return sign;
+    return unicodeAt(body, i) ?? (isWritten(i) ? pair : (ESCAPES[sign] ?? pair));
   });
 }
 

@@ -3,7 +3,7 @@ import { tooDeepMessage } from "../options.js";
 import { isAscii } from "./ascii.js";
 import { CLOSER_OF, isSpace, kindOf, type Opener } from "./characters.js";
 import type { Reading } from "./reading.js";
-import type { Source } from "./source.js";
+import { type Source, WINDOW } from "./source.js";
 
 export function readOpener(reading: Reading, kind: Opener, i: number): number {
   const { source, builder } = reading;
@@ -46,6 +46,7 @@ export function keyOutsideObject(reading: Reading, i: number): number {
   const { expected } = builder;
   const keyEnd = kindOf(source.text.charCodeAt(i)) === "quote" ? reading.keys.quoted(i) : reading.keys.bare(i);
   if (keyEnd < 0) return keyEnd;
+  reading.sawQuotedKey ||= kindOf(source.text.charCodeAt(i)) === "quote";
   const sibling = expected.length > 0 ? builder.lastItem() : undefined;
   if (expected.length === 0 || (typeof sibling === "object" && sibling && Object.hasOwn(sibling, reading.keys.value))) {
     builder.open("}");
@@ -55,6 +56,27 @@ export function keyOutsideObject(reading: Reading, i: number): number {
   } else return source.stuck("ambiguous", i, "This key is in an array. Put it in an object.");
   reading.state = "separator";
   return reading.mend("missing-bracket", i, i);
+}
+
+const SET_ITEM = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|-?\d[\d.]*)\s*`;
+/** Two items and the brace, or three with more to come. Python's own quotes make one enough. */
+const SET = new RegExp(
+  String.raw`^(?:(?:${SET_ITEM},\s*){1,2}${SET_ITEM}(?:,\s*)?\}|(?:${SET_ITEM},\s*){3}|'[^'\n]*'\})`,
+);
+
+/** Whether the brace before `at` opens items with no keys, as in `{'a', 'b'}`. Undefined until more text tells. */
+export function startsSet({ source, builder, doubled }: Reading, at: number): boolean | undefined {
+  const ahead = source.text.slice(at, at + WINDOW);
+  // As a whole value, `{"name", "Ana"}` is as likely to have a comma for its colon.
+  if (doubled.length > 0 || (builder.expected.length === 1 && ahead.startsWith('"'))) return false;
+  if (SET.test(ahead)) return true;
+  return source.final || ahead.length === WINDOW || /[:}]/.test(ahead) ? false : undefined;
+}
+
+export function reopenAsSet(reading: Reading, at: number): number {
+  reading.builder.reopenAsArray();
+  reading.setDepth = reading.builder.expected.length;
+  return reading.mend("set", at, at);
 }
 
 /** `(see above)` is a remark and `(1)` a number in brackets. A tuple has a comma, or nothing. Also true until more text tells. */

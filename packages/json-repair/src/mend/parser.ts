@@ -3,7 +3,7 @@ import { COLON, COMMA, DOUBLE_QUOTE, EQUALS, isJsonSpace, NO_CHARACTER, PLUS, SE
 import { passAside } from "./asides.js";
 import { isCloser, isOpener, type Kind, kindOf } from "./characters.js";
 import { readCloser } from "./closers.js";
-import { holdsNoTuple, keyOutsideObject, openerForKey, readOpener } from "./openers.js";
+import { holdsNoTuple, keyOutsideObject, openerForKey, readOpener, reopenAsSet, startsSet } from "./openers.js";
 import { awaitsValueOfKey, type Reading, startsMember } from "./reading.js";
 import { canSkim, skim } from "./skim.js";
 import { NEED_MORE, STOP, STUCK } from "./source.js";
@@ -40,6 +40,15 @@ export function parse(reading: Reading): "done" | "stuck" | "waiting" {
     if (reading.state === "string") builder.preview(reading.joined);
     return "waiting";
   }
+  const isInsideMember = awaitsValueOfKey(reading.state) || (next !== STOP && i < text.length);
+  if (source.options.finished && (isInsideMember || (reading.state === "opener" && builder.expected.length === 1))) {
+    source.stuck(
+      "missing-value",
+      awaitsValueOfKey(reading.state) ? builder.keyAt : i,
+      "The text ends where a value is due. Give it in full.",
+    );
+    return "stuck";
+  }
   return cutOff(reading, next === STOP ? i : text.length);
 }
 
@@ -51,7 +60,8 @@ function cutOff(reading: Reading, at: number): "done" | "stuck" {
     return "stuck";
   }
   reading.position = at;
-  source.note("truncated", at);
+  reading.isUnclosed = true;
+  source.note(source.options.finished ? "missing-bracket" : "truncated", at);
   while (builder.expected.length > 0) builder.close();
   return "done";
 }
@@ -67,7 +77,7 @@ function step(reading: Reading, code: number, i: number): number {
     reading.state = "string-and-plus";
     return reading.mend("concatenation", i, i + 1);
   }
-  const skipped = code === DOUBLE_QUOTE || isOpener(kind) ? i : passAside(reading, code, i);
+  const skipped = code === DOUBLE_QUOTE || kind === "{" || kind === "[" ? i : passAside(reading, code, i);
   if (skipped !== i) return skipped;
 
   const before = reading.state;
@@ -115,12 +125,17 @@ function isStrayQuote(reading: Reading, i: number): boolean {
 function readKey(reading: Reading, kind: Kind, i: number): number {
   const { builder } = reading;
   if (isOpener(kind)) return openerForKey(reading, kind, i);
-  const next = kind === "quote" ? reading.keys.quoted(i) : reading.keys.bare(i);
+  const isSet = reading.state === "opener" && startsSet(reading, i);
+  if (isSet === undefined) return NEED_MORE;
+  if (isSet) return reopenAsSet(reading, i);
+  const bold = reading.keys.bold(i);
+  const next = bold ?? (kind === "quote" ? reading.keys.quoted(i) : reading.keys.bare(i));
   if (next < 0) return next;
   builder.key = reading.keys.value;
   builder.keyAt = i;
   reading.keyWasQuoted = kind === "quote";
-  reading.state = "key";
+  reading.sawQuotedKey ||= bold !== undefined;
+  reading.state = bold === undefined ? "key" : "key-and-colon";
   return next;
 }
 

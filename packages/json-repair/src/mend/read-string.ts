@@ -6,6 +6,7 @@ import {
   isAscii,
   isControl,
   isDigit,
+  isJsonSpace,
   LINE_FEED,
   opensJson,
   SPACE,
@@ -13,7 +14,7 @@ import {
 import { type Closer, closes, isApostrophe, isCloser, isOpener, isSpace, isWordy, kindOf } from "./characters.js";
 import { evidenceOfEnd } from "./closing-quote.js";
 import { decodeString, isHalfEscape, isRawBackslash } from "./decode-string.js";
-import { NEED_MORE, type Source } from "./source.js";
+import { FENCE_LENGTH, NEED_MORE, type Source } from "./source.js";
 
 const HIGH_SURROGATE = /[\ud800-\udbff]/;
 const UNCLEAR = "Cannot tell where this string ends. Close it, and escape each quote inside it.";
@@ -45,6 +46,8 @@ export class StringReader {
   private passedEnd = false;
   /** The brackets opened and not closed within the string. */
   private brackets = 0;
+  /** The brackets closed and not opened within it. */
+  private unopened = 0;
   private strayCloser = false;
   /** A line of only three backticks that ends no block within the string. */
   private fenceAt = -1;
@@ -68,7 +71,7 @@ export class StringReader {
     this.value = this.head = "";
     this.tookComma = this.cut = this.escaped = this.raw = this.quoting = false;
     this.doubtful = this.passedEnd = this.strayCloser = this.inFence = false;
-    this.innerQuotes = this.brackets = 0;
+    this.innerQuotes = this.brackets = this.unopened = 0;
     this.controlAt = this.fenceAt = -1;
     return at + (this.triple ? 3 : 1);
   }
@@ -96,7 +99,10 @@ export class StringReader {
       } else if (opensJson(code)) this.brackets++;
       else if (closesJson(code)) {
         if (this.brackets > 0) this.brackets--;
-        else this.strayCloser ||= this.innerQuotes > 0;
+        else {
+          this.unopened++;
+          this.strayCloser ||= this.innerQuotes > 0;
+        }
       }
     }
     const halfPair = text.length > from && HIGH_SURROGATE.test(text.slice(-1));
@@ -191,9 +197,15 @@ export class StringReader {
     source.look(at);
     let next = source.skipBlank(at);
     if (source.fenceAt(next) && source.text.lastIndexOf("\n", next) === at) {
-      const bare = source.at(next + 3) <= SPACE;
+      const bare = source.at(next + FENCE_LENGTH) <= SPACE;
+      const closersAt = bare && !this.inFence && source.options.fenced ? this.closersBefore(from, at) : undefined;
+      if (closersAt !== undefined) return this.finishUnclosed(from, closersAt);
       this.fenceAt = bare && !this.inFence ? at : -1;
       this.inFence = !this.inFence;
+    }
+    if (source.options.finished && /^\n\r?\n/.test(source.text.slice(at, at + 3))) {
+      const closersAt = this.closersBefore(from, at, this.expected.length);
+      if (closersAt !== undefined) return this.finishUnclosed(from, closersAt);
     }
     let closers = 0;
     for (let kind = source.kindAt(next); isCloser(kind) || (closers > 0 && (kind === "comma" || isOpener(kind))); ) {
@@ -231,11 +243,30 @@ export class StringReader {
     if (!source.final) return this.pause(from, at);
     const closedTriple = this.triple && /[\]}]$/.test(source.text.trimEnd());
     if (this.doubtful || this.strayCloser || closedTriple) return source.stuck("ambiguous", this.start, UNCLEAR, at);
+    const { text, options } = source;
+    const fenceAt = this.fenceAt < 0 && options.fenced ? findFenceAtLineEnd(text, from) : this.fenceAt;
+    const next = fenceAt < 0 ? text.length : fenceAt;
+    const closersAt = fenceAt >= 0 || options.finished ? this.closersBefore(from, next) : undefined;
+    if (closersAt !== undefined) return this.finishUnclosed(from, closersAt);
+    if (options.finished) return this.finishUnclosed(from, next);
     this.cut = true;
-    if (this.fenceAt < 0) return this.finish(from, at, source.text.length);
-    const end = source.text[this.fenceAt - 1] === "\r" ? this.fenceAt - 1 : this.fenceAt;
+    if (fenceAt < 0) return this.finish(from, at, next);
+    const end = text[fenceAt - 1] === "\r" ? fenceAt - 1 : fenceAt;
     if (this.controlAt >= end) this.controlAt = -1;
-    return this.finish(from, end, this.fenceAt);
+    return this.finish(from, end, next);
+  }
+
+  /** Where the brackets before `end` start that close the value and nothing in the string, if `least` of them do. */
+  private closersBefore(from: number, end: number, least = 1): number | undefined {
+    const { source, expected } = this;
+    const offsets: number[] = [];
+    for (let i = end - 1; i >= from && offsets.length < Math.min(this.unopened, expected.length); i--) {
+      const code = source.text.charCodeAt(i);
+      if (closesJson(code)) offsets.unshift(i);
+      else if (!isJsonSpace(code)) break;
+    }
+    const doMatch = offsets.every((offset, i) => source.text[offset] === expected.at(-1 - i));
+    return doMatch && offsets.length >= Math.max(1, least) ? offsets[0] : undefined;
   }
 
   private pause(from: number, at: number): number {
@@ -255,4 +286,11 @@ export class StringReader {
     if (this.controlAt >= 0 && !this.triple) this.source.note("control-character", this.controlAt);
     this.value = this.escaped ? decodeString(body, String.fromCharCode(this.opener), this.source, at) : body;
   }
+}
+
+/** The fence of a one-line block, after a closing bracket at the end of the string's first line. -1 for none. */
+function findFenceAtLineEnd(text: string, from: number): number {
+  const lineEnd = text.indexOf("\n", from);
+  const line = text.slice(from, lineEnd < 0 ? undefined : lineEnd).trimEnd();
+  return /[\]}] ?```$/.test(line.slice(-2 - FENCE_LENGTH)) ? from + line.length - FENCE_LENGTH : -1;
 }

@@ -1,5 +1,5 @@
 import type { RepairCode } from "../codes.js";
-import { BACKTICK, COMMA, DOUBLE_QUOTE, HASH, LINE_FEED, OPEN_PAREN, SLASH } from "./ascii.js";
+import { BACKTICK, COMMA, DOUBLE_QUOTE, HASH, isDigit, LINE_FEED, OPEN_PAREN, SLASH } from "./ascii.js";
 import { isCloser, isOpener, isSpace, kindOf } from "./characters.js";
 import type { Source } from "./source.js";
 
@@ -53,7 +53,9 @@ export class WordReader {
       return end;
     }
     if (!this.readLiteral(token)) return this.readPhrase(at, inObject);
-    if (code !== COMMA && !this.endsValue(end, inObject)) return this.readPhrase(at, inObject);
+    if (code === COMMA ? inObject && insideNumber(text, end) : !this.endsValue(end, inObject))
+      return this.readPhrase(at, inObject);
+    this.open ||= inObject && code === COMMA && end + 1 === text.length && typeof this.value === "number";
     if (this.repair) source.note(this.repair, at);
     if (typeof this.value === "number" && Math.abs(this.value) > Number.MAX_SAFE_INTEGER) {
       if (!Number.isFinite(this.value) || /^-?\d+$/.test(this.spelling ?? "")) source.note("unsafe-number", at);
@@ -86,6 +88,7 @@ export class WordReader {
     const next = source.skipBlank(end);
     const kind = source.kindAt(next);
     let ends = source.crossedLine || kind === "end" || kind === "comma" || isCloser(kind) || source.fenceAt(next);
+    ends ||= source.pastRemark(next, inObject) !== undefined;
     if (!ends && inObject)
       ends = next > end ? source.keyAndColonAt(next) || kind === "quote" : source.keyAt(next) === "quoted";
     else if (!ends)
@@ -105,7 +108,12 @@ export class WordReader {
       const code = text.charCodeAt(i);
       const kind = kindOf(code);
       const spaced = i > end;
-      if (code === LINE_FEED || (depth === 0 && (isCloser(kind) || (kind === "comma" && !insideWord(text, i))))) break;
+      if (
+        code === LINE_FEED ||
+        (depth === 0 &&
+          (isCloser(kind) || (kind === "comma" && !insideWord(text, i) && !(inObject && insideNumber(text, i)))))
+      )
+        break;
       if (spaced && (text.startsWith("# ", i) || text.startsWith("//", i) || text.startsWith("/*", i))) break;
       if (code === BACKTICK && text.startsWith("```", i)) break;
       if (code === DOUBLE_QUOTE) return this.atQuote(at, end, i, inObject);
@@ -113,7 +121,7 @@ export class WordReader {
       else if (isCloser(kind)) depth--;
       if (!isSpace(kind)) end = i + 1;
     }
-    this.open = i === text.length;
+    this.open = i === text.length || (i + 1 === text.length && text[i] === ",");
     const phrase = text.slice(at, end);
     if (!phrase || kindOf(phrase.charCodeAt(0)) === "colon" || (depth > 0 && !this.open))
       return source.stuck("unreadable", at, "Expected a value.", i);
@@ -154,6 +162,11 @@ export class WordReader {
 /** The semicolon of `text/html;charset=utf-8`. */
 function insideWord(text: string, i: number): boolean {
   return text[i] === ";" && /^\w+[^\w:]/.test(text.slice(i + 1, i + 40));
+}
+
+/** The comma of `1,234.50`, where an object's next key cannot be. */
+function insideNumber(text: string, i: number): boolean {
+  return isDigit(text.charCodeAt(i + 1)) && /^\d,\d+(?![\w.]*"?\s*[:=])/.test(text.slice(i - 1, i + 40));
 }
 
 function isHalfLiteral(token: string): boolean {

@@ -4,7 +4,7 @@ import { Builder } from "./builder.js";
 import { KeyReader } from "./read-key.js";
 import { StringReader } from "./read-string.js";
 import { WordReader } from "./read-word.js";
-import { Source } from "./source.js";
+import { type ReadOptions, Source } from "./source.js";
 
 /** What has just been read. A `string` is not yet a `value`, since a `+` may follow it. */
 export type State =
@@ -18,15 +18,8 @@ export type State =
   | "string-and-plus"
   | "ellipsis";
 
-export interface ReadOptions {
-  readonly limits: Limits;
-  /** More text may follow. */
-  readonly streaming?: boolean;
-  /** Builds the JSON text beside the value. */
-  readonly withText?: boolean;
-}
-
 const LOOK_BACK = 4;
+const ROW_GAP = 20;
 
 export function startsMember(state: State): boolean {
   return state === "opener" || state === "separator";
@@ -55,16 +48,22 @@ export class Reading {
   /** The depths of objects that were opened with two braces. */
   readonly doubled: number[] = [];
   guessedArrayEnd = false;
+  /** The depth of an array that was opened with a brace, or 0. */
+  setDepth = 0;
+  isUnclosed = false;
+  /** Whether the value comes after another and a comma. */
+  readonly followsComma: boolean;
 
   constructor(
     text: string,
     /** Where reading stands, and in the end where the value ends. */
     public position: number,
-    { limits, streaming = false, withText = false }: ReadOptions,
+    options: ReadOptions,
   ) {
-    this.limits = limits;
-    this.source = new Source(text, !streaming, streaming ? 0 : limits.maxDiagnostics);
-    this.builder = new Builder(this.source, withText);
+    this.followsComma = /[\]}]\s*,\s*$/.test(text.slice(Math.max(0, position - ROW_GAP), position));
+    this.limits = options.limits;
+    this.source = new Source(text, options);
+    this.builder = new Builder(this.source, options.withText ?? false);
     this.strings = new StringReader(this.source, this.builder.expected);
     this.keys = new KeyReader(this.source);
     this.words = new WordReader(this.source);

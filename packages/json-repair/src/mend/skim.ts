@@ -70,6 +70,7 @@ export function skim(reading: Reading, from: number): number {
     if (closesJson(code)) {
       const matches = expected[expected.length - 1] === (code === CLOSE_BRACE ? "}" : "]");
       if (!matches || state === "key-and-colon" || expected.length === 1 || reading.doubled.length > 0) break;
+      if (builder.looseItems() > 0) break;
       if (state === "separator" && reading.commaAt >= 0) source.note("trailing-comma", reading.commaAt);
       builder.close();
       state = "value";
@@ -172,6 +173,7 @@ function plainNumber({ builder }: Reading, text: string, at: number): number {
     else if (code === DOT && point < 0) point = end;
     else break;
   }
+  if (builder.inObject && code === COMMA && (end + 1 === text.length || isDigit(text.charCodeAt(end + 1)))) return at;
   const whole = (point < 0 ? end : point) - first;
   if (
     !endsWord(code) ||

@@ -1,9 +1,12 @@
 import type { RefusalCode, RepairCode } from "../codes.js";
+import type { Limits } from "../options.js";
 import {
+  APOSTROPHE,
   ASTERISK,
   AT_SIGN,
   BACKSLASH,
   BACKTICK,
+  CLOSE_PAREN,
   DOLLAR,
   DOT,
   DOUBLE_QUOTE,
@@ -14,6 +17,7 @@ import {
   LINE_FEED,
   MINUS,
   NO_CHARACTER,
+  OPEN_PAREN,
   SLASH,
   SPACE,
   TILDE,
@@ -33,8 +37,24 @@ export const STOP = -3;
 export type KeySign = "none" | "cut" | "loose" | "bare" | "quoted";
 
 /** How far a decision may look ahead. It keeps the work linear, and a stream from waiting long. */
-const WINDOW = 256;
+export const WINDOW = 256;
+export const FENCE_LENGTH = 3;
 const LITERAL = /(?:true|false|null|True|False|None|NaN|undefined)\b|[-+.]\.?\d/y;
+
+/** `**"a"**:`, `**a**:` and `**a:**`. The groups are the quote, if any, and the key. */
+export const BOLD_KEY = /\*\*(["']?)([^*"'\n:]{1,100})\1(?:\*\* ?:|: ?\*\*)/y;
+
+export interface ReadOptions {
+  readonly limits: Limits;
+  /** More text may follow. */
+  readonly streaming?: boolean;
+  /** The writer stopped by itself, so text that ends early lacks its last signs and is not cut off. */
+  readonly finished?: boolean;
+  /** The value is in a fenced block, which a fence ends. */
+  readonly fenced?: boolean;
+  /** Builds the JSON text beside the value. */
+  readonly withText?: boolean;
+}
 
 export interface Note {
   readonly code: RepairCode;
@@ -71,12 +91,17 @@ export class Source {
   /** A text tends to repeat its fault, and this saves looking it up. */
   private lastTally: Tally | undefined;
 
+  /** False while more text may follow. */
+  readonly final: boolean;
+  private readonly maxNotes: number;
+
   constructor(
     public text: string,
-    /** False while more text may follow. */
-    readonly final: boolean,
-    private readonly maxNotes: number,
-  ) {}
+    readonly options: ReadOptions,
+  ) {
+    this.final = !options.streaming;
+    this.maxNotes = options.streaming ? 0 : options.limits.maxDiagnostics;
+  }
 
   note(code: RepairCode, at: number): void {
     let tally = this.lastTally;
@@ -163,6 +188,18 @@ export class Source {
     return code === ELLIPSIS || (code === DOT && this.at(i + 1) === DOT && this.at(i + 2) === DOT);
   }
 
+  /** Past a remark such as ` (roughly)` that ends a member, or undefined. In an array, one with a comma is a tuple. */
+  pastRemark(at: number, inObject: boolean): number | undefined {
+    if (this.at(at) !== OPEN_PAREN || this.text.charCodeAt(at - 1) !== SPACE) return undefined;
+    let end = at + 1;
+    const isText = (kind: Kind): boolean =>
+      kind === "other" || kind === "colon" || isSpace(kind) || (inObject && kind === "comma");
+    while (this.at(end) !== LINE_FEED && (isText(this.kindAt(end)) || this.at(end) === APOSTROPHE)) end++;
+    if (this.at(end) !== CLOSE_PAREN || !/\p{L}|\?/u.test(this.text.slice(at, end))) return undefined;
+    const next = this.kindAt(this.skipBlank(end + 1));
+    return this.crossedLine || next === "comma" || next === "end" || next === "}" || next === "]" ? end + 1 : undefined;
+  }
+
   /** Whether a string, container, number or literal starts here. A bare word does not count. */
   valueAt(i: number): boolean {
     const code = this.at(i);
@@ -178,6 +215,10 @@ export class Source {
 
   keyAt(from: number): KeySign {
     const first = this.at(from);
+    if (first === ASTERISK) {
+      BOLD_KEY.lastIndex = from;
+      if (BOLD_KEY.test(this.text)) return "quoted";
+    }
     const quoted = kindOf(first) === "quote";
     let plain = true;
     let i = from;
@@ -215,7 +256,7 @@ export class Source {
       isWordy(code) ||
       code === DOLLAR ||
       code === AT_SIGN ||
-      (inside && (code === MINUS || code === DOT || (code === SPACE && this.bareKeys)))
+      (inside && (code === MINUS || code === BACKSLASH || code === DOT || (code === SPACE && this.bareKeys)))
     );
   }
 }

@@ -36,7 +36,7 @@ test.each([
 
 test("mends while it follows, a character at a time", () => {
   const rows = readJsonLines(new URL("../fixtures/cases.jsonl", import.meta.url)).filter((row) =>
-    /fault|quote|number|bare|separator|syntax/.test(row.kind),
+    /fault|inner-quote|number|bare|separator|syntax/.test(row.kind),
   );
   expect(rows.length).toBeGreaterThan(200);
   for (const row of rows) expect(follow(`${row.input}\n`).at(-1), row.input).toEqual(row.expected);

@@ -1,4 +1,5 @@
 import { type ExtractOptions, extractJson } from "../extract-json.js";
+import { searchOf } from "../find/find-candidates.js";
 import { limitsOf, tooLarge } from "../options.js";
 import type { Extraction } from "../pipeline.js";
 import { Preview } from "./preview.js";
@@ -16,8 +17,9 @@ export interface JsonStream<T = unknown> {
 
 /** Follows a reply as it arrives. The work is linear in its length, however it is cut into chunks. */
 export function createJsonStream<T = unknown>(options: ExtractOptions<T> = {}): JsonStream<T> {
-  const limits = limitsOf(options);
-  const preview = new Preview(limits, options.marker);
+  const search = searchOf(options);
+  const { limits } = search;
+  const preview = new Preview(search);
   const chunks: string[] = [];
   let previewed = 0;
   let length = 0;

@@ -1,103 +1,123 @@
-import { markerPattern, REASONING_TAG } from "../find/scan-reply.js";
-import { parse } from "../mend/parser.js";
-import { Reading } from "../mend/reading.js";
-import type { Limits } from "../options.js";
+// Follows the value in a reply that is still arriving. It goes by the marks, fences and ranks of the full scan, and
+// differs only in taking each value as it comes. Each character is read a bounded number of times.
+import type { Search } from "../find/find-candidates.js";
+import { passFence, patternsFor } from "../find/landmarks.js";
+import { RANKS } from "../find/rank.js";
+import { endOfReasoning, isMention } from "../find/reasoning.js";
+import { CONTEXT_LENGTH, type Fence } from "../find/sighting.js";
+import { matchAt } from "../find/text.js";
+import { Followed } from "./followed.js";
 
 /** A bracket starts a value when a key, string or container follows it, or when it starts a line or follows a colon. */
 const VALUE_START: string = [
-  /[{｛]\s{0,80}(?:["'“‘]|[\w$]{1,60} ?:|\/[/*])/,
-  /(?<![\w\])])[[［]\s{0,80}["'“‘[{]/,
-  /(?:(?<![^\n>=:])|(?<=[:=] ))(?:\{|\[\s{0,80}(?:[-\d\]]|true|false|null))/,
+  /[{｛]\s{0,80}(?:["'“‘]|\*\*|[\w$]{1,60} ?:|\/[/*])/,
+  /(?<![\w)])[[［]\s{0,80}["'“‘[{]/,
+  /(?:(?<![^\n>=:▷])|(?<=[:=] |THINK\]))(?:\{|\[\s{0,80}(?:[-\d\]]|true|false|null))/,
 ]
   .map((pattern) => pattern.source)
   .join("|");
+/** A fence is known once its language has ended. */
+const FENCE = /(?<![`~])((?:`{3,9}|~{3,9})(?=[ \t]{0,9}[\w+#-]{0,20}[^\w+#`~ \t-]))/.source;
 /** Enough of the text before a chunk to hold the start of any pattern that the chunk completes. */
 const OVERLAP = 200;
-/** A token that has stayed unfinished for this long is read again only when it has doubled. */
-const PATIENCE = 1024;
+const MENTION_LENGTH = 10;
 
-/** Follows the value in a reply that is still arriving. Each character is read a bounded number of times. */
 export class Preview {
-  value: unknown;
-  private parser: Reading | undefined;
+  /** The best of the values that have ended, and the one that came last. */
+  private best: Followed | undefined;
+  private last: Followed | undefined;
   /** Text outside any value, of which the first `searched` characters hold no landmark. */
   private outside = "";
   private searched = 0;
-  private reasoning = false;
-  /** Whether the next value to start is the one to follow. */
-  private wanted: boolean;
-  /** Whether the value stands where no later fence can displace it: first in the reply, or in a JSON fence. */
-  private settled = false;
+  /** What will end the reasoning that the text is in. */
+  private reasoningEnd: RegExp | undefined;
+  private fence: Fence | undefined;
   private sawText = false;
-  private following = false;
-  private unread = "";
+  private isMarked = false;
   private readonly landmarks: RegExp;
 
-  constructor(
-    private readonly limits: Limits,
-    private readonly marker: string | undefined,
-  ) {
-    this.wanted = marker === undefined;
-    const signal = marker === undefined ? "```json" : markerPattern(marker);
-    this.landmarks = new RegExp(`${REASONING_TAG}|(${signal})|${VALUE_START}`, "g");
+  constructor(private readonly search: Search) {
+    this.landmarks = new RegExp(`${patternsFor(search.marker).signposts}|${FENCE}|${VALUE_START}`, "g");
+  }
+
+  get value(): unknown {
+    return this.leader()?.value;
   }
 
   add(chunk: string): void {
     let text: string | undefined = chunk;
-    while (text !== undefined) text = this.parser ? this.readValue(this.parser, text) : this.search(text);
+    while (text !== undefined) text = this.last?.isOpen ? this.readValue(this.last, text) : this.findValue(text);
+  }
+
+  private leader(): Followed | undefined {
+    const { best, last } = this;
+    if (!last || last.rank === RANKS.notJson) return best;
+    // Among equals the first wins, but with a marker the last.
+    return !best || last.rank > best.rank || last.isMarked || last.isSecondTryOf(best) ? last : best;
   }
 
   /** Gives the text after the value, once that has ended. */
-  private readValue(parser: Reading, chunk: string): string | undefined {
-    this.unread += chunk;
-    const waiting = parser.source.text.length - parser.position;
-    if (waiting > PATIENCE && this.unread.length < waiting) return undefined;
-    parser.append(this.unread);
-    this.unread = "";
-    const status = parse(parser);
-    if (this.following) this.value = parser.builder.root;
-    if (status === "waiting") return undefined;
-    // What had no key in quotes may have been a bracket of the prose, so a later value takes its place.
-    if (this.following && !parser.sawQuotedKey && this.marker === undefined) {
-      this.wanted = true;
-      if (status === "stuck") [this.value, this.settled] = [undefined, false];
-    }
-    this.parser = undefined;
-    this.outside = parser.source.text;
-    this.searched = Math.max(parser.position, 1);
-    return "";
+  private readValue(value: Followed, chunk: string): string | undefined {
+    const rest = value.add(chunk);
+    if (!rest) return undefined;
+    this.outside = rest.text.slice(0, rest.from);
+    this.searched = rest.from;
+    return rest.text.slice(rest.from);
   }
 
   /** Gives the text from the start of a value, once there is one. */
-  private search(chunk: string): string | undefined {
+  private findValue(chunk: string): string | undefined {
+    this.last?.noteTextAfter(chunk);
     const text = this.outside + chunk;
     let from = this.searched;
-    this.landmarks.lastIndex = from;
-    for (let match = this.landmarks.exec(text); match; match = this.landmarks.exec(text)) {
-      const [found, closing, tag, signal] = match;
-      this.sawText ||= !this.reasoning && /\S/.test(text.slice(from, match.index));
-      from = match.index + found.length;
-      if (tag) {
-        if (closing && !this.reasoning)
-          [this.value, this.wanted, this.settled, this.sawText] = [undefined, !this.marker, false, false];
-        this.reasoning = !closing;
-      } else if (this.reasoning) continue;
-      else if (signal) {
-        this.wanted ||= this.marker !== undefined || !this.settled;
-        this.settled = true;
-      } else {
-        this.following = this.wanted;
-        this.wanted = false;
-        this.settled ||= !this.sawText;
-        this.parser = new Reading("", 0, { limits: this.limits, streaming: true });
-        return text.slice(match.index);
-      }
+    for (;;) {
+      const match = matchAt(this.reasoningEnd ?? this.landmarks, text, from);
+      if (!match) break;
+      const { 0: found, 1: mark, 2: marker, 3: fence, index } = match;
+      this.noteText(text.slice(from, index));
+      from = index + found.length;
+      if (this.reasoningEnd) this.reasoningEnd = undefined;
+      else if (mark) {
+        // The words after a mark tell whether it is only mentioned.
+        if (endOfReasoning(mark) && text.length - from < MENTION_LENGTH) {
+          from = index;
+          break;
+        }
+        this.passMark(mark, text, index);
+      } else if (marker) this.isMarked = true;
+      else if (fence) {
+        ({ fence: this.fence, next: from } = passFence(text, index, this.fence));
+        this.sawText = true;
+      } else return this.startValue(text, index);
     }
     const keepFrom = Math.max(from, text.length - OVERLAP);
-    this.sawText ||= !this.reasoning && /\S/.test(text.slice(from, keepFrom));
-    // Two more characters are kept for the patterns that look behind.
-    this.outside = text.slice(Math.max(0, keepFrom - 2));
-    this.searched = Math.min(keepFrom, 2);
+    this.noteText(text.slice(from, keepFrom));
+    const dropped = Math.max(0, keepFrom - CONTEXT_LENGTH);
+    this.outside = text.slice(dropped);
+    this.searched = keepFrom - dropped;
+    this.fence &&= { ...this.fence, bodyStart: this.fence.bodyStart - dropped };
     return undefined;
+  }
+
+  private noteText(text: string): void {
+    this.sawText ||= !this.reasoningEnd && /\S/.test(text);
+  }
+
+  private passMark(mark: string, text: string, at: number): void {
+    if (isMention(text, at, at + mark.length)) return;
+    this.reasoningEnd = endOfReasoning(mark);
+    if (!this.reasoningEnd) [this.best, this.last, this.fence, this.sawText] = [undefined, undefined, undefined, false];
+  }
+
+  private startValue(text: string, at: number): string {
+    const { fence, isMarked, search } = this;
+    const before = text.slice(Math.max(0, at - CONTEXT_LENGTH), at);
+    const inBefore = fence && { ...fence, bodyStart: fence.bodyStart - (at - before.length) };
+    this.best = this.leader();
+    this.last = new Followed(search, { before, fence: inBefore, isFirst: !this.sawText, isMarked });
+    this.fence &&= { ...this.fence, bodyStart: Number.NEGATIVE_INFINITY };
+    this.sawText = true;
+    this.isMarked = false;
+    return text.slice(at);
   }
 }

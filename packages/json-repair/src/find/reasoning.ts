@@ -1,0 +1,81 @@
+import { CONTEXT_LENGTH } from "./sighting.js";
+import { escapeRegExp } from "./text.js";
+
+interface ReasoningMarks {
+  readonly opens?: string;
+  /** Ends the reasoning also when its opening mark was in the prompt, so that all before it is reasoning. */
+  readonly closes: readonly string[];
+  /** Ends it too, but says nothing by itself. */
+  readonly alsoCloses?: readonly string[];
+}
+
+const TAGS = ["think", "thinking", "reasoning", "thought", "thoughts", "scratchpad", "seed:think", "mm:think"];
+const casings = (word: string): string[] => [word, word.charAt(0).toUpperCase() + word.slice(1), word.toUpperCase()];
+
+export const REASONING_MARKS: readonly ReasoningMarks[] = [
+  ...TAGS.flatMap(casings).map((tag) => ({ opens: `<${tag}>`, closes: [`</${tag}>`] })),
+  // Mistral
+  { opens: "[THINK]", closes: ["[/THINK]"] },
+  // gpt-oss, and the same with its special tokens removed
+  {
+    opens: "<|channel|>analysis",
+    closes: ["<|channel|>final<|message|>", "<|channel|>final ", "<|channel|>final<|constrain|>", "assistantfinal"],
+    alsoCloses: ["<|end|>"],
+  },
+  // Gemma
+  { opens: "<|channel>thought", closes: ["<channel|>"] },
+  // OpenThinker
+  { opens: "<|begin_of_thought|>", closes: ["<|end_of_thought|>"] },
+  // Command
+  { opens: "<|START_THINKING|>", closes: ["<|END_THINKING|>"] },
+  // Kimi
+  { opens: "◁think▷", closes: ["◁/think▷"] },
+  // Apertus
+  { opens: "<|inner_prefix|>", closes: ["<|inner_suffix|>"] },
+  // Ollama's command line
+  { closes: ["...done thinking."] },
+];
+
+/** Every mark holds one of these, which are much faster to look for. */
+const CLUES = ["<", "THINK]", "think▷", "assistantfinal", "done thinking"];
+
+const anyOf = (marks: readonly string[]): string => marks.map(escapeRegExp).join("|");
+
+/** The source of a pattern for any mark. */
+export const REASONING_MARK: string = anyOf(
+  REASONING_MARKS.flatMap(({ opens = [], closes }) => [opens, closes].flat()),
+);
+
+const ENDS = new Map(
+  REASONING_MARKS.map(({ opens, closes, alsoCloses = [] }) => [
+    opens,
+    new RegExp(anyOf([...closes, ...alsoCloses]), "g"),
+  ]),
+);
+
+export function mayHoldMark(text: string): boolean {
+  return CLUES.some((clue) => text.includes(clue));
+}
+
+/** The pattern that ends the reasoning which this mark opens. Undefined for a closing mark. */
+export function endOfReasoning(mark: string): RegExp | undefined {
+  return ENDS.get(mark);
+}
+
+/** In backticks, or within a sentence about it: "Use <think> tags". */
+export function isMention(text: string, at: number, end: number): boolean {
+  const before = text.slice(Math.max(0, at - 2), at);
+  const after = text.slice(end, end + CONTEXT_LENGTH);
+  return (
+    (before.endsWith("`") && after.startsWith("`")) ||
+    (/[\p{L} ][ "'(]$/u.test(before) && /^["')]? (?:tag|block|token|mark|section)/.test(after))
+  );
+}
+
+/** Between words. After an answer, such a mark that pairs with no other is taken for a mention too. */
+export function isInSentence(text: string, at: number, end: number): boolean {
+  return (
+    /\p{L}[ ]["'(]?$/u.test(text.slice(Math.max(0, at - 3), at)) &&
+    /^(?:["').,;!?]| \p{Ll}|\s*$)/u.test(text.slice(end, end + 2))
+  );
+}
