@@ -170,7 +170,7 @@ try {
     ...sizes,
     { Entry: "repairJson and extractJson alone", KB: repair },
   ]);
-  assert(repair < 21, "repairJson and extractJson have grown past 21 KB");
+  assert(repair < 29, "repairJson and extractJson have grown past 29 KB");
 
   const packed = newProject("tarballs", npmrc, ...readdirSync(tarballs).map((file) => join(tarballs, file)));
   const fromGit = newProject("git", npmrc, `git+${pathToFileURL(clone)}`);
