@@ -7,11 +7,14 @@ import { isObject } from "./is-object.js";
 const INTRODUCES_EXAMPLE =
   /(?:\b(?:like|such as|example|for instance|form|format|shape|template|schema)|\be\.g\.)(?: (?:is|was|of|this|so))?[\s:,`*(]*(?:json\s*)?$/i;
 
+export function isExampleAt(reply: string, start: number): boolean {
+  return INTRODUCES_EXAMPLE.test(reply.slice(Math.max(0, start - CONTEXT_LENGTH), start));
+}
+
 /** The candidates among which a check may choose, in the same order. */
 export function withoutExamples(ordered: readonly Candidate[], reply: string): readonly Candidate[] {
   if (ordered.length === 1) return ordered;
-  const isExample = ({ start }: Candidate): boolean =>
-    INTRODUCES_EXAMPLE.test(reply.slice(Math.max(0, start - CONTEXT_LENGTH), start));
+  const isExample = ({ start }: Candidate): boolean => isExampleAt(reply, start);
   const first = ordered[0] as Candidate;
   // "It looks like this:" also introduces answers, so it takes another candidate of the same kind to displace one.
   const real = isExample(first) ? ordered.find((each) => !isExample(each) && areAlike(each, first)) : undefined;

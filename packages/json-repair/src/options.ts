@@ -1,5 +1,6 @@
 import { fail, type Result } from "@kit/core";
 import type { JsonCode } from "./codes.js";
+import type { Strict } from "./strict.js";
 
 export interface LimitOptions {
   /** In UTF-16 code units. Default 64 Mi. */
@@ -10,11 +11,11 @@ export interface LimitOptions {
   readonly maxDiagnostics?: number;
 }
 
-export interface RepairOptions extends LimitOptions {
+export interface RepairOptions<Code extends string = JsonCode> extends LimitOptions {
   /** The model stopped by itself. Text that ends inside the value then lacks a quote or a bracket, and is not `truncated`. */
   readonly finished?: boolean;
   /** Refuses a value that comes with any warning, or with one of these codes. */
-  readonly strict?: boolean | readonly JsonCode[];
+  readonly strict?: Strict<Code>;
 }
 
 export type Limits = Required<LimitOptions>;

@@ -2,7 +2,7 @@ import { fail, ok, type Result } from "@kit/core";
 import type { JsonCode, JsonDiagnostic } from "./codes.js";
 
 type Step = PropertyKey | { readonly key: PropertyKey };
-type Outcome<T> =
+export type Outcome<T> =
   | { readonly value: T; readonly issues?: undefined }
   | { readonly issues: readonly { readonly message: string; readonly path?: readonly Step[] | undefined }[] };
 
@@ -14,7 +14,7 @@ export interface Schema<T> {
   };
 }
 
-const ASYNC = "The schema must be synchronous. Run an async schema on the value instead.";
+export const ASYNC = "The schema must be synchronous. Run an async schema on the value instead.";
 
 export function isStandardSchema(schema: unknown): schema is Schema<unknown> {
   return typeof (schema as Partial<Schema<unknown>> | null | undefined)?.["~standard"]?.validate === "function";
@@ -22,7 +22,9 @@ export function isStandardSchema(schema: unknown): schema is Schema<unknown> {
 
 export function assertSchema(schema: unknown): void {
   if (isStandardSchema(schema)) return;
-  throw new TypeError("The option schema must be a Standard Schema, such as one of zod, valibot or arktype.");
+  throw new TypeError(
+    "The option schema must be a Standard Schema, such as one of zod, valibot or arktype. For a JSON Schema, use fitJson.",
+  );
 }
 
 /** A transform or refinement that throws has refused the value. */
@@ -35,7 +37,7 @@ function outcomeOf<T>(schema: Schema<T>, value: unknown): Outcome<T> {
     (schema as { safeParse?: (value: unknown) => unknown }).safeParse?.(value);
   } catch (error) {
     const message = error instanceof Error ? error.message : String(error);
-    if (!message.includes("synchronous parse")) return { issues: [{ message }] };
+    if (message !== ASYNC && !message.includes("synchronous parse")) return { issues: [{ message }] };
   }
   throw new TypeError(ASYNC);
 }
@@ -49,13 +51,16 @@ export function validate<T>(schema: Schema<T>, value: unknown): Result<T, JsonCo
         const key = typeof step === "object" ? step.key : step;
         return typeof key === "number" ? key : String(key);
       });
-      const where = path.length > 0 ? `"${path.join(".").slice(0, 200)}"` : "The value";
       return {
         code: "schema",
         severity: "error",
-        message: `${where} does not fit the schema: ${issue.message.slice(0, 300)}`,
+        message: `${describePath(path)} does not fit the schema: ${issue.message.slice(0, 300)}`,
         path,
       };
     }),
   );
+}
+
+export function describePath(path: readonly (string | number)[]): string {
+  return path.length > 0 ? `"${path.join(".").slice(0, 200)}"` : "The value";
 }

@@ -1,6 +1,6 @@
 import { NOTICES, type RepairCode } from "../codes.js";
 import { parse } from "../mend/parser.js";
-import { Reading } from "../mend/reading.js";
+import { type Cut, Reading } from "../mend/reading.js";
 import type { Note, Problem, ReadOptions } from "../mend/source.js";
 
 /** Where in a reply a value was found. `object` is a reply that had been parsed already. */
@@ -19,6 +19,7 @@ export interface Candidate {
   enclosedFrom?: number;
   /** Its text ends before its brackets close. */
   isUnclosed: boolean;
+  readonly cut?: Cut;
   readonly value: unknown;
   readonly problem: Problem | undefined;
   readonly notes: readonly Note[];
@@ -49,7 +50,8 @@ export function readCandidate(text: string, start: number, options: ReadOptions)
     place: "prose",
     rank: 0,
     isAlone: false,
-    isUnclosed: reading.isUnclosed,
+    isUnclosed: reading.cut !== undefined,
+    cut: reading.cut,
     value: done ? builder.root : undefined,
     problem: source.problem,
     notes: source.notes,

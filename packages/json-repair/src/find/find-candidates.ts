@@ -14,6 +14,8 @@ export interface Search extends ReadOptions {
   readonly marker?: string;
   /** The text is meant to be one value, so a lone string counts too. */
   readonly isOneValue?: boolean;
+  /** Reads a reply that holds no JSON. `start` is past its reasoning. */
+  readonly readProse?: (reply: string, start: number) => Candidate | undefined;
 }
 
 export interface Found {
@@ -29,7 +31,7 @@ const HTML_PAGE = /^\s{0,99}<(?:!doctype html|html)[\s>]/i;
 /** As in "1.", which starts a list of points. */
 const ENDS_IN_ORDINAL = /\d\.\s*$/;
 
-export function searchOf(options: RepairOptions & { readonly marker?: string }, isOneValue = false): Search {
+export function searchOf(options: RepairOptions<string> & { readonly marker?: string }, isOneValue = false): Search {
   return { limits: limitsOf(options), finished: options.finished, marker: options.marker, isOneValue };
 }
 
@@ -100,6 +102,8 @@ function searchText(reply: string, lines: LineIndex, search: Search): Result<Can
     !ENDS_IN_ORDINAL.test(reply.slice(-40))
   )
     return ok([scalar]);
+  const inProse = search.readProse?.(reply, textStart);
+  if (inProse) return ok([inProse]);
   const text = reply.trim();
   const what = text ? `There is no JSON in ${quote(text)}` : "The reply is empty";
   return refuse("no-json", `${what}. Answer with a JSON object or array.`);

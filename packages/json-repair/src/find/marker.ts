@@ -1,4 +1,3 @@
-// `FINDINGS=`, and the value after it.
 import { type Candidate, candidateOf, readCandidate } from "./candidate.js";
 import { CONTEXT_LENGTH } from "./sighting.js";
 import { escapeRegExp, matchAt, startsContainer } from "./text.js";

@@ -1,4 +1,3 @@
-// One pass over a reply that finds its top-level values, fences, reasoning and markers.
 import type { ReadOptions } from "../mend/source.js";
 import type { Candidate } from "./candidate.js";
 import { passFence, patternsFor } from "./landmarks.js";

@@ -12,17 +12,18 @@ export class Builder {
   /** The key that the next value belongs to, and its offset. */
   key = "";
   keyAt = 0;
-  private readonly containers: Container[] = [];
+  readonly wantsSpelling: boolean;
+  /** Those that are open, the innermost last. */
+  readonly containers: Container[] = [];
   private top: Container | undefined;
   /** Whether the last value was still arriving, so that the next one takes its place. */
   private provisional = false;
   private readonly pieces: string[] | undefined;
 
-  constructor(
-    private readonly source: Source,
-    readonly wantsText: boolean,
-  ) {
-    this.pieces = wantsText ? [] : undefined;
+  constructor(private readonly source: Source) {
+    const { withText, onNumber } = source.options;
+    this.pieces = withText ? [] : undefined;
+    this.wantsSpelling = withText === true || onNumber !== undefined;
   }
 
   put(value: unknown, spelling?: string): void {
@@ -41,6 +42,8 @@ export class Builder {
       (top as unknown[]).push(value);
     }
     this.provisional = false;
+    if (spelling !== undefined && top && typeof value === "number")
+      this.source.options.onNumber?.(top, Array.isArray(top) ? top.length - 1 : key, spelling);
     if (this.pieces) {
       const last = this.pieces.at(-1);
       if (last !== undefined && last !== "{" && last !== "[") this.pieces.push(",");

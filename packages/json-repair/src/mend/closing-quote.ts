@@ -1,5 +1,3 @@
-// Whether a quote ends its string is told by what follows it: the end of a string is followed by
-// the rest of its object or array, and a quote inside a string is followed by more text.
 import {
   BACKSLASH,
   COMMA,

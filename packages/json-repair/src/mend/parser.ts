@@ -1,4 +1,3 @@
-// The single pass. It has no recursion, and it can stop at the end of a chunk and go on with the next.
 import { COLON, COMMA, DOUBLE_QUOTE, EQUALS, isJsonSpace, NO_CHARACTER, PLUS, SEMICOLON } from "./ascii.js";
 import { passAside } from "./asides.js";
 import { isCloser, isOpener, type Kind, kindOf } from "./characters.js";
@@ -60,7 +59,10 @@ function cutOff(reading: Reading, at: number): "done" | "stuck" {
     return "stuck";
   }
   reading.position = at;
-  reading.isUnclosed = true;
+  const isAtWord =
+    reading.state === "value" && at === source.text.length && kindOf(source.text.charCodeAt(at - 1)) === "other";
+  const within = reading.strings.cut ? "string" : isAtWord ? "word" : undefined;
+  reading.cut = { open: [...builder.containers], within, key: builder.key };
   source.note(source.options.finished ? "missing-bracket" : "truncated", at);
   while (builder.expected.length > 0) builder.close();
   return "done";

@@ -111,7 +111,7 @@ export class WordReader {
       if (
         code === LINE_FEED ||
         (depth === 0 &&
-          (isCloser(kind) || (kind === "comma" && !insideWord(text, i) && !(inObject && insideNumber(text, i)))))
+          (isCloser(kind) || (kind === "comma" && !insideWord(text, i) && !(inObject && this.goesOnPastComma(i)))))
       )
         break;
       if (spaced && (text.startsWith("# ", i) || text.startsWith("//", i) || text.startsWith("/*", i))) break;
@@ -134,6 +134,20 @@ export class WordReader {
       );
     }
     return this.finishPhrase(at, end, end, "unquoted-string");
+  }
+
+  private goesOnPastComma(at: number): boolean {
+    const { source } = this;
+    if (insideNumber(source.text, at)) return true;
+    if (!source.options.commasInWords) return false;
+    source.look(at);
+    const next = source.skipBlank(at + 1);
+    return (
+      !source.crossedLine &&
+      source.kindAt(next) === "other" &&
+      !source.ellipsisAt(next) &&
+      source.keyAt(next) === "none"
+    );
   }
 
   private atQuote(at: number, end: number, quoteAt: number, inObject: boolean): number {

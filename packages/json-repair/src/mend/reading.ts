@@ -18,6 +18,15 @@ export type State =
   | "string-and-plus"
   | "ellipsis";
 
+/** Where the text ended. */
+export interface Cut {
+  /** The containers that were open, the innermost last. */
+  readonly open: readonly object[];
+  /** What the last value in the innermost was, if it may lack its end, and its key there. */
+  readonly within: "string" | "word" | undefined;
+  readonly key: string;
+}
+
 const LOOK_BACK = 4;
 const ROW_GAP = 20;
 
@@ -50,7 +59,8 @@ export class Reading {
   guessedArrayEnd = false;
   /** The depth of an array that was opened with a brace, or 0. */
   setDepth = 0;
-  isUnclosed = false;
+  /** Set when the text ends before the value does. */
+  cut: Cut | undefined;
   /** Whether the value comes after another and a comma. */
   readonly followsComma: boolean;
 
@@ -63,7 +73,7 @@ export class Reading {
     this.followsComma = /[\]}]\s*,\s*$/.test(text.slice(Math.max(0, position - ROW_GAP), position));
     this.limits = options.limits;
     this.source = new Source(text, options);
-    this.builder = new Builder(this.source, options.withText ?? false);
+    this.builder = new Builder(this.source);
     this.strings = new StringReader(this.source, this.builder.expected);
     this.keys = new KeyReader(this.source);
     this.words = new WordReader(this.source);

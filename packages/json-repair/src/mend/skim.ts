@@ -184,7 +184,7 @@ function plainNumber({ builder }: Reading, text: string, at: number): number {
   )
     return at;
   const size = point < 0 ? digits : digits / (POWERS_OF_TEN[end - point - 1] as number);
-  builder.put(first > at ? -size : size, builder.wantsText ? text.slice(at, end) : undefined);
+  builder.put(first > at ? -size : size, builder.wantsSpelling ? text.slice(at, end) : undefined);
   return end;
 }
 

@@ -70,7 +70,7 @@ export class Followed {
   }
 
   isSecondTryOf(first: Followed): boolean {
-    const hasBrokenOff = first.reading.isUnclosed || first.reading.source.problem !== undefined;
+    const hasBrokenOff = first.reading.cut !== undefined || first.reading.source.problem !== undefined;
     return (
       hasBrokenOff && openingOf(this.head, 0, this.head.length).startsWith(openingOf(first.head, 0, first.head.length))
     );
@@ -82,7 +82,7 @@ export class Followed {
       this.rank = isMarked ? RANKS.firstLine : RANKS.notJson;
       return;
     }
-    const { source, sawQuotedKey, isUnclosed } = this.reading;
+    const { source, sawQuotedKey, cut } = this.reading;
     const { problem } = source;
     const start = before.length;
     const candidate: Candidate = {
@@ -94,7 +94,7 @@ export class Followed {
         counts: source.counts(),
       }),
       sawQuotedKey,
-      isUnclosed: isUnclosed || this.isOpen,
+      isUnclosed: cut !== undefined || this.isOpen,
     };
     this.rank = findRankRule(sightingOf(candidate, before + this.head + this.after, fence, isFirst)).rank;
   }

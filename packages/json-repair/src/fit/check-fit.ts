@@ -1,0 +1,92 @@
+// The pipeline's check, for fitting: the validator first, the fitter where that is not enough, and the validator again.
+
+import { capDiagnostics, fail, ok, type Result } from "@kit/core";
+import { type Candidate, readCandidate } from "../find/candidate.js";
+import { isObject } from "../is-object.js";
+import { type Limits, refuse } from "../options.js";
+import { validate } from "../schema.js";
+import type { FitCode, FitDiagnostic } from "./codes.js";
+import { dropUnfinished, moveStrayKeys } from "./cut-off.js";
+import { diagnosticsOfFit, type Fit, kept } from "./fit.js";
+import { createFitter, type Spellings, withSpellings } from "./fitter.js";
+import { isJoined } from "./join-values.js";
+import { mayLoseData } from "./loses-data.js";
+import { findAnswer, isLoneAnswer } from "./prose.js";
+import { isFormOfSchema } from "./recognize.js";
+import type { Prepared } from "./schema/prepare.js";
+import type { Shape } from "./shape.js";
+
+export interface Fitted {
+  /** What the validator was given, and what it made of that. */
+  readonly input: unknown;
+  readonly output: unknown;
+}
+
+/** Text with a number that may not be in its shortest form. */
+const ODD_NUMBER = /\.\d{0,20}0\b|\d{16}|\d[eE][-+\d]|-0\b|\.0{5}/;
+
+export function checkFit(
+  candidate: Candidate,
+  { shape, validator }: Prepared,
+  limits: Limits,
+): Result<Fitted, FitCode> {
+  try {
+    const { value } = candidate;
+    const isWhole = !candidate.isUnclosed && !isJoined(candidate) && !(isObject(value) && isFormOfSchema(value, shape));
+    const asItIs = isWhole && !mayLoseData(value, shape) ? validate(validator, value) : undefined;
+    if (asItIs?.ok) return ok({ input: value, output: asItIs.value });
+
+    const fit = fitCandidate(candidate, shape, limits);
+    const diagnostics = diagnosticsOfFit(fit);
+    const checked = fit.isFinal ? undefined : fit.changes === 0 && asItIs ? asItIs : validate(validator, fit.value);
+    // The validator may take what the fitter could not, by a coercion of its own.
+    if (checked?.ok)
+      return ok(
+        { input: fit.value, output: checked.value },
+        capDiagnostics(
+          diagnostics.filter(({ severity }) => severity !== "error"),
+          limits.maxDiagnostics,
+        ),
+      );
+    return fail(withIssues(diagnostics, checked?.diagnostics ?? []));
+  } catch (error) {
+    // The stack ran out, which takes a raised maxDepth.
+    if (error instanceof RangeError) return refuse("too-deep", "The value is nested too deep to be fitted.");
+    throw error;
+  }
+}
+
+/** The faults and the warnings, with the validator's issues at other places. */
+function withIssues(diagnostics: readonly FitDiagnostic[], issues: readonly FitDiagnostic[]): FitDiagnostic[] {
+  const keyOf = (path: FitDiagnostic["path"] = []): string => JSON.stringify(path);
+  const faults = diagnostics.filter(({ severity }) => severity === "error");
+  // A plain JSON Schema tells of a missing key at its object, and of a fault in a union at that union.
+  const told = new Set(faults.flatMap(({ path = [] }) => [keyOf(path), keyOf(path.slice(0, -1))]));
+  const isNews = ({ path = [] }: FitDiagnostic): boolean => !told.has(keyOf(path));
+  return [...diagnostics.filter(({ severity }) => severity !== "info"), ...issues.filter(isNews)];
+}
+
+function fitCandidate(given: Candidate, shape: Shape, limits: Limits): Fit {
+  const spellings: Spellings = new Map();
+  const { origin, counts } = given;
+  const text = origin?.text.slice(origin.from, origin.to) ?? "";
+  const { value, cut } =
+    origin && ODD_NUMBER.test(text)
+      ? readCandidate(origin.text, origin.from, withSpellings(origin.options, spellings))
+      : given;
+  const isCut = counts.has("truncated");
+  const before = [
+    isJoined(given) ? given.joined : kept(null),
+    isCut && cut ? dropUnfinished(cut, value) : kept(null),
+    { ...kept(null), remarks: cut ? moveStrayKeys(value, shape) : [] },
+  ];
+  const fitter = createFitter(limits, spellings, isCut);
+  const fit = fitter.fit(
+    value,
+    shape,
+    typeof value === "number" && /^-?\d[\d.eE+-]*$/.test(text.trim()) ? text.trim() : undefined,
+  );
+  const last = (fit.faults > 0 && !isCut && isLoneAnswer(shape) && findAnswer(value, shape, fitter)) || fit;
+  const all = [...before, last];
+  return { ...last, remarks: all.flatMap(({ remarks }) => remarks), isFinal: all.some(({ isFinal }) => isFinal) };
+}

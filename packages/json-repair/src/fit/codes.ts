@@ -1,0 +1,39 @@
+import type { Diagnostic } from "@kit/core";
+import { type JsonCode, REPAIRS, type RepairCode } from "../codes.js";
+
+/** Every change that fitting makes. `info` has one reading; `warning` is a guess or a loss. */
+export const CHANGES = {
+  "to-number": "info",
+  "to-string": "info",
+  "to-boolean": "info",
+  "to-member": "info",
+  "to-null": "info",
+  "to-list": "info",
+  "to-object": "info",
+  "empty-key": "info",
+  "renamed-key": "info",
+  unwrapped: "info",
+  "json-in-string": "info",
+  "guessed-separator": "warning",
+  "dropped-currency": "warning",
+  "not-applicable": "warning",
+  "absent-key": "warning",
+  "one-item": "warning",
+  "keys-left-behind": "warning",
+  "joined-values": "warning",
+  "moved-key": "warning",
+  "unfinished-item": "warning",
+  "answer-in-prose": "warning",
+} as const;
+
+export type ChangeCode = keyof typeof CHANGES;
+export type FitCode = JsonCode | ChangeCode | "not-an-answer" | "bad-tool-call" | "unknown-tool";
+export type FitDiagnostic = Diagnostic<FitCode>;
+
+export function severityOf(code: FitCode): Diagnostic["severity"] {
+  return Object.hasOwn(CHANGES, code)
+    ? CHANGES[code as ChangeCode]
+    : Object.hasOwn(REPAIRS, code)
+      ? REPAIRS[code as RepairCode][0]
+      : "error";
+}

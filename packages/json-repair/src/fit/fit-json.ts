@@ -1,0 +1,74 @@
+import { capDiagnostics, fail, isDeeperThan, ok, type Result } from "@kit/core";
+import type { ExtractOptions } from "../extract-json.js";
+import { candidateOf } from "../find/candidate.js";
+import { otherData } from "../left-out.js";
+import { limitsOf, type RepairOptions, refuse, tooDeepMessage } from "../options.js";
+import { type Extraction, runPipeline } from "../pipeline.js";
+import { refusedByStrict } from "../strict.js";
+import { checkFit, type Fitted } from "./check-fit.js";
+import type { FitCode } from "./codes.js";
+import { joinValues } from "./join-values.js";
+import { proseReader } from "./prose.js";
+import { type FitSchema, type OutputOf, prepare } from "./schema/prepare.js";
+
+export interface FitOptions extends RepairOptions<FitCode>, Pick<ExtractOptions, "marker" | "prefer"> {}
+
+/**
+ * Finds and mends the JSON in a reply, and makes it a value of the schema. It changes only what has one sensible
+ * reading, and names each change with its `path`. A value that fits is never changed.
+ *
+ * @example
+ * fitJson('{"Total": "1,234.50"}', z.object({ total: z.number() })); // { ok: true, value: { total: 1234.5 }, … }
+ */
+export function fitJson<S extends FitSchema>(
+  reply: unknown,
+  schema: S,
+  options: FitOptions = {},
+): Extraction<OutputOf<S>, FitCode> {
+  return fitReply(reply, schema, options, ({ output }) => output as OutputOf<S>);
+}
+
+export function fitReply<T>(
+  reply: unknown,
+  schema: FitSchema,
+  options: FitOptions,
+  output: (fitted: Fitted) => T,
+): Extraction<T, FitCode> {
+  const prepared = prepare(schema);
+  const { marker, finished, strict, prefer } = options;
+  const limits = limitsOf(options);
+  const search = {
+    limits,
+    marker,
+    finished,
+    commasInWords: true,
+    readProse: proseReader(prepared.shape, { limits, commasInWords: true }),
+  };
+  return runPipeline<Fitted, T, FitCode>(reply, {
+    search,
+    strict,
+    prefer,
+    join: (found) => joinValues(found, prepared.shape),
+    check: (candidate) => {
+      const isTooDeep = candidate.place === "object" && isDeeperThan(candidate.value, limits.maxDepth);
+      return isTooDeep ? refuse("too-deep", tooDeepMessage(limits)) : checkFit(candidate, prepared, limits);
+    },
+    leftOut: otherData,
+    output: (_, checked) => output(checked?.value as Fitted),
+  });
+}
+
+/** As `fitJson`, for a value that has been parsed already. It is not changed, and a string is a string. */
+export function fitValue<S extends FitSchema>(
+  value: unknown,
+  schema: S,
+  options: Omit<FitOptions, "marker" | "prefer" | "finished"> = {},
+): Result<OutputOf<S>, FitCode> {
+  const prepared = prepare(schema);
+  const limits = limitsOf(options);
+  if (isDeeperThan(value, limits.maxDepth)) return refuse("too-deep", tooDeepMessage(limits));
+  const result = checkFit(candidateOf({ value }), prepared, limits);
+  if (!result.ok) return fail(capDiagnostics(result.diagnostics, limits.maxDiagnostics));
+  const refused = refusedByStrict(result.diagnostics, options.strict);
+  return refused ? fail(refused) : ok(result.value.output as OutputOf<S>, result.diagnostics);
+}

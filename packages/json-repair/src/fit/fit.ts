@@ -1,0 +1,105 @@
+// The outcome of fitting one value, and how the kinds of shape call on each other.
+
+import { quote } from "@kit/core";
+import { isObject } from "../is-object.js";
+import { describePath } from "../schema.js";
+import { type ChangeCode, type FitCode, type FitDiagnostic, severityOf } from "./codes.js";
+import { describeShape, type Shape } from "./shape.js";
+
+export type Step = string | number;
+
+/** A change or a fault, or else those of one part. Paths are put together only at the end. */
+export type Remark =
+  { readonly code: FitCode; readonly message: string } | { readonly step: Step; readonly inner: readonly Remark[] };
+
+export interface Fit {
+  /** A part that does not fit is left as it came, since the validator may yet take it. */
+  readonly value: unknown;
+  readonly remarks: readonly Remark[];
+  readonly changes: number;
+  readonly faults: number;
+  /** Some fault stands whatever the validator says, as data would be lost or guessed. */
+  readonly isFinal?: boolean;
+}
+
+/** `spelling` is how a number was written, where that is known and differs from its shortest form. */
+export interface Fitter {
+  /** Also takes a value out of what it is wrapped in, or wraps it. */
+  fit(value: unknown, shape: Shape, spelling?: string): Fit;
+  /** The value stays the kind of container that it is. */
+  fitInPlace(value: unknown, shape: Shape, spelling?: string): Fit;
+  fitPart(container: object, step: Step, shape: Shape): Fit;
+  /** The value of JSON in a string, with its repairs. Undefined for a string that holds none. */
+  readString(text: string): Fit | undefined;
+  /** The text is cut off, so an absent key may only have been lost. */
+  readonly isCut: boolean;
+}
+
+const NONE: readonly Remark[] = [];
+
+export function kept(value: unknown): Fit {
+  return { value, remarks: NONE, changes: 0, faults: 0 };
+}
+
+/** `fit` after one more change. */
+export function after(code: FitCode, message: string, fit: Fit): Fit {
+  return { ...fit, remarks: [{ code, message }, ...fit.remarks], changes: fit.changes + 1 };
+}
+
+export function readAs(code: ChangeCode, from: unknown, value: unknown): Fit {
+  return after(code, `Read ${show(from)} as ${show(value)}.`, kept(value));
+}
+
+export function mismatch(value: unknown, shape: Shape): Fit {
+  return faulty(value, "schema", `Expected ${describeShape(shape)}, got ${show(value)}.`);
+}
+
+export function faulty(value: unknown, code: FitCode, message: string): Fit {
+  return { value, remarks: [{ code, message }], changes: 0, faults: 1, isFinal: code !== "schema" };
+}
+
+export function show(value: unknown): string {
+  if (Array.isArray(value)) return `a list of ${value.length}`;
+  return typeof value === "string" ? quote(value) : isObject(value) ? "an object" : String(value);
+}
+
+/** Gathers the outcomes of a container's parts. */
+export class Parts {
+  private readonly remarks: Remark[] = [];
+  private changes = 0;
+  private faults = 0;
+  private isFinal = false;
+
+  /** Gives the part's value. */
+  add(step: Step, { value, remarks, changes, faults, isFinal = false }: Fit): unknown {
+    if (remarks.length > 0) this.remarks.push({ step, inner: remarks });
+    this.changes += changes;
+    this.faults += faults;
+    this.isFinal ||= isFinal;
+    return value;
+  }
+
+  /** The container itself, when nothing in it changed. */
+  finish(original: unknown, make: () => unknown): Fit {
+    const { remarks, changes, faults, isFinal } = this;
+    return { value: changes > 0 ? make() : original, remarks, changes, faults, isFinal };
+  }
+}
+
+export function diagnosticsOfFit({ remarks }: Fit): FitDiagnostic[] {
+  const diagnostics: FitDiagnostic[] = [];
+  function visit(some: readonly Remark[], path: readonly Step[]): void {
+    for (const remark of some) {
+      if ("step" in remark) visit(remark.inner, [...path, remark.step]);
+      else
+        diagnostics.push({
+          code: remark.code,
+          severity: severityOf(remark.code),
+          message: `${describePath(path)}: ${remark.message}`,
+          path,
+        });
+    }
+  }
+  visit(remarks, []);
+  return diagnostics;
+}

@@ -1,0 +1,4 @@
+// Makes any reply a value of your schema, and reads tool calls that are safe to run.
+export type { FitCode } from "./codes.js";
+export { type FitOptions, fitJson, fitValue } from "./fit-json.js";
+export type { FitSchema, OutputOf } from "./schema/prepare.js";
