@@ -29,8 +29,9 @@ export function choose<T, Code extends string>(
   check: Check<T, Code> | undefined,
   prefer: ((value: unknown) => boolean) | undefined,
 ): Choice<T, Code> {
-  const ordered = check ? withoutExamples(inOrder(found), found.reply) : inOrder(found);
-  const best = ordered[0] as Candidate;
+  const contenders = withoutExamples(inOrder(found), found.reply);
+  const ordered = check ? contenders : inOrder(found);
+  const best = contenders[0] as Candidate;
   const readable = ordered.filter(({ problem }) => !problem);
   const isPreferred = ({ value }: Candidate): boolean => ordered.length === 1 || !prefer || prefer(value);
   const results = new Map<Candidate, Result<T, Code>>();

@@ -23,6 +23,7 @@ export const REPAIRS = {
   "doubled-quotes": ["info", "Read each doubled quote as one, as in a cell of a CSV file."],
   markdown: ["info", "Removed Markdown from a key: bold marks, or the backslash before an underscore."],
   set: ["warning", "Read values in braces, with no keys, as an array."],
+  "split-number": ["warning", "Read as two numbers what may be one, with its digits in groups."],
   remark: ["warning", "Dropped a remark in parentheses after a value."],
   "not-a-json-value": ["warning", "JSON has no NaN, Infinity or undefined. Read it as null."],
   "unquoted-string": ["warning", "Read text without quotes as a string."],
@@ -62,6 +63,7 @@ export type JsonCode =
   | "no-marker"
   | "unfinished-reasoning"
   | "several-values"
+  | "only-example"
   | "surrounding-text"
   | "schema";
 

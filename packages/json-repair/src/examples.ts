@@ -5,13 +5,15 @@ import { CONTEXT_LENGTH } from "./find/sighting.js";
 import { isObject } from "./is-object.js";
 
 const INTRODUCES_EXAMPLE =
-  /(?:\b(?:like|such as|example|for instance|form|format|shape|template|schema)|\be\.g\.)(?: (?:is|was|of|this|so))?[\s:,`*(]*(?:json\s*)?$/i;
+  /(?:\b(?:like|such as|example(?: \w+)?|for instance|(?<!(?:json|requested|required|specified) )(?:form|format|shape|template|schema))|\be\.g\.)(?: (?:is|was|of|this|so))?[\s:,`*(]*(?:json\s*)?$/i;
+/** These introduce nothing else. */
+export const INTRODUCES_ONLY_EXAMPLE = /(?:\b(?:such as|for example|for instance)|\be\.g\.)[\s:,`*(]*(?:json\s*)?$/i;
 
 export function isExampleAt(reply: string, start: number): boolean {
   return INTRODUCES_EXAMPLE.test(reply.slice(Math.max(0, start - CONTEXT_LENGTH), start));
 }
 
-/** The candidates among which a check may choose, in the same order. */
+/** The best that is no example, and then those that a check may choose in its place. */
 export function withoutExamples(ordered: readonly Candidate[], reply: string): readonly Candidate[] {
   if (ordered.length === 1) return ordered;
   const isExample = ({ start }: Candidate): boolean => isExampleAt(reply, start);
@@ -33,9 +35,10 @@ function standsApart({ rank, isAlone }: Candidate): boolean {
   return isAlone || rank >= RANKS.fenced;
 }
 
-/** Two lists, or two objects with a key in common. One that cannot be read may be anything. */
-function areAlike({ value: a, problem }: Candidate, { value: b, problem: otherProblem }: Candidate): boolean {
-  if (problem || otherProblem) return true;
+/** Two lists, or two objects with a key in common. One that is not whole may be anything. */
+function areAlike(first: Candidate, second: Candidate): boolean {
+  if ([first, second].some(({ problem, isUnclosed }) => problem || isUnclosed)) return true;
+  const [a, b] = [first.value, second.value];
   if (!isObject(a) || !isObject(b)) return Array.isArray(a) && Array.isArray(b);
   return Object.keys(a).some((key) => Object.hasOwn(b, key));
 }

@@ -3,9 +3,10 @@
 import { quote } from "@kit/core";
 import { inOrder } from "./choose.js";
 import type { JsonDiagnostic } from "./codes.js";
+import { INTRODUCES_ONLY_EXAMPLE } from "./examples.js";
 import type { Candidate } from "./find/candidate.js";
 import type { Found } from "./find/find-candidates.js";
-import { HEAD_LENGTH } from "./find/sighting.js";
+import { CONTEXT_LENGTH, HEAD_LENGTH } from "./find/sighting.js";
 import { skipSpace } from "./find/text.js";
 import { opensJson } from "./mend/ascii.js";
 
@@ -13,11 +14,28 @@ import { opensJson } from "./mend/ascii.js";
 const MORE_DATA = /^\s*(?:[,:]\s*(?:["[{]|-?[\d.]+\s*(?:[,\]}]|$)|(?:true|false|null)\b)|"[^"\n]*"\s*[:,\]}])/;
 /** The end of a member, or an opening bracket, right before one. */
 const EARLIER_DATA = /(?:(?:["\]}]|(?:^|[\s,:[])(?:-?[\d.]+|true|false|null))\s*,|[[{]|[{,]\s*"[^"\n]*"\s*:?)\s*$/;
+const ONLY_START = /^\s*(?:,|(?:,\s*)?[[{])\s*$/;
 const BRACKET_OR_FENCE = /[[\]{}]|```|~~~/g;
 
-/** Other values, or else the remains of a larger one that the chosen value was a part of. */
+/** Other values, or else a sign that the chosen one is an example, or only a part of a larger one. */
 export function otherData(chosen: Candidate, found: Found): JsonDiagnostic[] {
-  return found.candidates.length > 1 ? otherValues(chosen, found) : remainsAround(0, found);
+  const { candidates, reply, lines } = found;
+  if (candidates.length > 1) return otherValues(chosen, found);
+  const { start, lookalikeAt } = chosen;
+  if (lookalikeAt !== undefined) {
+    const message = "These brackets were taken for prose, and may be the answer. Give one JSON value alone.";
+    return [{ code: "several-values", severity: "warning", message, ...lines.positionAt(lookalikeAt) }];
+  }
+  if (start > 0 && INTRODUCES_ONLY_EXAMPLE.test(reply.slice(Math.max(0, start - CONTEXT_LENGTH), start)))
+    return [
+      {
+        code: "only-example",
+        severity: "warning",
+        message: "The only value is given as an example.",
+        ...lines.positionAt(start),
+      },
+    ];
+  return remainsAround(0, found);
 }
 
 /** Warns when the text between a candidate and its neighbours looks like more of the same JSON. */
@@ -29,7 +47,9 @@ export function remainsAround(index: number, found: Found): JsonDiagnostic[] {
   const from = Math.max(candidates[index - 1]?.end ?? 0, start - HEAD_LENGTH);
   const to = candidates[index + 1]?.start ?? reply.length;
   const after = reply.slice(end, to);
-  if (MORE_DATA.test(after.slice(0, HEAD_LENGTH)) || closesUnopened(after)) return textBetween(end, to, found);
+  const endsAsNextStarts = to === reply.length && ONLY_START.test(after.slice(0, HEAD_LENGTH));
+  if (endsAsNextStarts || MORE_DATA.test(after.slice(0, HEAD_LENGTH)) || closesUnopened(after))
+    return textBetween(end, to, found);
   const earlier = EARLIER_DATA.exec(reply.slice(from, start));
   return earlier ? textBetween(from + earlier.index, start, found) : [];
 }

@@ -196,6 +196,13 @@ mends("cut-off text", [
 ]);
 
 mends("structure", [
+  ["[1, 2,\n // ... 40 more\n]", [1, 2], "comment ellipsis trailing-comma"],
+  ["[\n #ai,\n #ml\n]", ["#ai", "#ml"], "unquoted-string"],
+  ['[("a "\n "b", 1)]', [["a b", 1]], "tuple concatenation"],
+  ["[(1,200), 3 400]", [[1, 200], 3, 400], "tuple missing-comma split-number"],
+  ['{"tel": +4712345678}', { tel: "+4712345678" }, "unquoted-string"],
+  ['{"a": ["Dune" (1965)], (a guess)\n"b": 2}', { a: ["Dune"], b: 2 }, "remark"],
+  [r`["x \ne 0", "logs\report"]`, ["x \ne 0", "logs\report"], "suspect-escape"],
   ['{"a\tb": 1}', { "a\tb": 1 }, "control-character"],
   ['{"id":1}, 2, 3]', [{ id: 1 }, 2, 3], "missing-bracket"],
   ['{"a":1},\n{"a":2}\n]', [{ a: 1 }, { a: 2 }], "missing-bracket"],
@@ -288,6 +295,7 @@ test.each([
   ['{"a": "b": "c"}', "ambiguous"],
   ['{"a": ["b": 1]}', "ambiguous"],
   ['{"a": [{"b": 1}, "c": 2}]}', "ambiguous"],
+  ["['O''Brien']", "ambiguous"],
   ['{"name", "Ana"}', "missing-value"],
   ['[\n [1],\n "name": "x"\n }\n]', "ambiguous"],
   ["[NO RESPONSE]", "no-json"],

@@ -17,6 +17,8 @@ export interface Candidate {
   isAlone: boolean;
   /** The start of brackets around it that open as data does, and could not be taken. */
   enclosedFrom?: number;
+  /** For one in a sentence: later brackets that are introduced as an answer is, and were taken for prose. */
+  lookalikeAt?: number;
   /** Its text ends before its brackets close. */
   isUnclosed: boolean;
   readonly cut?: Cut;

@@ -12,14 +12,14 @@ export interface ProseRule {
 const STARTS_WITH_DATA = /^[[{｛［]\s*(?:[[{｛［]\s*)*(?:\\?["'“‘]|&quot;)/;
 /** A list that opens as data does, with no string: `[1,`, `[[true]` or `[{`. */
 const STARTS_WITH_ITEM = /^[[［]\s*(?:[[［]\s*)*(?:(?:-?[\d.]+|true|false|null|)\s*[,\]]|\{)/;
-const INTRODUCED = /(?:[:=：`は]|\b(?:is|are|be|was|were|returns?|gives?))[ *]*$/i;
+const INTRODUCED = /(?:[:=：`は]|\b(?:is|are|be|was|were|returns?|gives?|so))[ *]*$/i;
 const CITES = /\b(?:see|in|per|by|cf\.|refs?\.?|references?|sources?|citations?|range|interval|of):? *$/i;
 const ENDS_OPERAND = /[\w\])]$/;
 const MOST_WORDS_IN_ITEM = 3;
 
 const sizeOf = (value: unknown): number => (Array.isArray(value) ? value.length : Object.keys(value ?? {}).length);
 const isFilled = (value: unknown): boolean => typeof value === "object" && sizeOf(value) > 0;
-const isIntroduced = ({ before }: Sighting): boolean => INTRODUCED.test(before) && !CITES.test(before);
+export const isIntroduced = ({ before }: Sighting): boolean => INTRODUCED.test(before) && !CITES.test(before);
 /** The items of a list that has some. */
 const itemsOf = ({ value }: Sighting): unknown[] | undefined =>
   Array.isArray(value) && value.length > 0 ? value : undefined;

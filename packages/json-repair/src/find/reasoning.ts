@@ -1,5 +1,5 @@
 import { CONTEXT_LENGTH } from "./sighting.js";
-import { escapeRegExp } from "./text.js";
+import { escapeRegExp, matchAt } from "./text.js";
 
 interface ReasoningMarks {
   readonly opens?: string;
@@ -78,4 +78,9 @@ export function isInSentence(text: string, at: number, end: number): boolean {
     /\p{L}[ ]["'(]?$/u.test(text.slice(Math.max(0, at - 3), at)) &&
     /^(?:["').,;!?]| \p{Ll}|\s*$)/u.test(text.slice(end, end + 2))
   );
+}
+
+/** gpt-oss with its special tokens removed starts with the name of its channel, and only `assistantfinal` ends that. */
+export function startsUnmarkedReasoning(reply: string, at: number): boolean {
+  return matchAt(/analysis[A-Z][a-z ]/y, reply, at) !== null && !/assistant(?:final|commentary)/.test(reply);
 }

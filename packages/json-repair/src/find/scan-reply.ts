@@ -2,8 +2,9 @@ import type { ReadOptions } from "../mend/source.js";
 import type { Candidate } from "./candidate.js";
 import { passFence, patternsFor } from "./landmarks.js";
 import { mentionsMarker, readMarked } from "./marker.js";
+import { isIntroduced } from "./not-json.js";
 import { findRankRule, placeOf, RANKS } from "./rank.js";
-import { endOfReasoning, isInSentence, isMention } from "./reasoning.js";
+import { endOfReasoning, isInSentence, isMention, startsUnmarkedReasoning } from "./reasoning.js";
 import { isSecondTry } from "./second-try.js";
 import { type Fence, HEAD_LENGTH, isJsonLanguage, sightingOf } from "./sighting.js";
 import { matchAt, skipSpace, startsContainer } from "./text.js";
@@ -30,7 +31,8 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
   let candidates: Candidate[] = [];
   let fence: Fence | undefined;
   let textStart = skipSpace(reply, 0);
-  let openReasoning: number | undefined;
+  let openReasoning = startsUnmarkedReasoning(reply, textStart) ? textStart : undefined;
+  let hasReasoned = false;
   /** The last brackets that open as data does, and are not JSON. */
   let rejected: Candidate | undefined;
   /** Those of which the rest of the reply has none. */
@@ -57,6 +59,9 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
     const isEnclosed = rejected !== undefined && start < rejected.end;
     if (isEnclosed) candidate.enclosedFrom = rejected?.start;
     if (candidate.rank === RANKS.notJson) {
+      const previous = candidates.at(-1);
+      if (previous && !previous.isAlone && !fence && !candidate.problem && isIntroduced(seen))
+        previous.lookalikeAt ??= start;
       if (!isEnclosed && matchAt(OPENS_AS_DATA, reply, start)) rejected = candidate;
       return start + 1;
     }
@@ -82,11 +87,14 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
     const end = pattern && findEnd(pattern, after);
     const mayBeMention = end === undefined && candidates.length > 0 && isInSentence(reply, at, after);
     const hasAnswerAfter = (): boolean => !pattern && /[[{]/.test(reply.slice(after, after + HEAD_LENGTH));
-    if (isMention(reply, at, after) || (mayBeMention && !hasAnswerAfter())) return after;
+    const isSurplus =
+      mark.startsWith("</") && hasReasoned && candidates.at(-1)?.isAlone && skipSpace(reply, after) === reply.length;
+    if (isSurplus || isMention(reply, at, after) || (mayBeMention && !hasAnswerAfter())) return after;
     if (pattern && end === undefined) {
       openReasoning = at;
       return reply.length;
     }
+    hasReasoned = true;
     const resume = skipSpace(reply, end ?? after);
     if (!pattern) [candidates, fence] = [[], undefined];
     if (pattern && at !== textStart) return resume;

@@ -2,19 +2,23 @@
 import { BACKTICK, CLOSE_PAREN, DOT, ELLIPSIS, HASH, LINE_FEED, OPEN_PAREN, SLASH, SPACE, TILDE } from "./ascii.js";
 import { isWordy } from "./characters.js";
 import { type Reading, startsMember } from "./reading.js";
-import { NEED_MORE, STOP } from "./source.js";
+import { NEED_MORE, STOP, WINDOW } from "./source.js";
 
 const MARKER = /\*{0,2}[A-Z_]{2,40}\*{0,2} ?= ?[[{]/y;
 /** `#1"` and `//host"` are strings that lack their first quote. */
 const UNOPENED_STRING = /(?:#|\/\/)[^\s"][^"\n]{0,200}",?\r?\n/y;
 const COLOUR = /#[\da-fA-F]{1,8}(?=[,\]\n\r])/y;
+const HASHTAG = /#[\p{L}\d_-]{1,60}(?=[,\]\n\r])/uy;
+/** `// ... 40 more items` and `// rest of the rows omitted`. */
+const STANDS_FOR_ITEMS =
+  /^(?:#|\/.)\s*(?:\.\.\.|…|etc\b|and so on|(?:and |add )?(?:\d+ )?more\b|(?:the )?(?:rest|remaining)\b)|\b(?:omitted|for brevity|truncated)\b/i;
 
 /** Passes what is neither key nor value: a comment, a remark, an ellipsis, a closing fence. Gives `i` for anything else. */
 export function passAside(reading: Reading, code: number, i: number): number {
   const { source, state } = reading;
   const { text } = source;
   if (code === OPEN_PAREN) {
-    if (state !== "value") return i;
+    if (state !== "value" && !(state === "separator" && reading.builder.inObject)) return i;
     source.look(i);
     const end = source.pastRemark(i, reading.builder.inObject);
     if (source.mustWait()) return NEED_MORE;
@@ -40,16 +44,19 @@ function passComment(reading: Reading, code: number, i: number): number {
   const { text, final } = reading.source;
   const second = text.charAt(i + 1);
   if (!second) return NEED_MORE;
-  COLOUR.lastIndex = i;
+  const word = reading.builder.inObject ? COLOUR : HASHTAG;
+  word.lastIndex = i;
   const isText =
     code === HASH
-      ? (reading.state === "key-and-colon" && second > " ") || (startsMember(reading.state) && COLOUR.test(text))
+      ? (reading.state === "key-and-colon" && second > " ") || (startsMember(reading.state) && word.test(text))
       : second !== "/" && second !== "*";
   UNOPENED_STRING.lastIndex = i;
   if (isText || (reading.state !== "value" && UNOPENED_STRING.test(text))) return i;
   const block = code === SLASH && second === "*";
   const end = text.indexOf(block ? "*/" : "\n", block ? i + 2 : i);
   if (end < 0 && !final) return NEED_MORE;
+  if (STANDS_FOR_ITEMS.test(text.slice(i, Math.min(end < 0 ? text.length : end, i + WINDOW))))
+    reading.source.note("ellipsis", i);
   return reading.mend("comment", i, end < 0 ? text.length : end + (block ? 2 : 0));
 }
 

@@ -1,10 +1,9 @@
 // Which of `\n`, `\t`, `\r`, `\f` and `\b` were meant as a backslash and a letter.
 import { isLowerCase } from "./ascii.js";
 
-/** Commands of LaTeX that start with n, r or t, and that no line or column of text is likely to look like. */
+/** Commands of LaTeX that start with n or t, and that no line or column of text is likely to look like. */
 const LATEX_WORDS = [
   "nabla|natural|ne(?:q|g|arrow|wline|wcommand|xists)|n(?:geq|leq|mid|parallel|warrow)|no(?:t|tin|indent|number)|nu",
-  "r(?:angle|brace|brack|ceil|floor|vert|Vert)|ref|rho|rm|right(?:(?:left)?(?:arrows?|harpoons))?",
   "tag|tan|tanh|tau|tbinom|text(?:bf|it|rm|tt|sf|style|color)?|tfrac|therefore|theta|tilde|times|to|top|triangle(?:q|left|right)?",
 ].join("|");
 const LATEX_COMMAND = new RegExp(String.raw`\\(?:${LATEX_WORDS})(?![a-zA-Z])`, "y");
@@ -22,6 +21,8 @@ export function isSuspectEscape(text: string, at: number): boolean {
   const sign = text[at + 1];
   if (sign === "f" || sign === "b") return /[a-zA-Z]/.test(text.charAt(at + 2));
   if ((sign !== "n" && sign !== "t" && sign !== "r") || !isLowerCase(text.charCodeAt(at + 2))) return false;
+  // A carriage return alone is rare, and so is a line that starts with "e " after one that ends in a space.
+  if (sign === "r" || text.startsWith(" \\ne ", at - 1)) return true;
   LATEX_COMMAND.lastIndex = at;
   return LATEX_COMMAND.test(text) || (text[at - 1] === ":" && /^"?[C-Z]:$/.test(text.slice(Math.max(0, at - 3), at)));
 }

@@ -1,4 +1,5 @@
 import {
+  APOSTROPHE,
   BACKSLASH,
   COMMA,
   closesJson,
@@ -42,7 +43,8 @@ export function evidenceOfEnd(source: Source, quoteAt: number, expected: readonl
     if (key === "quoted") return newLine ? "strong" : "weak";
     if (apart && key !== "none" && (kind === "quote" || (key !== "cut" && (newLine || source.bareKeys)))) return "weak";
   } else if (kind === "colon") return source.at(next) === EQUALS || opening ? "none" : "weak";
-  else if (kind === "quote") return apart || (!opening && isWordy(source.at(next + 1))) ? "weak" : "none";
+  else if (kind === "quote")
+    return apart || (!opening && source.at(next) !== APOSTROPHE && isWordy(source.at(next + 1))) ? "weak" : "none";
   else if (apart && kind !== "(" && source.valueAt(next)) {
     if (newLine || (!opening && (kind !== "other" || standsAlone(source, next)))) return "weak";
   }
@@ -65,7 +67,7 @@ export function endsPlainString(source: Source, quoteAt: number, expected: reado
   const opensString = code === text.charCodeAt(quoteAt);
   if (hasComma && (opensString || (newLine && isLowerCase(code))) && !looksOpening(source, quoteAt)) return true;
   if (closesJson(code) && text.charCodeAt(next + 1) === COMMA) return true;
-  const isPlain = hasComma || closesJson(code) || (newLine && opensString);
+  const isPlain = hasComma || closesJson(code) || (newLine && opensString && expected.at(-1) !== ")");
   return isPlain && evidenceOfEnd(source, quoteAt, expected) !== "none" && !source.mustWait();
 }
 

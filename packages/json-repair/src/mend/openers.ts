@@ -12,6 +12,8 @@ export function readOpener(reading: Reading, kind: Opener, i: number): number {
   let closer = CLOSER_OF[kind];
   if (kind === "(") {
     source.note("tuple", i);
+    // Accountants write a loss as (1,200).
+    if (/^\(\d{1,3}(?:,\d{3})+[.)]/.test(source.text.slice(i, i + WINDOW))) source.note("split-number", i);
   } else if (!isAscii(source.text.charCodeAt(i))) source.note("full-width", i);
   if (kind === "[" && builder.expected.length === 0) {
     source.look(i);

@@ -24,6 +24,11 @@ export function parse(reading: Reading): "done" | "stuck" | "waiting" {
       code = text.charCodeAt(i);
       if (!isJsonSpace(code)) break;
     }
+    // Python joins strings that follow each other in parentheses.
+    if (reading.state === "string" && i < text.length && kindOf(code) === "quote" && builder.expected.at(-1) === ")") {
+      source.note("concatenation", i);
+      reading.state = "string-and-plus";
+    }
     if (reading.state === "string" && (code !== PLUS || i === text.length)) {
       if (i === text.length && !source.final) break;
       builder.put(reading.joined);

@@ -288,9 +288,10 @@ export class StringReader {
   }
 }
 
-/** The fence of a one-line block, after a closing bracket at the end of the string's first line. -1 for none. */
+/** A fence that ends the string's first line, after a closing bracket or at the end of the text. -1 for none. */
 function findFenceAtLineEnd(text: string, from: number): number {
   const lineEnd = text.indexOf("\n", from);
   const line = text.slice(from, lineEnd < 0 ? undefined : lineEnd).trimEnd();
-  return /[\]}] ?```$/.test(line.slice(-2 - FENCE_LENGTH)) ? from + line.length - FENCE_LENGTH : -1;
+  const ending = lineEnd < 0 && line.indexOf("```") === line.length - FENCE_LENGTH ? /```$/ : /[\]}] ?```$/;
+  return ending.test(line.slice(-2 - FENCE_LENGTH)) ? from + line.length - FENCE_LENGTH : -1;
 }

@@ -1,5 +1,5 @@
 import type { RepairCode } from "../codes.js";
-import { BACKTICK, COMMA, DOUBLE_QUOTE, HASH, isDigit, LINE_FEED, OPEN_PAREN, SLASH } from "./ascii.js";
+import { BACKTICK, COMMA, DOUBLE_QUOTE, HASH, isDigit, LINE_FEED, OPEN_PAREN, SLASH, SPACE } from "./ascii.js";
 import { isCloser, isOpener, isSpace, kindOf } from "./characters.js";
 import type { Source } from "./source.js";
 
@@ -23,6 +23,8 @@ const LITERALS = new Map<string, readonly [Scalar, RepairCode?]>([
 const JSON_NUMBER = /^-?(?:0|[1-9]\d*)(?:\.\d+)?(?:[eE][+-]?\d+)?$/;
 const LOOSE_NUMBER = /^(?=[-+]?\.?\d)([-+]?)(0|[1-9](?:_?\d){0,400})?(?:\.(\d(?:_?\d){0,400})?)?([eE][+-]?\d+)?$/;
 const RADIX_NUMBER = /^([-+]?)(0[xX][\da-fA-F]{1,256}|0[oO][0-7]{1,256}|0[bB][01]{1,256})$/;
+const SPACED_DIGITS = /^-?\d{1,3} \d{3}(?!\d)/;
+const PHONE_NUMBER = /^\+\d{8,}$/;
 const HALF_NUMBER = /^[-+]?(?:\d*\.|[\d.]+[eE][+-]?|0[xX])?$/;
 
 /** Reads a value that has no quotes or brackets: a number, a literal or bare words. */
@@ -56,6 +58,7 @@ export class WordReader {
     if (code === COMMA ? inObject && insideNumber(text, end) : !this.endsValue(end, inObject))
       return this.readPhrase(at, inObject);
     this.open ||= inObject && code === COMMA && end + 1 === text.length && typeof this.value === "number";
+    if (!inObject && code === SPACE && SPACED_DIGITS.test(text.slice(at, end + 5))) source.note("split-number", at);
     if (this.repair) source.note(this.repair, at);
     if (typeof this.value === "number" && Math.abs(this.value) > Number.MAX_SAFE_INTEGER) {
       if (!Number.isFinite(this.value) || /^-?\d+$/.test(this.spelling ?? "")) source.note("unsafe-number", at);
@@ -189,12 +192,12 @@ function isHalfLiteral(token: string): boolean {
   );
 }
 
-/** A number of Python or JavaScript as JSON text. `007` is none: its zeros would be lost. */
+/** A number of Python or JavaScript as JSON text. `007` and `+4712345678` are none: their zeros or sign would be lost. */
 function respell(token: string): string | undefined {
   const radix = RADIX_NUMBER.exec(token);
   if (radix) return `${radix[1] === "-" ? "-" : ""}${BigInt(radix[2] as string)}`;
   const parts = LOOSE_NUMBER.exec(token);
-  if (!parts) return undefined;
+  if (!parts || PHONE_NUMBER.test(token)) return undefined;
   const [, sign, whole = "0", fraction, exponent = ""] = parts;
   return `${sign === "-" ? "-" : ""}${whole}${fraction ? `.${fraction}` : ""}${exponent}`.replaceAll("_", "");
 }

@@ -199,7 +199,7 @@ export class Source {
     const isText = (kind: Kind): boolean =>
       kind === "other" || kind === "colon" || isSpace(kind) || (inObject && kind === "comma");
     while (this.at(end) !== LINE_FEED && (isText(this.kindAt(end)) || this.at(end) === APOSTROPHE)) end++;
-    if (this.at(end) !== CLOSE_PAREN || !/\p{L}|\?/u.test(this.text.slice(at, end))) return undefined;
+    if (this.at(end) !== CLOSE_PAREN || !/\p{L}|\?|^\(\d{4}$/u.test(this.text.slice(at, end))) return undefined;
     const next = this.kindAt(this.skipBlank(end + 1));
     return this.crossedLine || next === "comma" || next === "end" || next === "}" || next === "]" ? end + 1 : undefined;
   }
