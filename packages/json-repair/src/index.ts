@@ -5,5 +5,11 @@ export { type ExtractOptions, extractJson, extractJsonText } from "./extract-jso
 export type { LimitOptions, RepairOptions } from "./options.js";
 export type { Extraction } from "./pipeline.js";
 export { repairJson } from "./repair-json.js";
-export { createJsonStream, type JsonStream, type JsonUpdate, streamJson } from "./stream/json-stream.js";
+export {
+  createJsonStream,
+  type DeepPartial,
+  type JsonStream,
+  type JsonUpdate,
+  streamJson,
+} from "./stream/json-stream.js";
 export { mergeTallies, type Tally, tallyResults } from "./tally.js";

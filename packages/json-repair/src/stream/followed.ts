@@ -39,6 +39,10 @@ export class Followed {
     return this.reading.builder.root;
   }
 
+  get openContainers(): readonly object[] {
+    return this.reading.builder.containers;
+  }
+
   get isMarked(): boolean {
     return this.setting.isMarked;
   }

@@ -44,6 +44,10 @@ export class Preview {
     return this.leader()?.value;
   }
 
+  get openContainers(): readonly object[] {
+    return this.last?.openContainers ?? [];
+  }
+
   add(chunk: string): void {
     let text: string | undefined = chunk;
     while (text !== undefined) text = this.last?.isOpen ? this.readValue(this.last, text) : this.findValue(text);
