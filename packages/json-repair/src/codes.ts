@@ -24,6 +24,7 @@ export const REPAIRS = {
   markdown: ["info", "Removed Markdown from a key: bold marks, or the backslash before an underscore."],
   set: ["warning", "Read values in braces, with no keys, as an array."],
   "split-number": ["warning", "Read as two numbers what may be one, with its digits in groups."],
+  "lost-braces": ["warning", "Read keys with no braces around them as an object. Nothing shows that it is whole."],
   remark: ["warning", "Dropped a remark in parentheses after a value."],
   "not-a-json-value": ["warning", "JSON has no NaN, Infinity or undefined. Read it as null."],
   "unquoted-string": ["warning", "Read text without quotes as a string."],

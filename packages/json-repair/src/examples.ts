@@ -35,10 +35,11 @@ function standsApart({ rank, isAlone }: Candidate): boolean {
   return isAlone || rank >= RANKS.fenced;
 }
 
-/** Two lists, or two objects with a key in common. One that is not whole may be anything. */
+/** Two lists, or two objects with a key in common, one of which may lead a list. One that is not whole may be anything. */
 function areAlike(first: Candidate, second: Candidate): boolean {
   if ([first, second].some(({ problem, isUnclosed }) => problem || isUnclosed)) return true;
   const [a, b] = [first.value, second.value];
-  if (!isObject(a) || !isObject(b)) return Array.isArray(a) && Array.isArray(b);
-  return Object.keys(a).some((key) => Object.hasOwn(b, key));
+  if (Array.isArray(a) && Array.isArray(b)) return true;
+  const [one, other] = [a, b].map((value) => (Array.isArray(value) ? value[0] : value));
+  return isObject(one) && isObject(other) && Object.keys(one).some((key) => Object.hasOwn(other, key));
 }

@@ -1,6 +1,6 @@
 // The pipeline's check, for fitting: the validator first, the fitter where that is not enough, and the validator again.
 
-import { capDiagnostics, fail, ok, type Result } from "@kit/core";
+import { fail, ok, type Result } from "@kit/core";
 import { type Candidate, readCandidate } from "../find/candidate.js";
 import { isObject } from "../is-object.js";
 import { type Limits, refuse } from "../options.js";
@@ -29,6 +29,7 @@ export function checkFit(
   candidate: Candidate,
   { shape, validator }: Prepared,
   limits: Limits,
+  spellings: Spellings = new Map(),
 ): Result<Fitted, FitCode> {
   try {
     const { value } = candidate;
@@ -36,24 +37,25 @@ export function checkFit(
     const asItIs = isWhole && !mayLoseData(value, shape) ? validate(validator, value) : undefined;
     if (asItIs?.ok) return ok({ input: value, output: asItIs.value });
 
-    const fit = fitCandidate(candidate, shape, limits);
-    const diagnostics = diagnosticsOfFit(fit);
+    const fit = fitCandidate(candidate, shape, limits, spellings);
+    const diagnostics = diagnosticsOfFit(fit, limits.maxDiagnostics);
     const checked = fit.isFinal ? undefined : fit.changes === 0 && asItIs ? asItIs : validate(validator, fit.value);
     // The validator may take what the fitter could not, by a coercion of its own.
     if (checked?.ok)
       return ok(
         { input: fit.value, output: checked.value },
-        capDiagnostics(
-          diagnostics.filter(({ severity }) => severity !== "error"),
-          limits.maxDiagnostics,
-        ),
+        diagnostics.filter(({ severity }) => severity !== "error"),
       );
+    if (checked?.diagnostics.some(({ message }) => /call stack|too much recursion/.test(message))) return outOfStack();
     return fail(withIssues(diagnostics, checked?.diagnostics ?? []));
   } catch (error) {
-    // The stack ran out, which takes a raised maxDepth.
-    if (error instanceof RangeError) return refuse("too-deep", "The value is nested too deep to be fitted.");
+    if (error instanceof RangeError) return outOfStack();
     throw error;
   }
+}
+
+function outOfStack(): Result<never, FitCode> {
+  return refuse("too-deep", "The value is nested too deep to be fitted and checked.");
 }
 
 /** The faults and the warnings, with the validator's issues at other places. */
@@ -66,8 +68,7 @@ function withIssues(diagnostics: readonly FitDiagnostic[], issues: readonly FitD
   return [...diagnostics.filter(({ severity }) => severity !== "info"), ...issues.filter(isNews)];
 }
 
-function fitCandidate(given: Candidate, shape: Shape, limits: Limits): Fit {
-  const spellings: Spellings = new Map();
+function fitCandidate(given: Candidate, shape: Shape, limits: Limits, spellings: Spellings): Fit {
   const { origin, counts } = given;
   const text = origin?.text.slice(origin.from, origin.to) ?? "";
   const { value, cut } =

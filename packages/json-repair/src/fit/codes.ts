@@ -12,6 +12,7 @@ export const CHANGES = {
   "to-object": "info",
   "empty-key": "info",
   "renamed-key": "info",
+  "dropped-unit": "info",
   unwrapped: "info",
   "json-in-string": "info",
   "guessed-separator": "warning",

@@ -1,6 +1,9 @@
 import { capDiagnostics, fail, isDeeperThan, ok, type Result } from "@kit/core";
+import type { JsonDiagnostic } from "../codes.js";
 import type { ExtractOptions } from "../extract-json.js";
-import { candidateOf } from "../find/candidate.js";
+import { type Candidate, candidateOf } from "../find/candidate.js";
+import type { Found } from "../find/find-candidates.js";
+import { RANKS } from "../find/rank.js";
 import { otherData } from "../left-out.js";
 import { limitsOf, type RepairOptions, refuse, tooDeepMessage } from "../options.js";
 import { type Extraction, runPipeline } from "../pipeline.js";
@@ -53,7 +56,7 @@ export function fitReply<T>(
       const isTooDeep = candidate.place === "object" && isDeeperThan(candidate.value, limits.maxDepth);
       return isTooDeep ? refuse("too-deep", tooDeepMessage(limits)) : checkFit(candidate, prepared, limits);
     },
-    leftOut: otherData,
+    leftOut: (chosen, found) => [...otherData(chosen, found), ...partOfCode(chosen, found)],
     output: (_, checked) => output(checked?.value as Fitted),
   });
 }
@@ -71,4 +74,17 @@ export function fitValue<S extends FitSchema>(
   if (!result.ok) return fail(capDiagnostics(result.diagnostics, limits.maxDiagnostics));
   const refused = refusedByStrict(result.diagnostics, options.strict);
   return refused ? fail(refused) : ok(result.value.output as OutputOf<S>, result.diagnostics);
+}
+
+/** Asked for data, a model may write a program, whose sample data fits the schema. */
+function partOfCode({ place, rank, start }: Candidate, { lines }: Found): JsonDiagnostic[] {
+  if (place !== "fence" || rank > RANKS.inCode) return [];
+  return [
+    {
+      code: "only-example",
+      severity: "warning",
+      message: "The value is a part of some code.",
+      ...lines.positionAt(start),
+    },
+  ];
 }

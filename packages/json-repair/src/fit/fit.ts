@@ -1,6 +1,6 @@
 // The outcome of fitting one value, and how the kinds of shape call on each other.
 
-import { quote } from "@kit/core";
+import { capDiagnostics, quote } from "@kit/core";
 import { isObject } from "../is-object.js";
 import { describePath } from "../schema.js";
 import { type ChangeCode, type FitCode, type FitDiagnostic, severityOf } from "./codes.js";
@@ -8,7 +8,7 @@ import { describeShape, type Shape } from "./shape.js";
 
 export type Step = string | number;
 
-/** A change or a fault, or else those of one part. Paths are put together only at the end. */
+/** A change or a fault, or else those of one part. Paths, and the messages of readings, are put together only at the end. */
 export type Remark =
   { readonly code: FitCode; readonly message: string } | { readonly step: Step; readonly inner: readonly Remark[] };
 
@@ -47,7 +47,7 @@ export function after(code: FitCode, message: string, fit: Fit): Fit {
 }
 
 export function readAs(code: ChangeCode, from: unknown, value: unknown): Fit {
-  return after(code, `Read ${show(from)} as ${show(value)}.`, kept(value));
+  return { value, remarks: [{ code, from, to: value }], changes: 1, faults: 0 };
 }
 
 export function mismatch(value: unknown, shape: Shape): Fit {
@@ -86,20 +86,32 @@ export class Parts {
   }
 }
 
-export function diagnosticsOfFit({ remarks }: Fit): FitDiagnostic[] {
+/** Past `most` of one code, the rest are only counted. */
+export function diagnosticsOfFit({ remarks }: Fit, most: number): FitDiagnostic[] {
   const diagnostics: FitDiagnostic[] = [];
-  function visit(some: readonly Remark[], path: readonly Step[]): void {
-    for (const remark of some) {
-      if ("step" in remark) visit(remark.inner, [...path, remark.step]);
-      else
-        diagnostics.push({
-          code: remark.code,
-          severity: severityOf(remark.code),
-          message: `${describePath(path)}: ${remark.message}`,
-          path,
-        });
+  const counts = new Map<FitCode, number>();
+  const path: Step[] = [];
+  function visit(remark: Remark): void {
+    if ("step" in remark) {
+      path.push(remark.step);
+      remark.inner.forEach(visit);
+      path.pop();
+      return;
     }
+    const { code } = remark;
+    const count = (counts.get(code) ?? 0) + 1;
+    counts.set(code, count);
+    if (count > most) return;
+    const message = "message" in remark ? remark.message : `Read ${show(remark.from)} as ${show(remark.to)}.`;
+    diagnostics.push({
+      code,
+      severity: severityOf(code),
+      message: `${describePath(path)}: ${message}`,
+      path: [...path],
+    });
   }
-  visit(remarks, []);
-  return diagnostics;
+  remarks.forEach(visit);
+  for (const [code, count] of counts)
+    if (count > most) diagnostics.push({ code, severity: severityOf(code), message: "", omitted: count - most });
+  return capDiagnostics(diagnostics, most);
 }

@@ -15,7 +15,7 @@ import { fitNumber } from "./kinds/number.js";
 import { fitObject } from "./kinds/object.js";
 import { fitString } from "./kinds/string.js";
 import { fitUnion } from "./kinds/union.js";
-import { reshape } from "./reshape.js";
+import { isWrapperKey, reshape } from "./reshape.js";
 import type { Shape } from "./shape.js";
 
 /** By container and key, the numbers that were not written in their shortest form. */
@@ -37,6 +37,27 @@ export function withSpellings(options: ReadOptions, spellings: Spellings): ReadO
 export function createFitter(limits: Limits, spellings: Spellings, isCut: boolean): Fitter {
   const strings = new Map<string, Fit | undefined>();
 
+  /** How many unions and other readings are being tried. Outside them, what fits is met only once. */
+  let attempts = 0;
+
+  function attempt<T>(task: () => T): T {
+    attempts++;
+    const outcome = task();
+    attempts--;
+    return outcome;
+  }
+
+  /** However many unions and wrappers lead to a container, it is not fitted to one shape again and again. */
+  function remembered(fit: Fitter["fit"]): Fitter["fit"] {
+    const known = new Map<Shape, Map<object, Fit>>();
+    return (value, shape, spelling) => {
+      if (typeof value !== "object" || value === null) return fit(value, shape, spelling);
+      const outcome = known.get(shape)?.get(value) ?? fit(value, shape);
+      if (attempts > 0 || outcome.faults > 0) known.set(shape, (known.get(shape) ?? new Map()).set(value, outcome));
+      return outcome;
+    };
+  }
+
   function inPlace(value: unknown, shape: Shape, spelling?: string): Fit {
     switch (shape.kind) {
       case "any":
@@ -57,15 +78,20 @@ export function createFitter(limits: Limits, spellings: Spellings, isCut: boolea
       case "object":
         return fitObject(value, shape, fitter);
       case "union":
-        return fitUnion(value, shape, (branch) => fitter.fitInPlace(value, branch, spelling));
+        return attempt(() => fitUnion(value, shape, (branch) => fitter.fitInPlace(value, branch, spelling)));
     }
   }
 
   function anyhow(value: unknown, shape: Shape, spelling?: string): Fit {
     const direct = fitter.fitInPlace(value, shape, spelling);
-    if (direct.faults === 0 && !(direct.changes > 0 && shape.kind === "object")) return direct;
-    if (shape.kind === "union") return fitUnion(value, shape, (branch) => fitter.fit(value, branch, spelling));
-    const other = reshape(value, shape, fitter, spelling);
+    if (
+      direct.faults === 0 &&
+      !(direct.changes > 0 && shape.kind === "object" && Object.keys(value as object).some(isWrapperKey))
+    )
+      return direct;
+    if (shape.kind === "union")
+      return attempt(() => fitUnion(value, shape, (branch) => fitter.fit(value, branch, spelling)));
+    const other = attempt(() => reshape(value, shape, fitter, spelling));
     // `{"name": "add", "arguments": {"name": …}}` may also fit as it is, with its other keys read as absent.
     return other && (other.faults === 0 || (direct.faults > 0 && !(shape.kind === "list" && Array.isArray(value))))
       ? other
@@ -84,18 +110,6 @@ export function createFitter(limits: Limits, spellings: Spellings, isCut: boolea
     },
   };
   return fitter;
-}
-
-/** Each container meets each shape once, however many unions and wrappers lead there. */
-function remembered(fit: Fitter["fit"]): Fitter["fit"] {
-  const known = new Map<Shape, Map<object, Fit>>();
-  return (value, shape, spelling) => {
-    if (typeof value !== "object" || value === null) return fit(value, shape, spelling);
-    const ofShape = known.get(shape) ?? new Map<object, Fit>();
-    const outcome = ofShape.get(value) ?? fit(value, shape);
-    known.set(shape, ofShape.set(value, outcome));
-    return outcome;
-  };
 }
 
 function readJsonString(text: string, options: ReadOptions): Fit | undefined {

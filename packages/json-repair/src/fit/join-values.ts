@@ -7,7 +7,7 @@ import type { Found } from "../find/find-candidates.js";
 import { RANKS } from "../find/rank.js";
 import { isObject } from "../is-object.js";
 import { after, type Fit, kept } from "./fit.js";
-import { resembles } from "./recognize.js";
+import { isSameJson, resembles } from "./recognize.js";
 import { ANY, branchesOf, onlyListOf, type Shape } from "./shape.js";
 
 const ONLY_SEPARATORS = /^[\s,;]*$/;
@@ -43,12 +43,20 @@ export function joinValues(found: Found, shape: Shape): Found {
       !isExampleAt(reply, each.start) &&
       !(best.place === "fence" && each.place === "prose"),
   );
-  const items = real.filter(isItem);
+  const isWholeList = ({ value }: Candidate): boolean =>
+    Array.isArray(value) && resembles(value, shape) && !resembles(value, item);
+  // Lists in a row are parts of one, unless one starts as the first does, and so is another version of it.
+  const [firstList, ...laterLists] = real.filter(isWholeList).map(({ value }) => value as unknown[]);
+  const joinsLists = firstList !== undefined;
+  const items = joinsLists ? real : real.filter(isItem);
+  const isRow = items.every(({ start }, i) => i === 0 || ONLY_SEPARATORS.test(reply.slice(items[i - 1]?.end, start)));
+  if (
+    joinsLists &&
+    (!isRow || !real.every(isWholeList) || laterLists.some((list) => isSameJson(list[0], firstList[0])))
+  )
+    return found;
   const [first, last] = [items[0], items.at(-1)];
-  const hasWholeList = real.some(
-    ({ value }) => Array.isArray(value) && resembles(value, shape) && !resembles(value, item),
-  );
-  if (!first || !last || first === last || hasWholeList || !items.includes(best)) return found;
+  if (!first || !last || first === last || !items.includes(best)) return found;
 
   // No item is dropped, so one that cannot be read stands for the whole.
   const broken = items.find((each) => each.problem || (each.isUnclosed && each !== last));
@@ -68,8 +76,11 @@ export function joinValues(found: Found, shape: Shape): Found {
       ],
     };
   const whole = items.filter(({ isUnclosed }) => !isUnclosed || search.finished);
-  const isRow = items.every(({ start }, i) => i === 0 || ONLY_SEPARATORS.test(reply.slice(items[i - 1]?.end, start)));
-  const made = after(isRow ? "to-list" : "joined-values", `Read ${items.length} values as one list.`, kept(null));
+  const made = after(
+    isRow && !joinsLists ? "to-list" : "joined-values",
+    `Read ${items.length} values as one list.`,
+    kept(null),
+  );
   const counts = new Map<RepairCode, number>();
   for (const [code, count] of items.flatMap((each) => [...each.counts]))
     counts.set(code, (counts.get(code) ?? 0) + count);
@@ -79,14 +90,17 @@ export function joinValues(found: Found, shape: Shape): Found {
     .filter(
       ({ code }) => (listed.set(code, (listed.get(code) ?? 0) + 1).get(code) as number) <= search.limits.maxDiagnostics,
     );
-  const text = `[${whole.map(jsonTextOf).join(",")}]`;
+  const text = `[${whole
+    .map((each) => (joinsLists ? jsonTextOf(each).slice(1, -1) : jsonTextOf(each)))
+    .filter((part) => part.trim())
+    .join(",")}]`;
   const origin = { text, from: 0, to: text.length, options: search };
   const joined: Joined = {
     ...candidateOf({
       start: first.start,
       end: last.end,
       place: best.place,
-      value: whole.map(({ value }) => value),
+      value: whole.flatMap(({ value }) => (joinsLists ? value : [value])),
       notes,
       counts,
       origin,

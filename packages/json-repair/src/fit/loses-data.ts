@@ -2,52 +2,79 @@
 import type { JsonObject } from "../is-object.js";
 import { nameFor } from "./kinds/object.js";
 import { discriminated } from "./kinds/union.js";
-import type { Shape } from "./shape.js";
+import { branchesOf, type ObjectShape, type Shape } from "./shape.js";
 
-const known = new WeakMap<Shape, boolean>();
+/** For a container. Shapes with no optional key at any depth have none. */
+type Walk = (value: object) => boolean;
 
-function partsOf(shape: Shape): readonly Shape[] {
-  if (shape.kind === "object") return [...shape.properties.values(), shape.rest];
-  return shape.kind === "list" ? [...shape.first, shape.rest] : shape.kind === "union" ? shape.branches : [];
-}
-
-/** Whether it has an optional key, at any depth. */
-function hasOptionalKey(shape: Shape): boolean {
-  let has = known.get(shape);
-  if (has === undefined) {
-    const reached = new Set([shape]);
-    for (const each of reached) for (const part of partsOf(each)) reached.add(part);
-    has = [...reached].some(
-      (each) => each.kind === "object" && [...each.properties.keys()].some((name) => !each.required.has(name)),
-    );
-    known.set(shape, has);
-  }
-  return has;
-}
+const walks = new WeakMap<Shape, Walk | undefined>();
 
 export function mayLoseData(value: unknown, shape: Shape): boolean {
-  if (typeof value !== "object" || value === null || !hasOptionalKey(shape)) return false;
-  if (shape.kind === "union") {
-    const ofKind = shape.branches.filter(({ kind }) => kind === (Array.isArray(value) ? "list" : "object"));
+  return typeof value === "object" && value !== null && walkOf(shape)?.(value) === true;
+}
+
+function walkOf(shape: Shape): Walk | undefined {
+  if (!walks.has(shape)) walks.set(shape, hasOptionalKey(shape) ? makeWalk(shape) : undefined);
+  return walks.get(shape);
+}
+
+function hasOptionalKey(shape: Shape): boolean {
+  const reached = new Set([shape]);
+  for (const each of reached) {
+    if (each.kind === "object" && [...each.properties.keys()].some((name) => !each.required.has(name))) return true;
+    const parts =
+      each.kind === "object"
+        ? [...each.properties.values(), each.rest]
+        : each.kind === "list"
+          ? [...each.first, each.rest]
+          : branchesOf(each);
+    for (const part of parts) reached.add(part);
+  }
+  return false;
+}
+
+function makeWalk(shape: Shape): Walk {
+  if (shape.kind === "object") return objectWalk(shape);
+  if (shape.kind === "list") {
+    return (value) => {
+      const rest = walkOf(shape.rest);
+      return (
+        Array.isArray(value) &&
+        value.some((item, i) =>
+          i < shape.first.length
+            ? mayLoseData(item, shape.first[i] as Shape)
+            : typeof item === "object" && item !== null && rest?.(item),
+        )
+      );
+    };
+  }
+  return (value) => {
+    const ofKind = branchesOf(shape).filter(({ kind }) => kind === (Array.isArray(value) ? "list" : "object"));
     const [only, other] = ofKind.length > 1 ? discriminated(value, ofKind) : ofKind;
     return !only || other !== undefined || mayLoseData(value, only);
-  }
-  if (Array.isArray(value))
-    return shape.kind === "list" && value.some((item, i) => mayLoseData(item, shape.first[i] ?? shape.rest));
-  if (shape.kind !== "object") return false;
-  let own = 0;
-  let others = 0;
-  for (const key in value) {
-    const part = shape.properties.get(key);
-    if (part) own++;
-    else others++;
-    const item = (value as JsonObject)[key];
-    if (typeof item === "object" && mayLoseData(item, part ?? shape.rest)) return true;
-  }
-  if (others === 0 || own === shape.properties.size) return false;
-  const isAbsentName = (key: string): boolean => {
-    const name = nameFor(key, shape);
-    return name !== undefined && !Object.hasOwn(value, name);
   };
-  return (own === 0 && !shape.isRecord) || Object.keys(value).some(isAbsentName);
+}
+
+function objectWalk(shape: ObjectShape): Walk {
+  const { properties } = shape;
+  const names = [...properties.keys()];
+  return (value) => {
+    let own = 0;
+    let others = 0;
+    for (const key in value) {
+      // Keys mostly come in the schema's order, which saves looking them up.
+      if (key === names[own] || properties.has(key)) own++;
+      else others++;
+      const item = (value as JsonObject)[key];
+      if (typeof item === "object" && mayLoseData(item, properties.get(key) ?? shape.rest)) return true;
+    }
+    return others > 0 && own < names.length && ((own === 0 && !shape.isRecord) || hasMisspelledKey(value, shape));
+  };
+}
+
+function hasMisspelledKey(value: object, shape: ObjectShape): boolean {
+  return Object.keys(value).some((key) => {
+    const name = shape.properties.has(key) ? undefined : nameFor(key, shape);
+    return name !== undefined && !Object.hasOwn(value, name);
+  });
 }

@@ -45,7 +45,7 @@ export function proseReader(shape: Shape, options: ReadOptions): Search["readPro
     // An indented line belongs to the one above it, as in YAML, which is not read.
     const read = /\n[ \t]+\S/.test(text) ? undefined : readOnlyValue(`{${text.replace(/^[-*] +/gm, "")}\n}`, options);
     if (!read || read.isUnclosed) return undefined;
-    const codes: RepairCode[] = ["missing-bracket", ...read.counts.keys()];
+    const codes: RepairCode[] = ["lost-braces", ...read.counts.keys()];
     return candidateOf({
       ...where,
       value: read.value,
@@ -71,13 +71,12 @@ export function findAnswer(value: unknown, shape: Shape, fitter: Fitter): Fit | 
 
 /** A boolean or a number means nothing under a key that asks another question. */
 function answersHeld(value: JsonObject, shape: Shape, fitter: Fitter): unknown[] {
-  return Object.entries(value)
-    .filter(
-      ([key, held]) =>
-        /^(?:answer|result|value|output)$/i.test(key) ||
-        (hasKind(shape, "enum") && typeof held === "string" && fitter.fitInPlace(held, shape).faults === 0),
-    )
-    .map(([, held]) => held);
+  const isMember = (word: unknown): boolean =>
+    hasKind(shape, "enum") && typeof word === "string" && fitter.fitInPlace(word, shape).faults === 0;
+  return Object.entries(value).flatMap(([key, held]) => {
+    if (/^(?:answer|result|value|output)$/i.test(key) || isMember(held)) return [held];
+    return held === true && isMember(key) ? [key] : [];
+  });
 }
 
 function answersIn(text: string, shape: Shape): string[] {

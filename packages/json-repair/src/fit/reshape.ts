@@ -10,6 +10,10 @@ import { branchesOf, describeShape, type Shape } from "./shape.js";
 
 const WRAPPER_KEY = /^(?:arguments|args|parameters|properties|input|output|results?|data|response|answer)$/i;
 
+export function isWrapperKey(key: string): boolean {
+  return WRAPPER_KEY.test(key);
+}
+
 /** Undefined when no other reading suggests itself. `shape` is no union. */
 export function reshape(value: unknown, shape: Shape, fitter: Fitter, spelling?: string): Fit | undefined {
   const isContainer = shape.kind === "object" || shape.kind === "list";
@@ -58,17 +62,12 @@ function takeFromWrapper(wrapper: JsonObject, shape: Shape, fitter: Fitter): Fit
     if (
       known > 0 &&
       shape.kind === "object" &&
-      !(
-        WRAPPER_KEY.test(key) &&
-        !shape.properties.has(key) &&
-        isObject(content) &&
-        countKnownKeys(content, shape) >= known
-      )
+      !(isWrapperKey(key) && !shape.properties.has(key) && isObject(content) && countKnownKeys(content, shape) >= known)
     )
       return [];
     const fit = fitter.fitPart(wrapper, key, shape);
     const isEmptyObject = isObject(content) && Object.keys(content).length === 0;
-    return (fit.faults === 0 && !(isEmptyObject && !WRAPPER_KEY.test(key))) || resembles(content, shape)
+    return (fit.faults === 0 && !(isEmptyObject && !isWrapperKey(key))) || resembles(content, shape)
       ? [{ key, fit }]
       : [];
   });

@@ -1,7 +1,7 @@
 import { quote } from "@kit/core";
-import { after, type Fit, kept, mismatch, readAs } from "../fit.js";
+import { after, type Fit, kept, mismatch, readAs, show } from "../fit.js";
 import { bare, narrow } from "../loose.js";
-import type { Shape } from "../shape.js";
+import { hasKind, type Shape } from "../shape.js";
 
 const CURRENCY = String.raw`(?:[A-Z]{1,2}\$|(?!¢)\p{Sc}|[A-Z]{3}|usd|eur|gbp|kr\.?|zł|円|元|[Dd]ollars?|[Ee]uros?|yen)`;
 const AMOUNT = new RegExp(
@@ -22,6 +22,7 @@ const SPELLINGS: readonly { readonly example: string; readonly pattern: RegExp; 
 /** Twelve, or in much of Europe twelve thousand. */
 const MAY_BE_THOUSANDS = /^[1-9]\d{0,2}\.\d{3}$/;
 
+const ALSO_UNIT_OR_WORD = /KGS|CUP|ALL|TOP/;
 let currencyCodes: readonly string[] | undefined;
 
 /** A number as people write it, with its remarks. Undefined for a range, a unit, a percentage or anything else. */
@@ -30,7 +31,7 @@ export function readNumber(written: string, wantsInteger = false): Fit | undefin
   const text = bare(narrow(written)).replace(/\s/g, " ").replace(/^[−–]/, "-");
   const [, outerSign = "", before = "", innerSign = "", digits = "", behind = ""] = AMOUNT.exec(text) ?? [];
   const currencies = [before.trim(), behind.trim()].filter(Boolean);
-  currencyCodes ??= Intl.supportedValuesOf("currency");
+  currencyCodes ??= Intl.supportedValuesOf("currency").filter((code) => !ALSO_UNIT_OR_WORD.test(code));
   if (
     !digits ||
     (outerSign && innerSign) ||
@@ -62,4 +63,18 @@ export function fitNumber(value: unknown, shape: Shape): Fit {
   const wantsInteger = shape.kind === "integer";
   if (wantsInteger ? Number.isInteger(value) : Number.isFinite(value)) return kept(value);
   return (typeof value === "string" && readNumber(value, wantsInteger)) || mismatch(value, shape);
+}
+
+/** `"45 cm"` for `width_cm` or `widthCm`, whose name has that unit. */
+export function readWithUnit(value: unknown, name: string, shape: Shape): Fit | undefined {
+  const unit = /(?:(?<=_)[a-z]+|(?<=[a-z])[A-Z][a-z]*)$/.exec(name)?.[0];
+  if (
+    !unit ||
+    typeof value !== "string" ||
+    !hasKind(shape, "number", "integer") ||
+    !value.toLowerCase().endsWith(unit.toLowerCase())
+  )
+    return undefined;
+  const fit = readNumber(value.slice(0, -unit.length), !hasKind(shape, "number"));
+  return fit && after("dropped-unit", `Dropped the unit of ${show(value)}, which the key names.`, fit);
 }

@@ -5,6 +5,7 @@ import { looseKey } from "../loose.js";
 import { isFailure, isFormOfSchema, isSameJson } from "../recognize.js";
 import { branchesOf, describeShape, hasKind, type ObjectShape, onlyListOf, type Shape } from "../shape.js";
 import { readAsNothing } from "./null.js";
+import { readWithUnit } from "./number.js";
 
 /** The schema's name for a key that is none of its own, if just one looks alike. A record's keys are data. */
 export function nameFor(key: string, shape: ObjectShape): string | undefined {
@@ -40,7 +41,9 @@ export function fitObject(value: unknown, shape: ObjectShape, fitter: Fitter): F
       );
     else {
       claims.set(name, key);
-      const fit = fitter.fitPart(value, key, shape.properties.get(name) as Shape);
+      const wanted = shape.properties.get(name) as Shape;
+      const asGiven = fitter.fitPart(value, key, wanted);
+      const fit = (asGiven.faults > 0 && readWithUnit(value[key], name, wanted)) || asGiven;
       const nothing = fit.faults > 0 && !shape.required.has(name) && readAsNothing(value[key]);
       if (nothing)
         parts.add(
