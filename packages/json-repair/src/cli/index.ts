@@ -15,8 +15,10 @@ import {
 import { extractEach } from "../extract-all.js";
 import { extractJsonText } from "../extract-json.js";
 import { jsonTextOf } from "../find/candidate.js";
+import { fitReply } from "../fit/fit-json.js";
 import { MAX_LENGTH } from "../options.js";
 import { explain } from "./explain.js";
+import { readSchema } from "./read-schema.js";
 
 const HELP = `
 Finds and mends the JSON in a model's reply. The JSON goes to stdout, and each repair to stderr.
@@ -24,6 +26,7 @@ Finds and mends the JSON in a model's reply. The JSON goes to stdout, and each r
 Usage: kit-json [FILE] [options]      With - or no FILE, it reads standard input.
 
   --marker M   Take the value after M= or M:
+  --schema F   Fit the value to the JSON Schema in the file F
   --all        Print every value in the reply, one per line
   --lines      Read each line as a reply of its own, and print JSON Lines
   --finished   The model stopped by itself, so the text is not cut off
@@ -43,18 +46,35 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   const flag = { type: "boolean" } as const;
   const { values, positionals } = parseOptions(
     args,
-    { marker: { type: "string" }, all: flag, finished: flag, strict: flag, lines: flag, explain: flag, json: flag },
+    {
+      marker: { type: "string" },
+      schema: { type: "string" },
+      all: flag,
+      finished: flag,
+      strict: flag,
+      lines: flag,
+      explain: flag,
+      json: flag,
+    },
     1,
   );
   const [file = "-"] = positionals;
-  protectInputs([file]);
+  protectInputs([file, values.schema]);
   if (values.all && values.marker !== undefined) throw new UsageError("--all and --marker do not go together.");
+  if (values.all && values.schema !== undefined) throw new UsageError("--all and --schema do not go together.");
   if (values.marker?.trim() === "") throw new UsageError("--marker must not be empty.");
 
   const options = { marker: values.marker, finished: values.finished, strict: values.strict };
 
+  const schema = values.schema === undefined ? undefined : await readSchema(values.schema);
+
   function mend(text: string): Result<string[]> {
-    const result = values.all ? extractEach(text, options, jsonTextOf) : extractJsonText(text, options);
+    const result =
+      schema !== undefined
+        ? fitReply(text, schema, options, ({ input }) => JSON.stringify(input))
+        : values.all
+          ? extractEach(text, options, jsonTextOf)
+          : extractJsonText(text, options);
     if (!result.ok) return result;
     const texts = [result.value].flat();
     // Valid JSON has line breaks only between its tokens.

@@ -1,0 +1,158 @@
+// Fitting inside the SDKs. Their types are given by shape, so that Kit depends on none of them.
+
+import { type Diagnostic, fail, type Result, unwrap } from "@kit/core";
+import type { JsonObject } from "../is-object.js";
+import { type LimitOptions, refuse } from "../options.js";
+import { type TextChunk, textOfChunk } from "../stream/chunk.js";
+import { refusedByStrict, type Strict } from "../strict.js";
+import type { Fitted } from "./check-fit.js";
+import type { FitCode } from "./codes.js";
+import { fitReply } from "./fit-json.js";
+import { converterOf, type FitSchema, type OutputOf, prepare } from "./schema/prepare.js";
+import { UNSAFE_TO_RUN } from "./tools/call.js";
+import { unknownTool } from "./tools/extract-tool-calls.js";
+
+export interface AdapterOptions extends LimitOptions {
+  /** Hears of the changes to each value, and of the reasons for each refusal. */
+  readonly onDiagnostics?: (diagnostics: readonly Diagnostic<FitCode>[]) => void;
+  /** What to refuse besides text that is cut off. */
+  readonly strict?: Strict<FitCode>;
+}
+
+const CUT_OFF: readonly FitCode[] = ["truncated", "ellipsis", "lost-braces"];
+const UNSAFE_ARGUMENTS: readonly FitCode[] = [
+  ...UNSAFE_TO_RUN,
+  "lost-braces",
+  "several-values",
+  "surrounding-text",
+  "only-example",
+];
+const STOPPED_EARLY = /^(?:length|max_(?:output_)?tokens|content.filter|error|incomplete)$/i;
+
+function fitWhole<T>(
+  text: unknown,
+  schema: FitSchema,
+  options: AdapterOptions,
+  output: (fitted: Fitted) => T,
+  unsafe = CUT_OFF,
+  finishReason?: unknown,
+): Result<T, FitCode> {
+  const fitted: Result<T, FitCode> =
+    typeof finishReason === "string" && STOPPED_EARLY.test(finishReason)
+      ? refuse("truncated", `The reply was cut off (${finishReason}).`)
+      : fitReply(text, schema, { ...options, finished: false }, output);
+  const refused = refusedByStrict(fitted.diagnostics, unsafe);
+  const result = refused ? fail(refused) : fitted;
+  if (result.diagnostics.length > 0) options.onDiagnostics?.(result.diagnostics);
+  return result;
+}
+
+/** The SDK validates again, so it is given what the validator takes, and not what that makes of it. */
+const asText = ({ input }: Fitted): string => JSON.stringify(input);
+
+/** For `experimental_repairText` of the AI SDK's `generateObject` and `streamObject`. */
+export function repairText(
+  schema: FitSchema,
+  options: AdapterOptions = {},
+): (failed: { readonly text: string }) => Promise<string | null> {
+  prepare(schema);
+  return async ({ text }) => {
+    const result = fitWhole(text, schema, options, asText);
+    return result.ok ? result.value : null;
+  };
+}
+
+interface FailedToolCall<Call> {
+  readonly toolCall: Call;
+  readonly tools: Readonly<Record<string, { readonly inputSchema?: unknown }>>;
+  readonly inputSchema: (tool: { toolName: string }) => unknown;
+}
+
+/** For `experimental_repairToolCall` of the AI SDK. It takes each tool's own schema. */
+export function repairToolCall(
+  options: AdapterOptions = {},
+): <Call extends { readonly toolName: string; readonly input: string }>(
+  failed: FailedToolCall<Call>,
+) => Promise<Call | null> {
+  const schemas = new WeakMap<object, FitSchema>();
+  return async ({ toolCall, tools, inputSchema }) => {
+    const { toolName, input } = toolCall;
+    const tool = Object.hasOwn(tools, toolName) ? tools[toolName] : undefined;
+    if (!tool) {
+      options.onDiagnostics?.(unknownTool(tools).diagnostics);
+      return null;
+    }
+    const schema =
+      schemas.get(tool) ??
+      ((converterOf(tool.inputSchema) ? tool.inputSchema : await inputSchema({ toolName })) as FitSchema);
+    schemas.set(tool, schema);
+    const result = fitWhole(input, schema, options, asText, UNSAFE_ARGUMENTS);
+    return result.ok ? { ...toolCall, input: result.value } : null;
+  };
+}
+
+interface SdkOutput {
+  readonly responseFormat: unknown;
+  parseCompleteOutput(reply: { text: string }, context: never): Promise<unknown>;
+}
+
+/** Wraps the AI SDK's `Output.object()`, `Output.array()` or `Output.choice()`. A refusal throws, as `unwrap` does. */
+export function fitOutput<Output extends SdkOutput>(output: Output, options: AdapterOptions = {}): Output {
+  let schema: FitSchema | undefined;
+  return {
+    ...output,
+    async parseCompleteOutput({ text }: { text: string }, context: { finishReason?: unknown }): Promise<unknown> {
+      const format = (await output.responseFormat) as { schema?: object } | undefined;
+      // The SDK closes every object for the provider's sake. Whether other keys are a fault is its validator's to say.
+      schema ??= JSON.parse(
+        JSON.stringify(format?.schema ?? {}, (key, value) =>
+          key === "additionalProperties" && value === false ? undefined : value,
+        ),
+      ) as object;
+      return output.parseCompleteOutput(
+        { text: unwrap(fitWhole(text, schema, options, asText, CUT_OFF, context.finishReason)) },
+        context as never,
+      );
+    },
+  };
+}
+
+/** A LangChain output parser: `model.pipe(outputParser(schema))`. A refusal throws, as `unwrap` does. */
+export function outputParser<S extends FitSchema>(
+  schema: S,
+  options: AdapterOptions = {},
+): (message: TextChunk) => OutputOf<S> {
+  prepare(schema);
+  return (message) => {
+    const about = (message as { response_metadata?: JsonObject }).response_metadata ?? {};
+    const reason = about.finish_reason ?? about.stop_reason ?? about.done_reason ?? about.finishReason ?? about.status;
+    return unwrap(
+      fitWhole(textOfChunk(message), schema, options, ({ output }) => output as OutputOf<S>, CUT_OFF, reason),
+    );
+  };
+}
+
+/** The arguments of a tool call of the openai package: of a chat completion, or a `function_call` of a response. */
+export function toolArguments<S extends FitSchema>(
+  call: {
+    readonly type?: string;
+    readonly arguments?: string;
+    readonly status?: string;
+    readonly function?: { readonly arguments: string };
+  },
+  schema: S,
+  options: AdapterOptions = {},
+): Result<OutputOf<S>, FitCode> {
+  const text = call.function?.arguments ?? call.arguments;
+  const { shape } = prepare(schema);
+  // No text is a call with no arguments, or else one that was cut off before them.
+  const takesNone = shape.kind === "object" && shape.properties.size === 0 && !shape.isRecord;
+  return fitWhole(
+    text === "" && takesNone ? "{}" : text,
+    schema,
+    options,
+    ({ output }) => output as OutputOf<S>,
+    UNSAFE_ARGUMENTS,
+    call.status,
+  );
+}
