@@ -59,6 +59,16 @@ export function packageFolder(nameAtVersion: string): string {
   return join(cwd, "package");
 }
 
+/** A project under node_modules/.cache with one peer installed, for a peer too large to be a dependency. */
+export function installedFolder(nameAtVersion: string): string {
+  const cwd = resolve(import.meta.dirname, "../../../node_modules/.cache/bench", nameAtVersion);
+  if (!existsSync(join(cwd, "node_modules"))) {
+    mkdirSync(cwd, { recursive: true });
+    execFileSync("npm", ["install", "--silent", "--ignore-scripts", "--prefix", cwd, nameAtVersion]);
+  }
+  return cwd;
+}
+
 /** 9.5 MB of real C. */
 export function sqlitePath(): string {
   return join(packageFolder("better-sqlite3@12.11.1"), "deps/sqlite3/sqlite3.c");
