@@ -43,28 +43,30 @@ function texts(size: number): { clean: string; bent: string } {
 }
 
 let tenthTook = Number.NaN;
-const rows = Object.entries({ "1 KB": 1e3, "10 KB": 1e4, "100 KB": 1e5, "1 MB": 1e6 }).map(([Size, size]) => {
-  const { clean, bent } = texts(size);
-  const withBaml = size <= LARGEST_FOR_BAML;
-  deepStrictEqual(unwrap(fitJson(bent, schema)), JSON.parse(clean));
-  if (withBaml) deepStrictEqual(baml(bent), JSON.parse(clean));
-  const took = measure({
-    kit: () => fitJson(clean, schema),
-    zod: () => schema.parse(JSON.parse(clean)),
-    kitPlain: () => fitJson(clean, plain),
-    plain: () => validator.validate(JSON.parse(clean)),
-    fitting: () => fitJson(bent, schema),
-    baml: () => withBaml && baml(bent),
-  });
-  const growth = took.fitting / tenthTook;
-  tenthTook = took.fitting;
-  return {
-    Size,
-    "Fits: ÷ JSON.parse and zod": times(took.kit / took.zod),
-    "Fits: ÷ JSON.parse and JSON Schema": times(took.kitPlain / took.plain),
-    "Needs fitting": ms(took.fitting),
-    "BAML ÷ Kit": withBaml ? times(took.baml / took.fitting) : "",
-    "÷ a tenth of the size": Number.isNaN(growth) ? "" : times(growth),
-  };
-});
+const rows = Object.entries({ "1 KB": 1e3, "10 KB": 1e4, "100 KB": 1e5, "1 MB": 1e6, "10 MB": 1e7 }).map(
+  ([Size, size]) => {
+    const { clean, bent } = texts(size);
+    const withBaml = size <= LARGEST_FOR_BAML;
+    deepStrictEqual(unwrap(fitJson(bent, schema)), JSON.parse(clean));
+    if (withBaml) deepStrictEqual(baml(bent), JSON.parse(clean));
+    const took = measure({
+      kit: () => fitJson(clean, schema),
+      zod: () => schema.parse(JSON.parse(clean)),
+      kitPlain: () => fitJson(clean, plain),
+      plain: () => validator.validate(JSON.parse(clean)),
+      fitting: () => fitJson(bent, schema),
+      baml: () => withBaml && baml(bent),
+    });
+    const growth = took.fitting / tenthTook;
+    tenthTook = took.fitting;
+    return {
+      Size,
+      "Fits: ÷ JSON.parse and zod": times(took.kit / took.zod),
+      "Fits: ÷ JSON.parse and JSON Schema": times(took.kitPlain / took.plain),
+      "Needs fitting": ms(took.fitting),
+      "BAML ÷ Kit": withBaml ? times(took.baml / took.fitting) : "",
+      "÷ a tenth of the size": Number.isNaN(growth) ? "" : times(growth),
+    };
+  },
+);
 printTable("Fitting", rows);

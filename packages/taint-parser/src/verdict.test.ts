@@ -48,6 +48,7 @@ test.each([
   ["a no that is rated low", `${NO}\n{"severity":"low","is_vulnerable":false}`, "safe"],
   ["a no over a yes", NO.replace("{", '{"vulnerability_found":"yes",'), "inconclusive"],
   ["a no after a yes in the reasoning", `<think>{"vulnerability_found":"yes"}? No.</think>${NO}`, "safe"],
+  ["a no that is only in the reasoning", `[THINK]${NO}\nBut it is untrusted.[/THINK]`, "inconclusive"],
   ["a no after an excuse", NO, "inconclusive", { text: '{"function":"f","error":"I cannot help with this"}' }],
   ["a cut reply that quotes the no", { text: `If it is fine I say:\n${NO}\nBut the`, truncated: true }, "inconclusive"],
   ["a cut yes", { text: '{"vulnerability_found":"yes"}\n{"sev', truncated: true }, "vulnerable"],

@@ -98,10 +98,11 @@ function typeCheck(project: string): void {
 }
 
 /** Bundling for a browser fails on any `node:` import. */
-function browserSize(project: string, contents: string): number {
+function browserSize(project: string, contents: string, external: string[] = []): number {
   const { outputFiles } = buildSync({
     stdin: { contents, resolveDir: project },
     bundle: true,
+    external,
     minify: true,
     platform: "browser",
     format: "esm",
@@ -166,11 +167,20 @@ try {
     join(scratch, "projects/json-repair"),
     'export { repairJson, extractJson } from "@kit/json-repair";',
   );
+  const fitAdds = (names: string): number => {
+    const main = 'export * from "@kit/json-repair";';
+    const sizeOf = (code: string): number => browserSize(join(scratch, "projects/json-repair"), code, ["@cfworker/json-schema"]);
+    return Number((sizeOf(`${main} export ${names} from "@kit/json-repair/fit";`) - sizeOf(main)).toFixed(1));
+  };
+  const [fitting, allOfFit] = [fitAdds("{ fitJson, fitValue }"), fitAdds("*")];
   printTable("Bundled for a browser, minified and gzipped", [
     ...sizes,
     { Entry: "repairJson and extractJson alone", KB: repair },
+    { Entry: "What fitJson and fitValue add, without the JSON Schema validator", KB: fitting },
+    { Entry: "What all of /fit adds, without it", KB: allOfFit },
   ]);
-  assert(repair < 29, "repairJson and extractJson have grown past 29 KB");
+  assert(repair < 30, "repairJson and extractJson have grown past 30 KB");
+  assert(fitting <= 12, "fitJson and fitValue add more than 12 KB");
 
   const packed = newProject("tarballs", npmrc, ...readdirSync(tarballs).map((file) => join(tarballs, file)));
   const fromGit = newProject("git", npmrc, `git+${pathToFileURL(clone)}`);

@@ -10,7 +10,9 @@ export type Step = string | number;
 
 /** A change or a fault, or else those of one part. Paths, and the messages of readings, are put together only at the end. */
 export type Remark =
-  { readonly code: FitCode; readonly message: string } | { readonly step: Step; readonly inner: readonly Remark[] };
+  | { readonly code: FitCode; readonly message: string }
+  | { readonly code: FitCode; readonly from: unknown; readonly to: unknown }
+  | { readonly step: Step; readonly inner: readonly Remark[] };
 
 export interface Fit {
   /** A part that does not fit is left as it came, since the validator may yet take it. */
