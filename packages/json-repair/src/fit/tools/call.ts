@@ -36,6 +36,7 @@ export class CallText {
   readonly spellings: Spellings = new Map();
   readonly options: ReadOptions;
   readonly lines: LineIndex;
+  private readonly lastFound = new Map<string, number>();
 
   constructor(
     readonly reply: string,
@@ -50,12 +51,20 @@ export class CallText {
     const { reply, options } = this;
     let read = readCandidate(reply, start, options);
     const closerAt =
-      closer && (read.problem || read.isUnclosed || read.counts.size > 0) ? reply.indexOf(closer, start) : -1;
+      closer && (read.problem || read.isUnclosed || read.counts.size > 0) ? this.find(closer, start) : -1;
     if (closerAt >= 0 && (read.problem || read.isUnclosed || closerAt < read.end)) {
       const inside = readCandidate(reply.slice(0, closerAt), start, { ...options, finished: true });
       if (read.problem || read.isUnclosed || (!inside.problem && !inside.isUnclosed)) read = inside;
     }
     return this.accept(read);
+  }
+
+  /** As `indexOf`, for offsets that only grow. No stretch of the reply is searched twice. */
+  private find(closer: string, from: number): number {
+    const last = this.lastFound.get(closer);
+    const at = last !== undefined && (last < 0 || last >= from) ? last : this.reply.indexOf(closer, from);
+    this.lastFound.set(closer, at);
+    return at;
   }
 
   accept(read: Candidate): Result<Candidate, FitCode> {
