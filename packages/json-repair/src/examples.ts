@@ -7,7 +7,8 @@ import { isObject } from "./is-object.js";
 const INTRODUCES_EXAMPLE =
   /(?:\b(?:like|such as|example(?: \w+)?|for instance|(?<!(?:json|requested|required|specified) )(?:form|format|shape|template|schema))|\be\.g\.)(?: (?:is|was|of|this|so))?[\s:,`*(]*(?:json\s*)?$/i;
 /** These introduce nothing else. */
-export const INTRODUCES_ONLY_EXAMPLE = /(?:\b(?:such as|for example|for instance)|\be\.g\.)[\s:,`*(]*(?:json\s*)?$/i;
+export const INTRODUCES_ONLY_EXAMPLE =
+  /(?:\b(?:such as|for example|for instance|(?:would|could|might) (?:look|be) like(?: this)?)|\be\.g\.)[\s:,`*(]*(?:json\s*)?$/i;
 
 export function isExampleAt(reply: string, start: number): boolean {
   return INTRODUCES_EXAMPLE.test(reply.slice(Math.max(0, start - CONTEXT_LENGTH), start));

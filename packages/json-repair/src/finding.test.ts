@@ -202,6 +202,7 @@ test.each([
   ['Here it is in JSON format: {"a":1}. Not {"a":0}.', { a: 1 }, ["several-values"]],
   ['{"a":1}\n{', { a: 1 }, ["surrounding-text"]],
   ['```json\n{"a": "hello```', { a: "hello" }, ["truncated"]],
+  ['Here: `{"a":"x"}` as asked.', { a: "x" }, []],
   ['{"a":1}<|end|>', { a: 1 }, []],
   ['{"a": [1, 2\nOops, once more:\n{"a": [1, 2, 3]}\nDone.', { a: [1, 2, 3] }, ["several-values"]],
   ['[{"a": "x"}, {"a": "y\n\nLet me redo it: [{"a": "x"}, {"a": "yz"}]', [{ a: "x" }, { a: "yz" }], ["several-values"]],

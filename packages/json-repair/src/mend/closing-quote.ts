@@ -33,7 +33,7 @@ export function evidenceOfEnd(source: Source, quoteAt: number, expected: readonl
   if (source.at(next) === PLUS) return joins(source, quoteAt, next) ? "weak" : "none";
   if (expected.length === 0) return "none";
   if (kind === "comma") return afterComma(source, quoteAt, next, expected);
-  if (endsContainer(kind, expected)) return afterClosers(source, next, expected);
+  if (endsContainer(kind, expected)) return afterClosers(source, quoteAt, next, expected);
 
   const apart = next > quoteAt + 1;
   const opening = looksOpening(source, quoteAt);
@@ -78,7 +78,7 @@ function endsWithRemark(source: Source, quoteAt: number, at: number, expected: r
   const next = source.skipBlank(end);
   const kind = source.kindAt(next);
   if (kind === "comma") return afterComma(source, quoteAt, next, expected) !== "none";
-  return !isCloser(kind) || afterClosers(source, next, expected) !== "none";
+  return !isCloser(kind) || afterClosers(source, quoteAt, next, expected) !== "none";
 }
 
 /** The `","` of `["split on "," or stop"]`: what it would open as the next item does not end as one. */
@@ -133,7 +133,7 @@ function afterComma(source: Source, quoteAt: number, commaAt: number, expected: 
   }
   const kind = source.kindAt(next);
   if (kind === "end" || source.ellipsisAt(next)) return "weak";
-  if (endsContainer(kind, expected)) return afterClosers(source, next, expected);
+  if (endsContainer(kind, expected)) return afterClosers(source, quoteAt, next, expected);
   const opening = looksOpening(source, quoteAt);
   const semicolon = source.at(commaAt) === SEMICOLON;
   if (expected[expected.length - 1] !== "}") {
@@ -147,7 +147,7 @@ function afterComma(source: Source, quoteAt: number, commaAt: number, expected: 
   return !opening && (kind === "quote" || kind === "{" || newLine) ? "weak" : "none";
 }
 
-function afterClosers(source: Source, from: number, expected: readonly Closer[]): Evidence {
+function afterClosers(source: Source, quoteAt: number, from: number, expected: readonly Closer[]): Evidence {
   let next = from;
   let last = from;
   let count = 0;
@@ -162,7 +162,7 @@ function afterClosers(source: Source, from: number, expected: readonly Closer[])
     return source.crossedLine || isOpener(source.kindAt(next)) || source.keyAt(next) === "quoted" ? "strong" : "weak";
   }
   if (source.keyAndColonAt(next)) return "weak";
-  if (kind === "quote" && next === last + 1) {
+  if (source.at(next) === source.text.charCodeAt(quoteAt) && next === last + 1) {
     // A quoted bracket, as in "use "}" to close", unless nothing follows.
     const after = source.kindAt(source.skipBlank(next + 1));
     return count >= expected.length && (after === "end" || source.crossedLine) ? "weak" : "none";
