@@ -169,7 +169,8 @@ try {
   );
   const fitAdds = (names: string): number => {
     const main = 'export * from "@kit/json-repair";';
-    const sizeOf = (code: string): number => browserSize(join(scratch, "projects/json-repair"), code, ["@cfworker/json-schema"]);
+    const sizeOf = (code: string): number =>
+      browserSize(join(scratch, "projects/json-repair"), code, ["@cfworker/json-schema"]);
     return Number((sizeOf(`${main} export ${names} from "@kit/json-repair/fit";`) - sizeOf(main)).toFixed(1));
   };
   const [fitting, allOfFit] = [fitAdds("{ fitJson, fitValue }"), fitAdds("*")];

@@ -14,7 +14,8 @@ import {
 } from "@tooling/command";
 import { extractEach } from "../extract-all.js";
 import { extractJsonText } from "../extract-json.js";
-import { jsonTextOf } from "../find/candidate.js";
+import { type Candidate, jsonTextOf } from "../find/candidate.js";
+import type { Fitted } from "../fit/check-fit.js";
 import { fitReply } from "../fit/fit-json.js";
 import { MAX_LENGTH } from "../options.js";
 import { explain } from "./explain.js";
@@ -41,6 +42,13 @@ Exit code: 0 if a value was read, 1 if the input (or a line of it) was refused, 
 
 /** A character takes up to three bytes per UTF-16 code unit. */
 const MAX_BYTES = 3 * MAX_LENGTH;
+
+/** What needed no fitting keeps the spelling of its numbers. */
+function fittedText({ input }: Fitted, chosen: Candidate): string {
+  return input === chosen.value && !chosen.isUnclosed && typeof input === "object"
+    ? jsonTextOf(chosen)
+    : JSON.stringify(input);
+}
 
 await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   const flag = { type: "boolean" } as const;
@@ -71,7 +79,7 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   function mend(text: string): Result<string[]> {
     const result =
       schema !== undefined
-        ? fitReply(text, schema, options, ({ input }) => JSON.stringify(input))
+        ? fitReply(text, schema, options, fittedText)
         : values.all
           ? extractEach(text, options, jsonTextOf)
           : extractJsonText(text, options);

@@ -41,7 +41,7 @@ fits(
     ['".5"', 0.5, "to-number"],
     ['"0,125"', 0.125, "guessed-separator"],
     ['"-$1,200.50"', -1200.5, "dropped-currency to-number"],
-    ['"€1.200"', 1.2, "dropped-currency guessed-separator"],
+    ['"€1.200"', 1200, "dropped-currency guessed-separator"],
     ...["10-20", "3k", "5 KGS", "50¢", "(5)", "1 2", "1,2,3", "½", "0x10", "12345678901234567890", "N/A"].map(
       (text) => [`"${text}"`, REFUSED, "schema"],
     ),
@@ -75,15 +75,21 @@ fits(
     ['"InProgress"', "in_progress", "to-member"],
     ['"None"', "none", "to-member"],
     ['"N/A"', null, "not-applicable"],
-    ...["12", "progress", "not in progress", "A+"].map((text) => [`"${text}"`, REFUSED]),
+    ...["12", "progress", "not in progress", "A+", "A*"].map((text) => [`"${text}"`, REFUSED]),
   ]),
 );
 fits(
   "a list of numbers",
   z.object({ v: z.array(z.number()) }),
   inKey([
-    ['"1, 2,3"', [1, 2, 3], "to-list to-number"],
+    ['"1,2,3"', [1, 2, 3], "to-list to-number"],
     ['"1,200"', REFUSED, "ambiguous"],
+    ['"100 200"', REFUSED, "ambiguous"],
+    ['"1 2 3"', [1, 2, 3]],
+    ['"1,200, 3,400"', [1200, 3400], "to-list guessed-separator"],
+    ['"1,5; 2,5"', [1.5, 2.5]],
+    ['"(1, 2)"', [1, 2]],
+    ['{"example": [1]}', REFUSED],
     ['"[1, 2"', REFUSED, "unreadable"],
     ['"none"', REFUSED],
     ['{"items": [1, "two"], "errors": []}', REFUSED],
@@ -143,6 +149,10 @@ fits("lists in a row", z.array(item), [
   [`[${A}]\n[{"sku": "B", "qty": 2}]`, [a, { sku: "B", qty: 2 }], "joined-values"],
   [`[${A}]\n[${A}, ${A}]`, [a], "several-values"],
   [`Use this:\n\`\`\`python\nsample = [${A}]\n\`\`\``, [a], "only-example"],
+]);
+fits("a value that may not be the answer", z.array(item), [
+  ["I cannot see it, so I cannot return [] or any items.", [], "only-example"],
+  [`Before: [${A}]\nAfter: {"sk`, [a], "several-values truncated"],
 ]);
 fits("a unit", z.object({ width_cm: z.number() }), [
   ['{"width_cm": "45.5 cm"}', { width_cm: 45.5 }, "dropped-unit to-number"],

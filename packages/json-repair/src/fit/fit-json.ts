@@ -1,15 +1,13 @@
 import { capDiagnostics, fail, isDeeperThan, ok, type Result } from "@kit/core";
-import type { JsonDiagnostic } from "../codes.js";
 import type { ExtractOptions } from "../extract-json.js";
 import { type Candidate, candidateOf } from "../find/candidate.js";
-import type { Found } from "../find/find-candidates.js";
-import { RANKS } from "../find/rank.js";
 import { otherData } from "../left-out.js";
 import { limitsOf, type RepairOptions, refuse, tooDeepMessage } from "../options.js";
 import { type Extraction, runPipeline } from "../pipeline.js";
 import { refusedByStrict } from "../strict.js";
 import { checkFit, type Fitted } from "./check-fit.js";
 import type { FitCode } from "./codes.js";
+import { doubtsAbout } from "./doubts.js";
 import { joinValues } from "./join-values.js";
 import { proseReader } from "./prose.js";
 import { type FitSchema, type OutputOf, prepare } from "./schema/prepare.js";
@@ -35,7 +33,7 @@ export function fitReply<T>(
   reply: unknown,
   schema: FitSchema,
   options: FitOptions,
-  output: (fitted: Fitted) => T,
+  output: (fitted: Fitted, chosen: Candidate) => T,
 ): Extraction<T, FitCode> {
   const prepared = prepare(schema);
   const { marker, finished, strict, prefer } = options;
@@ -56,8 +54,8 @@ export function fitReply<T>(
       const isTooDeep = candidate.place === "object" && isDeeperThan(candidate.value, limits.maxDepth);
       return isTooDeep ? refuse("too-deep", tooDeepMessage(limits)) : checkFit(candidate, prepared, limits);
     },
-    leftOut: (chosen, found) => [...otherData(chosen, found), ...partOfCode(chosen, found)],
-    output: (_, checked) => output(checked?.value as Fitted),
+    leftOut: (chosen, found) => [...otherData(chosen, found), ...doubtsAbout(chosen, found)],
+    output: (chosen, checked) => output(checked?.value as Fitted, chosen),
   });
 }
 
@@ -74,17 +72,4 @@ export function fitValue<S extends FitSchema>(
   if (!result.ok) return fail(capDiagnostics(result.diagnostics, limits.maxDiagnostics));
   const refused = refusedByStrict(result.diagnostics, options.strict);
   return refused ? fail(refused) : ok(result.value.output as OutputOf<S>, result.diagnostics);
-}
-
-/** Asked for data, a model may write a program, whose sample data fits the schema. */
-function partOfCode({ place, rank, start }: Candidate, { lines }: Found): JsonDiagnostic[] {
-  if (place !== "fence" || rank > RANKS.inCode) return [];
-  return [
-    {
-      code: "only-example",
-      severity: "warning",
-      message: "The value is a part of some code.",
-      ...lines.positionAt(start),
-    },
-  ];
 }

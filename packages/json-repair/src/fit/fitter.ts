@@ -113,7 +113,7 @@ export function createFitter(limits: Limits, spellings: Spellings, isCut: boolea
 }
 
 function readJsonString(text: string, options: ReadOptions): Fit | undefined {
-  const read = /^\s*[[{]/.test(text) ? readOnlyValue(text, options) : undefined;
+  const read = /^\s*(?:[[{]|\([^)]*,)/.test(text) ? readOnlyValue(text, options) : undefined;
   if (!read || read.isUnclosed || read.counts.has("ellipsis"))
     return read || STARTS_AS_JSON.test(text)
       ? faulty(

@@ -9,8 +9,10 @@ export function narrow(text: string): string {
 export function bare(text: string): string {
   const start = text.search(/[^\s*_`"'“”]/);
   if (start < 0) return "";
+  // The star of `A*` closes no emphasis.
+  const around = text.slice(0, start).includes("*") ? /[\s*_`"'“”.。]/ : /[\s_`"'“”.。]/;
   let end = text.length;
-  while (end > start && /[\s*_`"'“”.。]/.test(text.charAt(end - 1))) end--;
+  while (end > start && around.test(text.charAt(end - 1))) end--;
   return text.slice(start, end);
 }
 

@@ -4,7 +4,9 @@ import { resembles } from "../recognize.js";
 import { hasKind, type ListShape } from "../shape.js";
 import { readAsNothing } from "./null.js";
 
-const SEPARATOR = /[,;、，\n]/;
+/** The first that the text has is the one, so "1,5; 2,5" has two items. */
+const SEPARATORS: readonly RegExp[] = [/[;|、，\n]/, /,\s/, /,/];
+const SPACE_BETWEEN_NUMBERS = /(?<=\d) +(?=-?\d)/;
 
 export function fitList(value: unknown, shape: ListShape, fitter: Fitter): Fit {
   if (!Array.isArray(value)) return mismatch(value, shape);
@@ -32,10 +34,13 @@ export function makeList(value: unknown, shape: ListShape, fitter: Fitter, spell
   }
   const item = fitter.fitInPlace(value, itemShape, spelling);
   const isText = hasKind(itemShape, "string", "any");
-  const hasSeparator = typeof value === "string" && SEPARATOR.test(value);
-  if (hasSeparator && !isText) {
-    if (item.faults > 0) return asList(value.split(SEPARATOR).map((part) => part.trim()));
-    // "1,200" is one number or two.
+  const separator =
+    typeof value === "string"
+      ? [...SEPARATORS, ...(isText ? [] : [SPACE_BETWEEN_NUMBERS])].find((each) => each.test(value))
+      : undefined;
+  if (separator && !isText && typeof value === "string") {
+    if (item.faults > 0) return asList(value.split(separator).map((part) => part.trim()));
+    // "1,200" and "100 200" are one number or two.
     if (typeof item.value === "number" && !/\.\d/.test(value))
       return faulty(value, "ambiguous", `${show(value)} may be one number or several. Write a list.`);
   }
@@ -43,7 +48,7 @@ export function makeList(value: unknown, shape: ListShape, fitter: Fitter, spell
   const parts = new Parts();
   const items = [parts.add(0, item)];
   return after(
-    hasSeparator && isText ? "one-item" : "to-list",
+    separator && isText ? "one-item" : "to-list",
     `Read ${show(value)} as a list of one.`,
     parts.finish(items, () => items),
   );

@@ -22,6 +22,8 @@ const SPELLINGS: readonly { readonly example: string; readonly pattern: RegExp; 
 /** Twelve, or in much of Europe twelve thousand. */
 const MAY_BE_THOUSANDS = /^[1-9]\d{0,2}\.\d{3}$/;
 
+const EURO_THOUSANDS = { example: "1.200 €", pattern: /^(.*)$/, isGuess: true };
+
 const ALSO_UNIT_OR_WORD = /KGS|CUP|ALL|TOP/;
 let currencyCodes: readonly string[] | undefined;
 
@@ -39,7 +41,8 @@ export function readNumber(written: string, wantsInteger = false): Fit | undefin
   )
     return undefined;
 
-  const spelling = SPELLINGS.find(({ pattern }) => pattern.test(digits));
+  const isEuroThousands = MAY_BE_THOUSANDS.test(digits) && currencies.some((sign) => /€|eur/i.test(sign));
+  const spelling = isEuroThousands ? EURO_THOUSANDS : SPELLINGS.find(({ pattern }) => pattern.test(digits));
   const [, whole = "", fraction = "0"] = spelling?.pattern.exec(digits) ?? [];
   const size = spelling
     ? Number(`${whole.replace(/\D/g, "")}.${fraction}`)
@@ -47,7 +50,9 @@ export function readNumber(written: string, wantsInteger = false): Fit | undefin
       ? Number(digits)
       : Number.NaN;
   const mayBeThousands =
-    MAY_BE_THOUSANDS.test(digits) && (wantsInteger || currencies.length > 0 || digits.endsWith("000"));
+    !isEuroThousands &&
+    MAY_BE_THOUSANDS.test(digits) &&
+    (wantsInteger || currencies.length > 0 || digits.endsWith("000"));
   const isExact = /e/i.test(digits) ? Number.isFinite(size) : size <= Number.MAX_SAFE_INTEGER;
   if (!isExact || (wantsInteger && (mayBeThousands || !Number.isInteger(size)))) return undefined;
 
@@ -67,7 +72,7 @@ export function fitNumber(value: unknown, shape: Shape): Fit {
 
 /** `"45 cm"` for `width_cm` or `widthCm`, whose name has that unit. */
 export function readWithUnit(value: unknown, name: string, shape: Shape): Fit | undefined {
-  const unit = /(?:(?<=_)[a-z]+|(?<=[a-z])[A-Z][a-z]*)$/.exec(name)?.[0];
+  const unit = /(?<!_per_|Per)(?:(?<=_)[a-z]+|(?<=[a-z])[A-Z][a-z]*)$/.exec(name)?.[0];
   if (
     !unit ||
     typeof value !== "string" ||

@@ -13,6 +13,8 @@ import { type Spellings, withSpellings } from "../fitter.js";
 export interface RawCall {
   readonly name: string;
   readonly arguments: unknown;
+  /** A key beside the name and the arguments, which may be an argument that a misplaced brace left outside. */
+  readonly strayKey?: string;
 }
 
 /** Calls that were read, and where the text goes on. */
@@ -21,6 +23,7 @@ export type Calls = Result<{ readonly calls: readonly RawCall[]; readonly end: n
 export const TOOL_NAME = String.raw`[A-Za-z_][\w.-]{0,100}`;
 /** After these a value may lack its end, or a part. No tool may run on it. */
 export const UNSAFE_TO_RUN: readonly FitCode[] = ["truncated", "ellipsis", "missing-quote", "last-resort"];
+const ABOUT_THE_CALL = /^(?:name|tool|tool_name|function|(?:(?:tool_)?call_)?id|type|index|thought|reasoning)$/;
 const ARGUMENT_KEYS = ["arguments", "parameters", "args", "input"];
 
 export function cutCall(): Extract<Calls, { ok: false }> {
@@ -86,9 +89,7 @@ export function callsOf(value: unknown, mayLackArguments: boolean): RawCall[] | 
   const name = value.name ?? value.tool_name ?? value.tool ?? inner;
   const key = ARGUMENT_KEYS.find((each) => Object.hasOwn(value, each));
   if (typeof name !== "string") return undefined;
-  if (key !== undefined) return [{ name, arguments: value[key] ?? {} }];
-  // Arguments beside the name would be lost.
-  return mayLackArguments && Object.keys(value).every((each) => /^(?:name|id|type)$/.test(each))
-    ? [{ name, arguments: {} }]
-    : undefined;
+  if (key === undefined && !mayLackArguments) return undefined;
+  const strayKey = Object.keys(value).find((each) => each !== key && !ABOUT_THE_CALL.test(each));
+  return [{ name, arguments: (key && value[key]) ?? {}, strayKey }];
 }

@@ -5,7 +5,7 @@ import { refusedByStrict } from "../../strict.js";
 import { checkFit } from "../check-fit.js";
 import type { FitCode } from "../codes.js";
 import { type FitSchema, type OutputOf, prepare } from "../schema/prepare.js";
-import { CallText, UNSAFE_TO_RUN } from "./call.js";
+import { badCall, CallText, UNSAFE_TO_RUN } from "./call.js";
 import { findCalls } from "./find-calls.js";
 
 export type Tools = Readonly<Record<string, FitSchema>>;
@@ -40,6 +40,10 @@ export function extractToolCalls<T extends Tools | undefined = undefined>(
   const text = new CallText(reply, limits);
   const found = findCalls(text);
   if (!found.ok) return found;
+
+  const stray = found.value.find(({ strayKey }) => strayKey !== undefined);
+  if (stray)
+    return badCall(`The call of ${quote(stray.name)} has ${quote(stray.strayKey ?? "")} outside its arguments.`);
 
   const diagnostics = [...found.diagnostics];
   const calls = found.value.map(({ name: written, arguments: given }, i) => {

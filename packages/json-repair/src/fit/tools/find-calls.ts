@@ -1,9 +1,9 @@
 // One pass over a reply, in which each call takes its own text, so that a mark inside an argument is none.
 
 import { fail, ok, type Result } from "@kit/core";
-import { isExampleAt } from "../../examples.js";
 import { describe } from "../../find/describe.js";
 import { endOfReasoning, isMention, REASONING_MARK } from "../../find/reasoning.js";
+import { HEAD_LENGTH } from "../../find/sighting.js";
 import { matchAt, skipSpace } from "../../find/text.js";
 import { ValueReader } from "../../find/value-reader.js";
 import { isObject } from "../../is-object.js";
@@ -11,16 +11,20 @@ import { refuse } from "../../options.js";
 import type { FitCode, FitDiagnostic } from "../codes.js";
 import { isEchoOfSchema } from "../recognize.js";
 import { ANY } from "../shape.js";
-import { type Calls, type CallText, callsOf, cutCall, type RawCall } from "./call.js";
-import { FORMS, OPENING_MARKS } from "./forms.js";
+import { badCall, type Calls, type CallText, callsOf, cutCall, type RawCall } from "./call.js";
+import { FORMS, type Form, OPENING_MARKS } from "./forms.js";
+import { isQuotedAt, RESULT_END, RESULT_START, sentenceGoesOn } from "./quoted.js";
 
+const JSON_START = String.raw`\[?\s{0,9}\{\s{0,80}(?:["']|name\b|$)`;
+/** Each alternative is a group: the forms in their order, and then these three. */
 const LANDMARKS = new RegExp(
-  [...FORMS.map(({ starts }) => starts), REASONING_MARK, String.raw`\[?\s{0,9}\{\s{0,80}(?:["']|name\b|$)`]
+  [...FORMS.map(({ starts }) => starts), REASONING_MARK, RESULT_START, JSON_START]
     .map((source) => `(${source})`)
     .join("|"),
   "g",
 );
 const SHORTEST_MARK_START = 4;
+const ENDS_IN_HEADER = /<\|start\|>assistant(?!.*<\|message\|>).*$/;
 
 interface Group {
   calls: RawCall[];
@@ -33,42 +37,51 @@ export function findCalls(text: CallText): Result<RawCall[], FitCode> {
   const reader = new ValueReader(reply, text.options);
   const marked: Group = { calls: [], diagnostics: [] };
   const plain: Group = { calls: [], diagnostics: [] };
+  const leftOut: FitDiagnostic[] = [];
   let failure: readonly FitDiagnostic[] | undefined;
 
-  function take(group: Group, read: Calls, at: number): number {
+  // Each of these gives the offset to go on from.
+
+  function take(group: Group, read: Calls, at: number, isQuoted: boolean): number {
     const placed = read.diagnostics.map((each) => ({ ...lines.positionAt(at), ...each }));
     if (!read.ok) {
       failure = placed;
       return reply.length;
     }
-    for (const call of read.value.calls) group.calls.push(call);
-    group.diagnostics.push(...placed);
+    if (isQuoted)
+      leftOut.push({
+        code: "only-example",
+        severity: "warning",
+        message: "Left out a call that is only quoted, defined or given as an example.",
+        ...lines.positionAt(at),
+      });
+    else {
+      for (const call of read.value.calls) group.calls.push(call);
+      group.diagnostics.push(...placed);
+    }
     return read.value.end;
+  }
+
+  function atForm(form: Form, at: number, found: string): number {
+    const read = form.read(text, at, found);
+    const isInSentence =
+      found.startsWith("[") && found !== "[TOOL_CALLS]" && read.ok && sentenceGoesOn(reply, read.value.end);
+    return take(marked, read, at, isInSentence || isQuotedAt(reply, at));
   }
 
   function atJson(start: number): number {
     const read = reader.read(start, false);
+    const { end } = read;
     const calls = callsOf(read.value, false);
     const isBroken = read.problem !== undefined || read.isUnclosed;
     const mayBeCall = isBroken
-      ? read.end === reply.length || /["'](?:arguments|parameters)["']/.test(reply.slice(start, read.end))
+      ? end === reply.length || /["'](?:arguments|parameters)["']/.test(reply.slice(start, end))
       : calls !== undefined;
-    if (!mayBeCall) return read.end;
-    if (
-      !isBroken &&
-      (isExampleAt(reply, start) ||
-        calls?.some((call) => isObject(call.arguments) && isEchoOfSchema(call.arguments, ANY)))
-    ) {
-      plain.diagnostics.push({
-        code: "only-example",
-        severity: "warning",
-        message: "Left out what is given as an example or a definition of a call.",
-        ...lines.positionAt(start),
-      });
-      return read.end;
-    }
+    if (!mayBeCall) return end;
+    const isDefinition = calls?.some((call) => isObject(call.arguments) && isEchoOfSchema(call.arguments, ANY));
     const accepted = text.accept(read);
-    return take(plain, accepted.ok ? ok({ calls: calls ?? [], end: read.end }, accepted.diagnostics) : accepted, start);
+    const isQuoted = isDefinition || isQuotedAt(reply, start) || sentenceGoesOn(reply, end);
+    return take(plain, accepted.ok ? ok({ calls: calls ?? [], end }, accepted.diagnostics) : accepted, start, isQuoted);
   }
 
   function atReasoningMark(mark: string, from: number): number {
@@ -87,29 +100,30 @@ export function findCalls(text: CallText): Result<RawCall[], FitCode> {
     return from;
   }
 
-  for (let match = matchAt(LANDMARKS, reply, 0); match && !reader.fatal; ) {
-    const { 0: found, index } = match;
-    const group = match.findIndex((part, i) => i > 0 && part !== undefined) - 1;
-    let next = index + found.length;
-    const form = FORMS[group];
-    const isJson = group > FORMS.length;
-    if (isJson || !isMention(reply, index, next)) {
-      if (!isJson && !form) next = atReasoningMark(found, next);
-      else next = form ? take(marked, form.read(text, index, found), index) : atJson(skipSpace(reply, index));
-    }
-    match = matchAt(LANDMARKS, reply, next);
+  function pastResult(from: number): number {
+    const end = matchAt(RESULT_END, reply, from) as RegExpExecArray;
+    return end.index + end[0].length;
   }
+
+  function atLandmark(match: RegExpExecArray): number {
+    const { 0: found, index } = match;
+    const [mark, result, json] = match.slice(FORMS.length + 1);
+    const after = index + found.length;
+    if (json) return atJson(skipSpace(reply, index));
+    if (isMention(reply, index, after)) return after;
+    if (mark) return atReasoningMark(mark, after);
+    return result ? pastResult(after) : atForm(FORMS.find((_, i) => match[i + 1]) as Form, index, found);
+  }
+
+  for (let match = matchAt(LANDMARKS, reply, 0); match && !reader.fatal; )
+    match = matchAt(LANDMARKS, reply, atLandmark(match));
   if (reader.fatal) return fail(describe(reader.fatal, reply, lines, text.options.limits));
   if (failure) return fail(failure);
   const endsInMark = (mark: string): boolean =>
     [...mark].some((_, i) => i >= SHORTEST_MARK_START && reply.endsWith(mark.slice(0, i)));
-  if (OPENING_MARKS.some(endsInMark)) return cutCall();
-  if (marked.calls.length === 0) return ok(plain.calls, plain.diagnostics);
-  const message = "Left out JSON that has the form of a call, and not the mark that the other calls have.";
-  return ok(
-    marked.calls,
-    plain.calls.length > 0
-      ? [...marked.diagnostics, { code: "several-values", severity: "warning", message }]
-      : marked.diagnostics,
-  );
+  if (OPENING_MARKS.some(endsInMark) || ENDS_IN_HEADER.test(reply.slice(-HEAD_LENGTH))) return cutCall();
+  if (marked.calls.length > 0 && plain.calls.length > 0)
+    return badCall("Some calls have a mark, and some are bare JSON. Write all in one form.");
+  const { calls, diagnostics } = marked.calls.length > 0 ? marked : plain;
+  return ok(calls, [...diagnostics, ...leftOut]);
 }

@@ -6,7 +6,7 @@ import type { FitDiagnostic } from "../codes.js";
 import { badCall, type Calls, type CallText, callsOf, cutCall, type RawCall, TOOL_NAME } from "./call.js";
 import { PYTHON_CALLS, readPythonCalls } from "./python-calls.js";
 
-interface Form {
+export interface Form {
   /** A reply in this form. The tests run it. */
   readonly example: string;
   /** The source of a pattern for its start, with no capturing group. */
@@ -61,13 +61,15 @@ function readNamed(text: CallText, name: string, from: number, closer?: string):
   if (text.reply[start] !== "{")
     return start === text.reply.length ? cutCall() : badCall(`The arguments of ${quote(name)} are no JSON object.`);
   const read = text.readJson(start, closer);
+  if (read.ok && matchAt(/\s*,?\s*\{/y, text.reply, read.value.end))
+    return badCall(`${quote(name)} has two objects of arguments.`);
   return read.ok ? ok({ calls: [{ name, arguments: read.value.value }], end: read.value.end }, read.diagnostics) : read;
 }
 
 function readAfterMark(text: CallText, at: number, mark: string): Calls {
   const { reply } = text;
   const start = at + mark.length + (matchAt(/\s*(?:```\w*\s*)?/y, reply, at + mark.length)?.[0].length ?? 0);
-  if (reply.startsWith("<function=", start)) return ok({ calls: [], end: start });
+  if (reply.startsWith("<function=", start)) return readFunctionTag(text, start, "<function=");
   if (matchAt(PYTHON_START, reply, start)) return readPythonCalls(text, start);
   const named = matchAt(MISTRAL_NAME, reply, start);
   if (named) return readNamed(text, named[1] as string, start + named[0].length);
@@ -107,7 +109,7 @@ function readFunctionTag(text: CallText, at: number, mark: string): Calls {
     const closing = matchAt(PARAMETER_END, reply, from);
     if (!closing) break;
     const [key, value] = [opening[1] as string, reply.slice(from, closing.index)];
-    if (parameters.has(key) || /\n<(?:parameter|function)=/.test(value))
+    if (parameters.has(key) || /<parameter=|\n<function=/.test(value))
       return badCall(`The parameter ${quote(key)} is repeated, or lacks its </parameter>.`);
     parameters.set(key, value);
     next = closing.index + closing[0].length;
