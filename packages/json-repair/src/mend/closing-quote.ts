@@ -52,8 +52,8 @@ export function evidenceOfEnd(source: Source, quoteAt: number, expected: readonl
 }
 
 /**
- * For the fast lane: whether a string with no quote in it ends here, with no `+` to join it to another. The two
- * commonest ways to go on are `afterComma` and `afterClosers` cut short, and all else is asked in full.
+ * For the fast lane: whether a string with no quote in it ends here, with no `+` to join it to another. The
+ * commonest ways to go on are `evidenceOfEnd` cut short, and all else is asked in full.
  */
 export function endsPlainString(source: Source, quoteAt: number, expected: readonly Closer[]): boolean {
   const { text } = source;
@@ -67,7 +67,9 @@ export function endsPlainString(source: Source, quoteAt: number, expected: reado
   const opensString = code === text.charCodeAt(quoteAt);
   if (hasComma && (opensString || (newLine && isLowerCase(code))) && !looksOpening(source, quoteAt)) return true;
   if (closesJson(code) && text.charCodeAt(next + 1) === COMMA) return true;
-  const isPlain = hasComma || closesJson(code) || (newLine && opensString && expected.at(-1) !== ")");
+  const lacksComma = !hasComma && newLine && opensString && expected[expected.length - 1] !== ")";
+  if (lacksComma && !looksOpening(source, quoteAt) && !isDigit(text.charCodeAt(quoteAt - 1))) return true;
+  const isPlain = hasComma || lacksComma || closesJson(code);
   return isPlain && evidenceOfEnd(source, quoteAt, expected) !== "none" && !source.mustWait();
 }
 
