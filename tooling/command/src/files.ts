@@ -1,6 +1,6 @@
 // Batches of small files. Node reads these several times faster with its synchronous calls.
 import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
-import { join, sep } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { type Diagnostic, fail, type Result } from "@kit/core";
 import { decodeUtf8, tooLarge, unreadable } from "./read.js";
 import { realPath } from "./same-file.js";
@@ -19,12 +19,14 @@ const OTHER_FILE: Diagnostic = { code: "other-file", severity: "error", message:
  * and a file that is reached twice comes once.
  */
 function* listFiles(paths: readonly string[], wanted: RegExp): Generator<Listed> {
+  /** Folders, and files that were named or linked to. A file of a folder is known by its folder, to save memory. */
   const seen = new Set<string>();
   function isNew(real: string): boolean {
     if (seen.has(real)) return false;
     seen.add(real);
     return true;
   }
+  const isNewFile = (real: string): boolean => !(seen.has(dirname(real)) && wanted.test(real)) && isNew(real);
   function* walk(folder: string, realFolder: string): Generator<Listed> {
     try {
       for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
@@ -34,7 +36,7 @@ function* listFiles(paths: readonly string[], wanted: RegExp): Generator<Listed>
           if (!LEFT_OUT_FOLDER.test(entry.name) && isNew(real)) yield* walk(file, real);
         } else if (!wanted.test(entry.name) || !(entry.isFile() || statOf(file)?.isFile())) {
           yield { file, problem: OTHER_FILE };
-        } else if (isNew(entry.isFile() ? real : realPath(file))) yield { file };
+        } else if (entry.isFile() ? !seen.has(real) : isNewFile(realPath(file))) yield { file };
       }
     } catch (error) {
       yield { file: folder, problem: unreadable(error) };
@@ -42,9 +44,9 @@ function* listFiles(paths: readonly string[], wanted: RegExp): Generator<Listed>
   }
   for (const path of paths) {
     const real = realPath(path);
-    if (!isNew(real)) continue;
-    if (statOf(path)?.isDirectory()) yield* walk(path, real);
-    else yield { file: path };
+    const stats = path === "-" ? undefined : statOf(path);
+    if (stats?.isDirectory()) yield* isNew(real) ? walk(path, real) : [];
+    else if (stats ? isNewFile(real) : isNew(real)) yield { file: path };
   }
 }
 

@@ -1,5 +1,5 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { commandOf, repository, runBuilt, scratch } from "@tooling/testing";
 import { expect, test } from "vitest";
@@ -51,6 +51,7 @@ test("a report may be written beside the logs, twice", () => {
 
 test("a folder or a file that is named twice counts once", () => {
   const cwd = scratch(FILES);
+  symlinkSync(join(cwd, LOG), join(cwd, "logs/a-link.json"));
   const logs = runBuilt("log-schema", ["validate", "--json", LOG, "logs", "./logs/", join(cwd, "logs")], { cwd });
   const answers = runBuilt("answer-md", ["export", "answers", ".", "answers/a.md"], { cwd });
   expect([JSON.parse(logs.stdout).read, answers.stderr]).toEqual([1, expect.stringContaining("Left out: 1 INVALID")]);
