@@ -8,6 +8,9 @@ importers:
 
   .:
     dependencies:
+      '@cfworker/json-schema':
+        specifier: ^4.1.8
+        version: 4.1.8
       '@modelcontextprotocol/server':
         specifier: ^2.6.0
         version: 2.6.0
