@@ -20,6 +20,7 @@ const plain = JSON.parse(JSON.stringify(z.toJSONSchema(schema, { io: "input" }))
 const validator = new Validator(structuredClone(plain), "2020-12");
 const baml = bamlParser(plain as PlainSchema);
 const LARGEST_FOR_BAML = 1e5;
+const ROUNDS = { small: 41, large: 9 };
 const ITEM_LENGTH = 170;
 
 /** The bent text has only what BAML also reads: numbers and booleans as strings, and members in capitals. */
@@ -49,14 +50,17 @@ const rows = Object.entries({ "1 KB": 1e3, "10 KB": 1e4, "100 KB": 1e5, "1 MB": 
     const withBaml = size <= LARGEST_FOR_BAML;
     deepStrictEqual(unwrap(fitJson(bent, schema)), JSON.parse(clean));
     if (withBaml) deepStrictEqual(baml(bent), JSON.parse(clean));
-    const took = measure({
-      kit: () => fitJson(clean, schema),
-      zod: () => schema.parse(JSON.parse(clean)),
-      kitPlain: () => fitJson(clean, plain),
-      plain: () => validator.validate(JSON.parse(clean)),
-      fitting: () => fitJson(bent, schema),
-      baml: () => withBaml && baml(bent),
-    });
+    const took = measure(
+      {
+        kit: () => fitJson(clean, schema),
+        zod: () => schema.parse(JSON.parse(clean)),
+        kitPlain: () => fitJson(clean, plain),
+        plain: () => validator.validate(JSON.parse(clean)),
+        fitting: () => fitJson(bent, schema),
+        baml: () => withBaml && baml(bent),
+      },
+      withBaml ? ROUNDS.small : ROUNDS.large,
+    );
     const growth = took.fitting / tenthTook;
     tenthTook = took.fitting;
     return {

@@ -29,6 +29,8 @@ export function choose<T, Code extends string>(
   check: Check<T, Code> | undefined,
   prefer: ((value: unknown) => boolean) | undefined,
 ): Choice<T, Code> {
+  const only = found.candidates.length === 1 ? found.candidates[0] : undefined;
+  if (only) return { candidate: only, checked: only.problem ? undefined : check?.(only) };
   const contenders = withoutExamples(inOrder(found), found.reply);
   const ordered = check ? contenders : inOrder(found);
   const best = contenders[0] as Candidate;

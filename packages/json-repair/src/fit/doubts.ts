@@ -6,6 +6,7 @@ import { RANKS } from "../find/rank.js";
 /** Signs that a value which fits is not the answer. */
 export function doubtsAbout(chosen: Candidate, { candidates, reply, lines }: Found): JsonDiagnostic[] {
   const { place, rank, start, value, isAlone } = chosen;
+  if (place === "whole" && candidates.length === 1) return [];
   const warning = (code: JsonCode, message: string, at: number): JsonDiagnostic[] => [
     { code, severity: "warning", message, ...lines.positionAt(at) },
   ];
