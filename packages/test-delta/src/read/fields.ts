@@ -20,18 +20,6 @@ export function textOf(value: unknown): string {
     : value;
 }
 
-/** With forward slashes, and from `root` where it is under it. */
-export function relativeTo(root: string, path: string): string {
-  const plain = (path.includes("\\") ? path.replaceAll("\\", "/") : path).replace("file://", "");
-  return root && plain.startsWith(root) && plain[root.length] === "/" ? plain.slice(root.length + 1) : plain;
-}
-
-/** Thrown by a reader for input that is not of its format, and caught by `readTestRun`. */
-export class BadReport extends Error {
-  constructor(
-    message: string,
-    readonly place: { readonly path?: (string | number)[]; readonly line?: number; readonly column?: number } = {},
-  ) {
-    super(message);
-  }
+export function countOf(value: unknown): number {
+  return typeof value === "number" ? value : 0;
 }

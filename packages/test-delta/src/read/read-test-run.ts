@@ -1,10 +1,10 @@
 import { type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
-import type { TestCase, TestRun } from "../test-run.js";
-import { readCtrf } from "./ctrf.js";
-import { BadReport, type Fields, fieldsOf, relativeTo } from "./fields.js";
-import { readJest } from "./jest.js";
-import { readJunit } from "./junit.js";
-import { readPytest } from "./pytest.js";
+import { relativeTo } from "../paths.js";
+import type { TestRun } from "../test-run.js";
+import { withDistinctIds } from "./distinct-ids.js";
+import { fieldsOf } from "./fields.js";
+import { BadReport, type Report } from "./format.js";
+import { READERS } from "./formats/index.js";
 
 export const FORMATS = ["pytest", "junit", "jest", "vitest", "ctrf"] as const;
 export const MAX_LENGTH: number = 256 * 2 ** 20;
@@ -35,21 +35,12 @@ export function readTestRun(
   const start = text?.trimStart() ?? "";
   const expected = "Expected JUnit XML, or the JSON of pytest-json-report, Jest, Vitest or CTRF";
   try {
-    if (start.startsWith("<") && (format ?? "junit") === "junit") return finish(readJunit(start, base));
-    if (text !== undefined && !start.startsWith("{"))
-      return refuse("unknown-format", `${expected}; got ${start ? quote(start) : "empty text"}.`);
-    const fields = fieldsOf(text === undefined ? report : JSON.parse(start));
-    const found = formatOf(fields);
-    if (!found)
-      return refuse(
-        "unknown-format",
-        `${expected}; got the keys ${quote(Object.keys(fields).slice(0, 8).join(", "), 80)}.`,
-      );
-    if (format && found !== format.replace("vitest", "jest"))
-      return refuse("unknown-format", `This is a report of ${found}, not of ${format}.`);
-    return finish(
-      found === "pytest" ? readPytest(fields) : found === "jest" ? readJest(fields, base) : readCtrf(fields, base),
-    );
+    const parsed: Report = { text: start, json: fieldsOf(start.startsWith("{") ? JSON.parse(start) : report) };
+    const reader = READERS.find(({ detect }) => detect(parsed));
+    if (!reader) return refuse("unknown-format", `${expected}; got ${describe(parsed, text === undefined)}.`);
+    if (format && reader.name !== format.replace("vitest", "jest"))
+      return refuse("unknown-format", `This is a report of ${reader.name}, not of ${format}.`);
+    return finish(reader.read(parsed, base));
   } catch (error) {
     if (error instanceof BadReport) return refuse("bad-report", error.message, error.place);
     if (error instanceof SyntaxError) return refuse("not-json", `The report is cut off or not JSON: ${error.message}.`);
@@ -57,32 +48,21 @@ export function readTestRun(
   }
 }
 
-function formatOf({ testResults, results, tests, exitcode, summary }: Fields): "pytest" | "jest" | "ctrf" | undefined {
-  if (Array.isArray(testResults)) return "jest";
-  if (Array.isArray(fieldsOf(results).tests)) return "ctrf";
-  return Array.isArray(tests) || (exitcode !== undefined && summary) ? "pytest" : undefined;
+function describe({ text, json }: Report, cameParsed: boolean): string {
+  if (cameParsed || text.startsWith("{")) return `the keys ${quote(Object.keys(json).slice(0, 8).join(", "), 80)}`;
+  return text ? quote(text) : "empty text";
 }
 
 function finish({ tests, gaps = [] }: TestRun): Result<TestRun, ReadCode> {
   const diagnostics = gaps.map(
     (message): Diagnostic<ReadCode> => ({ code: "incomplete-run", severity: "warning", message }),
   );
-  const ids = new Set<string>();
-  const repeats = new Map<string, number>();
-  const distinct = tests.map((test): TestCase => {
-    let { id } = test;
-    while (ids.size === ids.add(id).size) {
-      repeats.set(test.id, (repeats.get(test.id) ?? 1) + 1);
-      id = `${test.id} #${repeats.get(test.id)}`;
-    }
-    return id === test.id ? test : { ...test, id };
-  });
-  const [repeated] = repeats.keys();
-  if (repeated !== undefined)
+  const { tests: distinct, repeated } = withDistinctIds(tests);
+  if (repeated[0] !== undefined)
     diagnostics.push({
       code: "duplicate-id",
       severity: "info",
-      message: `${repeats.size} names occur more than once, such as ${quote(repeated, 80)}. Later ones got #2 and so on.`,
+      message: `${repeated.length} names occur more than once, such as ${quote(repeated[0], 80)}. Later ones got #2 and so on.`,
     });
   const bare = tests.filter(({ failure }) => failure && failure.frames.length === 0).length;
   if (bare > 0)

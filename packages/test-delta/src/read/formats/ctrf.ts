@@ -1,9 +1,14 @@
 // The Common Test Report Format.
-import type { TestCase, TestRun } from "../test-run.js";
-import { BadReport, type Fields, fieldsOf, listOf, relativeTo, textOf } from "./fields.js";
-import { readFailure } from "./read-failure.js";
 
-export function readCtrf(report: Fields, root: string): TestRun {
+import { relativeTo } from "../../paths.js";
+import type { TestCase, TestRun } from "../../test-run.js";
+import { readFailure } from "../../trace/read-failure.js";
+import { fieldsOf, listOf, textOf } from "../fields.js";
+import { BadReport, type Format, type Report } from "../format.js";
+
+export const ctrf: Format = { name: "ctrf", detect: ({ json }) => Array.isArray(fieldsOf(json.results).tests), read };
+
+function read({ json: report }: Report, root: string): TestRun {
   let undecided = 0;
   const tests = listOf(fieldsOf(report.results).tests).map((given, i): TestCase => {
     const { name, status, message, trace, filePath, suite, flaky, stdout, stderr } = fieldsOf(given);

@@ -1,7 +1,10 @@
 // The report of pytest-json-report.
-import type { Failure, Outcome, TestCase, TestRun } from "../test-run.js";
-import { BadReport, type Fields, fieldsOf, listOf, relativeTo, textOf } from "./fields.js";
-import { readFailure } from "./read-failure.js";
+
+import { relativeTo } from "../../paths.js";
+import type { Failure, Outcome, TestCase, TestRun } from "../../test-run.js";
+import { readFailure } from "../../trace/read-failure.js";
+import { countOf, type Fields, fieldsOf, listOf, textOf } from "../fields.js";
+import { BadReport, type Format, type Report } from "../format.js";
 
 const OUTCOMES = new Map<unknown, Outcome>([
   ["passed", "passed"],
@@ -17,7 +20,13 @@ const EXIT_CODES = new Map<unknown, string>([
   [4, "pytest was called wrongly (exit code 4)."],
 ]);
 
-export function readPytest(report: Fields): TestRun {
+export const pytest: Format = {
+  name: "pytest",
+  detect: ({ json }) => Array.isArray(json.tests) || (json.exitcode !== undefined && Boolean(json.summary)),
+  read,
+};
+
+function read({ json: report }: Report): TestRun {
   const root = relativeTo("", textOf(report.root));
   const tests = listOf(report.tests).map((given, i): TestCase => {
     const test = fieldsOf(given);
@@ -80,10 +89,6 @@ export function readPytest(report: Fields): TestRun {
     gaps.push("pytest failed (exit code 1), but the report shows no failure. --json-report-omit may have left it out.");
   }
   return { tests, gaps: gaps.filter((gap) => gap !== undefined) };
-}
-
-function countOf(value: unknown): number {
-  return typeof value === "number" ? value : 0;
 }
 
 function failureOf({ crash, longrepr, traceback }: Fields, root: string): Failure {

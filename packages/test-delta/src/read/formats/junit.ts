@@ -1,7 +1,9 @@
 import { SaxesParser } from "saxes";
-import type { Outcome, TestCase, TestRun } from "../test-run.js";
-import { BadReport, relativeTo, textOf } from "./fields.js";
-import { readFailure } from "./read-failure.js";
+import { relativeTo } from "../../paths.js";
+import type { Outcome, TestCase, TestRun } from "../../test-run.js";
+import { readFailure } from "../../trace/read-failure.js";
+import { textOf } from "../fields.js";
+import { BadReport, type Format, type Report } from "../format.js";
 
 type Attributes = Readonly<Record<string, string | undefined>>;
 
@@ -18,7 +20,9 @@ interface OpenCase {
 /** Runners put raw colour codes in their XML. An entity of a DTD is left as it was written. */
 const HARMLESS = /disallowed character\.|malformed character entity|undefined entity/;
 
-export function readJunit(xml: string, root: string): TestRun {
+export const junit: Format = { name: "junit", detect: ({ text }) => text.startsWith("<"), read };
+
+function read({ text: xml }: Report, root: string): TestRun {
   const parser = new SaxesParser();
   const tests: TestCase[] = [];
   const elements: string[] = [];

@@ -1,9 +1,14 @@
 // The JSON of Jest, which Vitest writes too.
-import type { TestCase, TestRun } from "../test-run.js";
-import { BadReport, type Fields, fieldsOf, listOf, relativeTo, textOf } from "./fields.js";
-import { readFailure } from "./read-failure.js";
 
-export function readJest(report: Fields, root: string): TestRun {
+import { relativeTo } from "../../paths.js";
+import type { TestCase, TestRun } from "../../test-run.js";
+import { readFailure } from "../../trace/read-failure.js";
+import { fieldsOf, listOf, textOf } from "../fields.js";
+import { BadReport, type Format, type Report } from "../format.js";
+
+export const jest: Format = { name: "jest", detect: ({ json }) => Array.isArray(json.testResults), read };
+
+function read({ json: report }: Report, root: string): TestRun {
   const tests = listOf(report.testResults).flatMap((given, i): TestCase[] => {
     const file = fieldsOf(given);
     if (typeof file.name !== "string") throw new BadReport("A test file lacks its name.", { path: ["testResults", i] });
