@@ -13,7 +13,8 @@ import {
 } from "@tooling/command";
 import { mergeRuns } from "../merge-runs.js";
 import { FORMATS, MAX_LENGTH, type ReadOptions, readTestRun } from "../read/read-test-run.js";
-import { summarizeRun } from "../summary/summarize-run.js";
+import { analyzeRun, hasRegressed } from "../summary/analyze-run.js";
+import { summaryOf } from "../summary/summarize-run.js";
 import type { TestRun } from "../test-run.js";
 
 const HELP = `
@@ -94,19 +95,13 @@ await runCommand("kit-test-delta", HELP, async (args: string[]): Promise<number>
   const before = await readShards(previous, format);
   const history = values.history ? await (await import("@kit/test-delta/node")).recordRun(run) : undefined;
   printDiagnostics(history?.diagnostics ?? []);
-  const summary = summarizeRun(run, { previous: before.run, ...(history?.ok && history.value), detail, maxTokens });
-  // A file that no longer imports takes passing tests with it, and they show only as its one new error.
-  const broke =
-    summary.delta.regressions.length > 0 ||
-    summary.status === "incomplete" ||
-    run.tests.some(
-      ({ id, module, outcome }) => outcome === "error" && id === module && summary.delta.newlyFailed.includes(id),
-    );
+  const analysis = analyzeRun(run, { previous: before.run, ...(history?.ok && history.value) }, true);
+  const summary = summaryOf(analysis, { detail, maxTokens });
   const exitCode = Number(
     !whole ||
       !before.whole ||
       history?.ok === false ||
-      (failOn === "failure" ? summary.status !== "passed" : failOn === "regression" && broke),
+      (failOn === "failure" ? summary.status !== "passed" : failOn === "regression" && hasRegressed(analysis)),
   );
   await print(`${values.json ? JSON.stringify(summary) : summary.text}\n`);
   return exitCode;

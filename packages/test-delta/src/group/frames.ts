@@ -25,3 +25,8 @@ export function localFrames({ failure }: TestCase): Frame[] {
 export function siteOf(test: TestCase): Frame | undefined {
   return ownFrames(test).at(-1) ?? localFrames(test).at(-1) ?? test.failure?.frames.at(-1);
 }
+
+/** Its function, unless that is `<anonymous>`, `<lambda>` or the like. */
+export function nameOf(frame: Frame | undefined): string | undefined {
+  return frame?.function && !frame.function.includes("<") ? frame.function : undefined;
+}

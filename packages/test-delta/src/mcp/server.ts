@@ -7,9 +7,10 @@ import * as z from "zod";
 import type { FailureGroup } from "../group/group-failures.js";
 import { HISTORY_FILE, recordRun } from "../node/history.js";
 import { MAX_LENGTH, readTestRun } from "../read/read-test-run.js";
-import { describeTest, messageOf } from "../summary/describe-cause.js";
+import { analyzeRun } from "../summary/analyze-run.js";
 import { span } from "../summary/quote-output.js";
-import { summarize } from "../summary/summarize-run.js";
+import { messageOf, renderTest } from "../summary/render-test.js";
+import { summaryOf } from "../summary/summarize-run.js";
 import { isFailing, type TestRun } from "../test-run.js";
 
 declare const PACKAGE_VERSION: string;
@@ -38,14 +39,12 @@ const ANALYZE = {
     status: z.enum(["passed", "failed", "incomplete"]),
     counts: z.record(z.string(), z.number()),
     failures: ids,
-    ...{
-      newly_failed: ids,
-      newly_passed: ids,
-      still_failing: ids,
-      regression: ids,
-      vanished: ids,
-      improvement_rate: z.number().optional(),
-    },
+    newly_failed: ids,
+    newly_passed: ids,
+    still_failing: ids,
+    regression: ids,
+    vanished: ids,
+    improvement_rate: z.number().optional(),
     groups: z
       .array(
         z.object({
@@ -91,14 +90,11 @@ export function createServer({ root }: { readonly root: string }): McpServer {
     const history = await recordRun(run.value, { file: join(root, HISTORY_FILE) });
     if (compared && !history.ok) return refusal(formatDiagnostics(history.diagnostics));
 
-    const summary = summarize(
-      run.value,
-      { ...(compared && history.ok && history.value), detail: detail as 1 | 2 | 3 | undefined, maxTokens },
-      grouped,
-    );
+    const analysis = analyzeRun(run.value, compared && history.ok ? history.value : {}, grouped);
+    const summary = summaryOf(analysis, { detail: detail as 1 | 2 | 3 | undefined, maxTokens });
     const { status, counts, delta, groups } = summary;
     last = { run: run.value, groups };
-    const failing = run.value.tests.filter(isFailing);
+    const { failing } = analysis;
     const plain = !compared && !grouped && detail === undefined && maxTokens === undefined;
     const text = plain
       ? [
@@ -110,7 +106,8 @@ export function createServer({ root }: { readonly root: string }): McpServer {
     return {
       content: [...answer(text).content, ...notes],
       structuredContent: {
-        ...{ status, counts },
+        status,
+        counts,
         ...(!compared && !grouped && { failures: failing.map(({ id }) => id) }),
         ...(compared && {
           newly_failed: delta.newlyFailed,
@@ -137,7 +134,7 @@ export function createServer({ root }: { readonly root: string }): McpServer {
     const wanted = new Set(id === undefined ? last.groups[(group ?? 0) - 1]?.testIds : [id]);
     const tests = last.run.tests.filter((test) => isFailing(test) && wanted.has(test.id));
     return tests.length > 0
-      ? answer(tests.map(describeTest).join("\n\n"))
+      ? answer(tests.map(renderTest).join("\n\n"))
       : refusal(`Give the test_id of a failing test, or a group from 1 to ${last.groups.length}.`);
   });
   return server;

@@ -21,3 +21,7 @@ export function block(text: string): string {
   const fence = fenceFor(text, 3);
   return `${fence}\n${text.replace(CONTROL, "").trimEnd()}\n${fence}`;
 }
+
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}

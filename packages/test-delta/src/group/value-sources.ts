@@ -12,8 +12,8 @@ const NAME = /(?<![\w'"])([A-Za-z_]\w*)(\s*\(|\.|=(?!=))?/g;
 const LOOK_BACK = 40;
 
 /** The functions that the statement calls or passes on, then those that its variables were assigned from. */
-export function suspectsOf({ code = "", before = "" }: Frame): string[] {
-  const suspects = new Set<string>();
+export function valueSourcesOf({ code = "", before = "" }: Frame): string[] {
+  const sources = new Set<string>();
   const variables = new Set<string>();
   function read(statement: string): void {
     for (const { 1: name = "", 2: after, index } of statement.matchAll(NAME)) {
@@ -21,7 +21,7 @@ export function suspectsOf({ code = "", before = "" }: Frame): string[] {
       const member = statement[index - 1] === ".";
       if (!member) variables.add(name);
       // A class is how a test builds its input, seldom what it tests.
-      if (after !== "." && (after || (member && name.length > 3)) && !/^[A-Z]/.test(name)) suspects.add(name);
+      if (after !== "." && (after || (member && name.length > 3)) && !/^[A-Z]/.test(name)) sources.add(name);
     }
   }
   read(code);
@@ -32,8 +32,8 @@ export function suspectsOf({ code = "", before = "" }: Frame): string[] {
     if (equals < 0 || !line.startsWith(" ")) continue;
     const assigned = (line.slice(0, equals).match(/\w+/g) ?? []).filter((name) => variables.delete(name));
     // An alias is no function of its own.
-    for (const name of assigned) suspects.delete(name);
+    for (const name of assigned) sources.delete(name);
     if (assigned.length > 0) read(line.slice(equals + 3) + (line.endsWith("(") ? (lines[i + 1] ?? "") : ""));
   }
-  return [...suspects];
+  return [...sources];
 }

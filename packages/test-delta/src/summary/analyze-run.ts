@@ -1,0 +1,77 @@
+// What a run means, as data. Nothing here knows how it is shown.
+import { compareRuns, type RunDelta } from "../compare-runs.js";
+import { type Cause, findCauses } from "../group/group-failures.js";
+import { signatureOf } from "../group/pattern.js";
+import { isFailing, type Outcome, type TestCase, type TestRun } from "../test-run.js";
+
+export interface AnalysisOptions {
+  readonly previous?: TestRun;
+  /** Tests that go back and forth, as `recordRun` gives them. */
+  readonly flipping?: readonly string[];
+}
+
+export interface Analysis {
+  readonly status: "passed" | "failed" | "incomplete";
+  readonly counts: Readonly<Record<Outcome, number>>;
+  readonly gaps: readonly string[];
+  readonly failing: readonly TestCase[];
+  /** Whether there was a previous run. */
+  readonly compared: boolean;
+  readonly delta: RunDelta;
+  readonly regressions: ReadonlySet<string>;
+  readonly changedReason: string[];
+  readonly flaky: string[];
+  readonly flipping: readonly string[];
+  /** Without it, each failure stands alone as a cause. */
+  readonly grouped: boolean;
+  /** Those with regressions first. */
+  readonly causes: readonly Cause[];
+}
+
+export function analyzeRun(run: TestRun, { previous, flipping = [] }: AnalysisOptions, grouped: boolean): Analysis {
+  const counts = { passed: 0, failed: 0, error: 0, skipped: 0 };
+  for (const { outcome } of run.tests) counts[outcome]++;
+  const failing = run.tests.filter(isFailing);
+  const gaps = [...(run.gaps ?? []), ...(counts.passed + failing.length === 0 ? ["No test ran."] : [])];
+  const delta = compareRuns(run, previous);
+  const regressions = new Set(delta.regressions);
+  const causes = grouped ? findCauses(run) : findCauses(run).flatMap(oneByOne);
+  const regresses = ({ members }: Cause): boolean => members.some(({ test }) => regressions.has(test.id));
+  return {
+    status: failing.length > 0 ? "failed" : gaps.length > 0 ? "incomplete" : "passed",
+    counts,
+    gaps,
+    failing,
+    compared: previous !== undefined,
+    delta,
+    regressions,
+    changedReason: withAnotherReason(failing, previous),
+    flaky: run.tests.filter((test) => test.flaky).map(({ id }) => id),
+    flipping,
+    grouped,
+    causes: [...causes.filter(regresses), ...causes.filter((cause) => !regresses(cause))],
+  };
+}
+
+/** What `--fail-on regression` fails for. */
+export function hasRegressed({ status, delta, failing }: Analysis): boolean {
+  const newlyFailed = new Set(delta.newlyFailed);
+  // A file that no longer imports takes passing tests with it, and they show only as its one new error.
+  const stopsLoading = ({ id, module, outcome }: TestCase): boolean =>
+    outcome === "error" && id === module && newlyFailed.has(id);
+  return delta.regressions.length > 0 || status === "incomplete" || failing.some(stopsLoading);
+}
+
+function oneByOne({ members }: Cause): Cause[] {
+  return members.map((member) => ({ members: [member], examples: [member] }));
+}
+
+function withAnotherReason(failing: readonly TestCase[], previous: TestRun | undefined): string[] {
+  const failedBefore = new Map(previous?.tests.filter(isFailing).map((test) => [test.id, test]));
+  return failing
+    .filter((test) => {
+      const before = failedBefore.get(test.id);
+      return before && signatureOf(before) !== signatureOf(test);
+    })
+    .map(({ id }) => id);
+}

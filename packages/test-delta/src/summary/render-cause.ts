@@ -1,0 +1,60 @@
+import type { Member } from "../group/examine.js";
+import { unlikeness } from "../group/examples.js";
+import { localFrames, nameOf, ownFrames, siteOf } from "../group/frames.js";
+import type { Cause } from "../group/group-failures.js";
+import type { Frame } from "../test-run.js";
+import { counted, span } from "./quote-output.js";
+import { messageOf, renderTest } from "./render-test.js";
+
+export type Detail = 1 | 2 | 3;
+
+/** The most characters of each thing that is quoted. */
+const LONGEST = { pattern: 100, message: 160, otherMessage: 50, code: 120 } as const;
+const CALLERS_SHOWN = 2;
+
+/** A numbered list item. */
+export function renderCause(cause: Cause, number: number, regressions: ReadonlySet<string>, detail: Detail): string {
+  const { members } = cause;
+  const [typical] = cause.examples;
+  const regressed = members.filter(({ test }) => regressions.has(test.id));
+  const regressionCount = regressed.length > 0 ? ` (${counted(regressed.length, "regression")})` : "";
+  const heading = `${number}. ${counted(members.length, "test")}${regressionCount}:`;
+  if (detail === 1)
+    return `${heading} ${span(typical.pattern, LONGEST.pattern)}${typical.site ? ` at ${span(typical.site)}` : ""}`;
+
+  const facts = [span(typical.test.id), ...placeFacts(typical), ...exampleFacts(cause, regressed)];
+  const indent = " ".repeat(`${number}. `.length);
+  const item = [
+    `${heading} ${span(messageOf(typical.test), LONGEST.message)}`,
+    ...facts.map((fact) => `${indent}- ${fact}`),
+  ].join("\n");
+  return detail === 2 ? item : `${[item, ...members.map(({ test }) => renderTest(test))].join("\n\n")}\n`;
+}
+
+function placeFacts({ test, crashed, site }: Member): string[] {
+  const frame = siteOf(test);
+  if (!frame) return [];
+  const name = nameOf(frame);
+  // A test's own file and name are in its id.
+  const place =
+    frame.file === test.module ? `line ${frame.line}` : `at ${span(site)}${name ? ` in ${span(name)}` : ""}`;
+  const callers = (crashed ? ownFrames(test) : localFrames(test)).slice(0, -1).slice(-CALLERS_SHOWN).reverse();
+  return [
+    `${place}${frame.code ? `: ${span(frame.code, LONGEST.code)}` : ""}`,
+    ...(callers.length > 0 ? [`called from ${callers.map(renderCaller).join(", ")}`] : []),
+  ];
+}
+
+function renderCaller(frame: Frame): string {
+  return span([`${frame.file.split("/").at(-1)}:${frame.line}`, nameOf(frame)].filter(Boolean).join(" "));
+}
+
+function exampleFacts({ examples: [typical, ...others] }: Cause, regressed: readonly Member[]): string[] {
+  // A third example earns its tokens by failing in another way.
+  const also = others.filter((other, i) => i === 0 || unlikeness(other, typical) > (typical.crashed ? 4 : 3));
+  if (regressed[0] && ![typical, ...also].some((member) => regressed.includes(member))) also.push(regressed[0]);
+  return also.map(({ test, pattern }) => {
+    const message = pattern === typical.pattern ? "" : `: ${span(messageOf(test), LONGEST.otherMessage)}`;
+    return `also ${span(test.id)}${message}`;
+  });
+}
