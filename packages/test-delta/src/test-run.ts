@@ -8,6 +8,8 @@ export interface Frame {
   readonly code?: string;
   /** The function's source up to that statement, where the runner prints it. */
   readonly before?: string;
+  /** In the standard library, where the path alone does not show it. */
+  readonly library?: boolean;
 }
 
 export interface Failure {
@@ -18,6 +20,9 @@ export interface Failure {
   readonly frames: readonly Frame[];
   /** All that the runner printed. */
   readonly trace: string;
+  /** The compared values as text, where the report gives them apart. */
+  readonly expected?: string;
+  readonly actual?: string;
 }
 
 export interface TestCase {
@@ -25,6 +30,14 @@ export interface TestCase {
   readonly outcome: Outcome;
   /** Its file or, where the report has none, its class. */
   readonly module?: string;
+  /** Of a failing test: the titles of its suites, and then its own. */
+  readonly titles?: readonly string[];
+  /** It stands for a file or suite that failed outside its tests, whose ids start with its own. */
+  readonly outside?: boolean;
+  /** The id of the test whose failure is the only reason for this one's, as with a Go test and its subtest. */
+  readonly follows?: string;
+  /** Another id that a history may know it by. */
+  readonly formerId?: string;
   /** It passed on a retry. */
   readonly flaky?: boolean;
   readonly failure?: Failure;
@@ -42,6 +55,10 @@ export interface TestRun {
 
 export function isFailing(test: Pick<TestCase, "outcome"> | undefined): boolean {
   return test?.outcome === "failed" || test?.outcome === "error";
+}
+
+export function isOutsideTests({ id, module, outcome, outside }: TestCase): boolean {
+  return outside ?? (outcome === "error" && id === module);
 }
 
 /** The order of code units, which is the same in every locale. */

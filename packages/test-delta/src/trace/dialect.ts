@@ -17,7 +17,7 @@ export const NO_STACK: Stack = { frames: [] };
 const LONGEST_FRAME = 500;
 
 /** For the dialects that print a frame on one line, the innermost first. */
-export function framesByLine(text: string, frameOf: (line: string) => Frame | undefined): Frame[] {
+export function framesByLine<Read extends Frame>(text: string, frameOf: (line: string) => Read | undefined): Read[] {
   return text
     .split("\n")
     .flatMap((line) => (line.length < LONGEST_FRAME && frameOf(line.trim())) || [])

@@ -1,5 +1,5 @@
 // pytest prints a frame as its source and then its place, or as `place: in name` and then one statement.
-import { relativeTo } from "../paths.js";
+import { printedPath } from "../paths.js";
 import type { Frame } from "../test-run.js";
 import { NO_STACK, type Stack } from "./dialect.js";
 
@@ -28,7 +28,7 @@ export function readPytestTrace(text: string, root: string): Stack {
       const place = PLACE.exec(text.slice(start, end));
       if (!place) continue;
       const [, path = "", number, rest = ""] = place;
-      const [file, line] = [relativeTo(root, path), Number(number)];
+      const [file, line] = [printedPath(root, path), Number(number)];
       if (rest.startsWith("in ")) {
         frames.push({ file, line, function: rest.slice("in ".length), code: statementAt(text, end + 1), before: "" });
       } else {
@@ -42,7 +42,7 @@ export function readPytestTrace(text: string, root: string): Stack {
       markedAt = -1;
     }
   }
-  return { frames, message, type };
+  return { frames, message: message || undefined, type };
 }
 
 function lastExceptionStart(text: string): number {

@@ -1,4 +1,4 @@
-import { relativeTo } from "../paths.js";
+import { printedPath } from "../paths.js";
 import { NO_STACK, type Stack } from "./dialect.js";
 
 const FRAME = /^ *File "([^"\n]+)", line (\d+), in (\S+)(?:\n {4}(.*))?/gm;
@@ -8,10 +8,11 @@ export function readPythonTrace(text: string, root: string): Stack {
   const last = text.lastIndexOf("Traceback (most recent call last)");
   if (last < 0) return NO_STACK;
   const frames = [...text.slice(last).matchAll(FRAME)].map(([, file = "", line, name, code]) => ({
-    file: relativeTo(root, file),
+    file: printedPath(root, file),
     line: Number(line),
     function: name,
     code: code?.trim(),
   }));
+  if (frames.length === 0) return NO_STACK;
   return { frames, message: text.split("\n").findLast((line) => /^\S/.test(line)) };
 }
