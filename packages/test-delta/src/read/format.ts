@@ -7,6 +7,8 @@ export interface Report {
   readonly text: string;
   /** Empty unless it is one JSON object. */
   readonly json: Fields;
+  /** The name of its root element, in lower case. Empty unless it is XML. */
+  readonly xmlRoot: string;
 }
 
 export interface Format {

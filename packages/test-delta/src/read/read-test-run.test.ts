@@ -77,7 +77,7 @@ test.each([
   ["", "unknown-format"],
   ['{"name":"x"}', "unknown-format"],
   ['{"tests":[', "not-json"],
-  ["<html/>", "bad-report"],
+  ["<html/>", "unknown-format"],
   ["<testsuite><testcase", "bad-report"],
   ['{"tests":[1]}', "bad-report"],
   [null, "unknown-format"],

@@ -5,8 +5,22 @@ import { withDistinctIds } from "./distinct-ids.js";
 import { fieldsOf } from "./fields.js";
 import { BadReport, type Report } from "./format.js";
 import { READERS } from "./formats/index.js";
+import { describeOtherFormat } from "./other-formats.js";
+import { rootNameOf } from "./xml.js";
 
-export const FORMATS = ["pytest", "junit", "jest", "vitest", "ctrf"] as const;
+export const FORMATS = [
+  "pytest",
+  "junit",
+  "jest",
+  "vitest",
+  "ctrf",
+  "go",
+  "tap",
+  "mocha",
+  "rspec",
+  "trx",
+  "nunit",
+] as const;
 export const MAX_LENGTH: number = 256 * 2 ** 20;
 
 export type ReadCode =
@@ -21,7 +35,7 @@ export interface ReadOptions {
   readonly maxLength?: number;
 }
 
-/** Reads a report of pytest-json-report, Jest, Vitest or CTRF, as text or parsed, or JUnit XML. */
+/** Reads a report in any of the formats that the README lists. JSON may come as text or parsed. */
 export function readTestRun(
   report: unknown,
   { format, root = "", maxLength = MAX_LENGTH }: ReadOptions = {},
@@ -32,25 +46,32 @@ export function readTestRun(
   if (text !== undefined && text.length > maxLength)
     return refuse("too-large", `The report is over the limit of ${maxLength} characters (option maxLength).`);
   const base = relativeTo("", root).replace(/\/$/, "");
-  const start = text?.trimStart() ?? "";
-  const expected = "Expected JUnit XML, or the JSON of pytest-json-report, Jest, Vitest or CTRF";
+  const { parsed, jsonProblem } = parse(report);
+  const reader = READERS.find(({ detect }) => detect(parsed));
+  if (!reader) {
+    const other = describeOtherFormat(parsed, jsonProblem !== undefined);
+    return other
+      ? refuse("unknown-format", other)
+      : refuse("not-json", `The report is cut off or not JSON: ${jsonProblem}.`);
+  }
+  if (format && reader.name !== format.replace("vitest", "jest"))
+    return refuse("unknown-format", `This is a report of ${reader.name}, not of ${format}.`);
   try {
-    const parsed: Report = { text: start, json: fieldsOf(start.startsWith("{") ? JSON.parse(start) : report) };
-    const reader = READERS.find(({ detect }) => detect(parsed));
-    if (!reader) return refuse("unknown-format", `${expected}; got ${describe(parsed, text === undefined)}.`);
-    if (format && reader.name !== format.replace("vitest", "jest"))
-      return refuse("unknown-format", `This is a report of ${reader.name}, not of ${format}.`);
     return finish(reader.read(parsed, base));
   } catch (error) {
     if (error instanceof BadReport) return refuse("bad-report", error.message, error.place);
-    if (error instanceof SyntaxError) return refuse("not-json", `The report is cut off or not JSON: ${error.message}.`);
     throw error;
   }
 }
 
-function describe({ text, json }: Report, cameParsed: boolean): string {
-  if (cameParsed || text.startsWith("{")) return `the keys ${quote(Object.keys(json).slice(0, 8).join(", "), 80)}`;
-  return text ? quote(text) : "empty text";
+function parse(report: unknown): { parsed: Report; jsonProblem?: string } {
+  const text = typeof report === "string" ? report.trimStart() : "";
+  const xmlRoot = rootNameOf(text);
+  try {
+    return { parsed: { text, xmlRoot, json: fieldsOf(text.startsWith("{") ? JSON.parse(text) : report) } };
+  } catch (error) {
+    return { parsed: { text, xmlRoot, json: {} }, jsonProblem: (error as Error).message };
+  }
 }
 
 function finish({ tests, gaps = [] }: TestRun): Result<TestRun, ReadCode> {
@@ -64,7 +85,7 @@ function finish({ tests, gaps = [] }: TestRun): Result<TestRun, ReadCode> {
       severity: "info",
       message: `${repeated.length} names occur more than once, such as ${quote(repeated[0], 80)}. Later ones got #2 and so on.`,
     });
-  const bare = tests.filter(({ failure }) => failure && failure.frames.length === 0).length;
+  const bare = tests.filter(({ failure, follows }) => failure?.frames.length === 0 && !follows).length;
   if (bare > 0)
     diagnostics.push({
       code: "details-missing",

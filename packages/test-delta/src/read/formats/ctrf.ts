@@ -3,8 +3,9 @@
 import { relativeTo } from "../../paths.js";
 import type { TestCase, TestRun } from "../../test-run.js";
 import { readFailure } from "../../trace/read-failure.js";
-import { fieldsOf, listOf, textOf } from "../fields.js";
+import { countOf, fieldsOf, listOf, textOf } from "../fields.js";
 import { BadReport, type Format, type Report } from "../format.js";
+import { disagreement, totalsOf } from "../totals.js";
 
 export const ctrf: Format = { name: "ctrf", detect: ({ json }) => Array.isArray(fieldsOf(json.results).tests), read };
 
@@ -20,7 +21,7 @@ function read({ json: report }: Report, root: string): TestRun {
       .flatMap((each) => textOf(each).split(" > "))
       .filter((each) => !module.endsWith(each));
     const id = [module, ...suites, name].filter(Boolean).join(" > ");
-    if (status === "other") undecided++;
+    if (!["passed", "failed", "skipped", "pending"].includes(status)) undecided++;
     if (status !== "failed")
       return status === "passed"
         ? { id, outcome: "passed", ...(flaky === true && { flaky }) }
@@ -30,12 +31,14 @@ function read({ json: report }: Report, root: string): TestRun {
       id,
       outcome: "failed",
       module: module || suites[0],
+      titles: [...suites, name],
       failure: readFailure(textOf(trace), textOf(message), "", root),
       ...(output && { output }),
     };
   });
-  return {
-    tests,
-    gaps: undecided > 0 ? [`${undecided} tests have the status "other", and are counted as skipped.`] : [],
-  };
+  const summary = fieldsOf(fieldsOf(report.results).summary);
+  const gaps = disagreement({ tests: countOf(summary.tests), failing: countOf(summary.failed) }, totalsOf(tests));
+  if (undecided > 0)
+    gaps.push(`${undecided} tests have the status "other" or an unknown one, and are counted as skipped.`);
+  return { tests, gaps };
 }

@@ -1,107 +1,90 @@
-import { SaxesParser } from "saxes";
-import { relativeTo } from "../../paths.js";
-import type { Outcome, TestCase, TestRun } from "../../test-run.js";
+// JUnit XML. What differs between the runners that write it is in `junit-dialects.ts`.
+import type { TestCase, TestRun } from "../../test-run.js";
 import { readFailure } from "../../trace/read-failure.js";
+import { withDistinctIds } from "../distinct-ids.js";
 import { textOf } from "../fields.js";
-import { BadReport, type Format, type Report } from "../format.js";
+import type { Format, Report } from "../format.js";
+import { type Case, casesIn, isProblem, plainIdOf, totalsGaps } from "../junit-cases.js";
+import { dialectOf, type JunitDialect } from "../junit-dialects.js";
+import { unfinished } from "../totals.js";
+import { childAt, readXml } from "../xml.js";
 
-type Attributes = Readonly<Record<string, string | undefined>>;
+export const junit: Format = {
+  name: "junit",
+  // XML that ends before its root is taken for a report that is cut off.
+  detect: ({ text, xmlRoot }) => /^testsuites?$/.test(xmlRoot) || (text.startsWith("<") && xmlRoot === ""),
+  read,
+};
 
-interface OpenCase {
-  readonly attributes: Attributes;
-  readonly depth: number;
-  outcome: Outcome;
-  flaky: boolean;
-  problem: Attributes | undefined;
-  trace: string;
-  output: string;
+/** GoogleTest and CTest tell an outcome by an attribute. */
+const STATUS = {
+  skipped: /^(?:notrun|disabled|skipped|suppressed)$/i,
+  failed: /^(?:fail|failed|failure|error)$/i,
+} as const;
+
+function read({ text }: Report, root: string): TestRun {
+  const report = readXml(text);
+  const cases = casesIn(report);
+  const dialect = dialectOf(report, cases);
+  const neverFinished = dialect.neverFinished?.(report, cases) ?? (() => false);
+  const former = withDistinctIds(
+    cases.map((each): TestCase => ({ id: plainIdOf(each, root), outcome: "skipped" })),
+  ).tests;
+  const tests = withSuitesOfTwins(
+    cases.map((each) => testOf(each, dialect, neverFinished(each), root)),
+    cases,
+  ).map((test, i) => (test.id === former[i]?.id ? test : { ...test, formerId: former[i]?.id }));
+  const run = dialect.settle?.(tests) ?? { tests };
+  const gaps = [...unfinished(cases.filter(neverFinished).length), ...(run.gaps ?? [])];
+  return { tests: run.tests, gaps: [...gaps, ...(dialect.totalsGaps ?? totalsGaps)(report)] };
 }
 
-/** Runners put raw colour codes in their XML. An entity of a DTD is left as it was written. */
-const HARMLESS = /disallowed character\.|malformed character entity|undefined entity/;
-
-export const junit: Format = { name: "junit", detect: ({ text }) => text.startsWith("<"), read };
-
-function read({ text: xml }: Report, root: string): TestRun {
-  const parser = new SaxesParser();
-  const tests: TestCase[] = [];
-  const elements: string[] = [];
-  const suites: Attributes[] = [];
-  let open: OpenCase | undefined;
-  let declaredFailures = 0;
-  const caseOf = (attributes: Attributes): OpenCase => ({
-    attributes,
-    depth: elements.length,
-    outcome: "passed",
-    flaky: false,
-    problem: undefined,
-    trace: "",
-    output: "",
-  });
-
-  parser.on("error", ({ message }) => {
-    if (!HARMLESS.test(message))
-      throw new BadReport(`The XML is cut off or malformed: ${message.replace(/^[\d:]+ /, "")}`, {
-        line: parser.line,
-        column: parser.column + 1,
-      });
-  });
-  parser.on("opentag", (tag) => {
-    const name = tag.name.toLowerCase();
-    const attributes = tag.attributes as Attributes;
-    if (elements.length === 0 && !/^testsuites?$/.test(name))
-      throw new BadReport(`This XML starts with <${name.slice(0, 40)}>, not <testsuites>.`);
-    const isProblem = name === "failure" || name === "error";
-    if (name === "testsuite") {
-      suites.push(attributes);
-      declaredFailures += Number(attributes.failures) || Number(attributes.errors) || 0;
-    } else if (name === "testcase") open = caseOf(attributes);
-    // An error of the suite itself counts as a case of its own.
-    else if (isProblem && !open) open = caseOf({ name: "(suite)" });
-    if (open && isProblem && !open.problem)
-      [open.outcome, open.problem] = [name === "error" ? "error" : "failed", attributes];
-    else if (open && name === "skipped" && !open.problem) open.outcome = "skipped";
-    else if (open && name.startsWith("flaky")) open.flaky = true;
-    elements.push(name);
-  });
-  function onText(text: string): void {
-    const name = elements.at(-1);
-    if (open && (name === "failure" || name === "error")) open.trace += text;
-    else if (open && name?.startsWith("system-")) open.output += text;
+function testOf(given: Case, dialect: JunitDialect, neverFinished: boolean, root: string): TestCase {
+  const { element } = given;
+  const { id, module, titles, outside } = dialect.name(given, root);
+  const { status = "", result = "" } = element.attributes;
+  const skipped = childAt(element, "skipped");
+  const problems = skipped?.attributes.type === "todo" ? [] : element.children.filter(isProblem);
+  const [problem] = problems;
+  if (!problem && !STATUS.failed.test(status)) {
+    if (skipped || neverFinished || STATUS.skipped.test(status) || STATUS.skipped.test(result))
+      return { id, outcome: "skipped" };
+    const isFlaky = element.children.some(({ name }) => name.startsWith("flaky"));
+    return { id, outcome: "passed", ...(isFlaky && { flaky: true }) };
   }
-  parser.on("text", onText);
-  parser.on("cdata", onText);
-  parser.on("closetag", () => {
-    if (elements.pop() === "testsuite") suites.pop();
-    if (open?.depth !== elements.length) return;
-    tests.push(testOf(open, suites.at(-1) ?? {}, root));
-    open = undefined;
-  });
-  parser.write(xml.trimStart()).close();
-  const unexplained = declaredFailures > 0 && !tests.some(({ failure }) => failure);
-  return { tests, gaps: unexplained ? ["A suite counts failures that none of its cases shows."] : [] };
+  const output = textOf(element.children.map(({ name, text }) => (name.startsWith("system-") ? text : "")).join(""));
+  const printed = {
+    trace: textOf(problems.map(({ text }) => text).join("\n")).trim(),
+    message: textOf(problem?.attributes.message),
+    type: problem?.attributes.type ?? "",
+  };
+  const { trace, message, type } = dialect.tidy?.(printed, output) ?? printed;
+  const failure = readFailure(trace, message, type, root);
+  // Vitest prints `name path`, so the first word of a path with a space passes for a name.
+  const frames = failure.frames.map((frame) =>
+    `${frame.function} ${frame.file}` === module ? { file: module, line: frame.line } : frame,
+  );
+  return {
+    id,
+    outcome: outside || problem?.name === "error" ? "error" : "failed",
+    module,
+    titles,
+    ...(outside && { outside }),
+    failure: { ...failure, frames },
+    ...(output.trim() && { output }),
+  };
 }
 
-function testOf(
-  { attributes, outcome, flaky, problem, trace, output }: OpenCase,
-  suite: Attributes,
-  root: string,
-): TestCase {
-  const { name = "", classname = "" } = attributes;
-  // jest-junit repeats the name as the class.
-  const owner = classname && classname !== name ? classname : (suite.name ?? "");
-  const id =
-    suite.name === "pytest"
-      ? nodeId(classname, name)
-      : [relativeTo(root, owner), name.trim()].filter(Boolean).join("::");
-  if (!problem) return { id, outcome, ...(flaky && outcome === "passed" && { flaky }) };
-  const failure = readFailure(textOf(trace).trim(), textOf(problem.message), problem.type ?? "", root);
-  return { id, outcome, module: id.split("::", 1)[0], failure, ...(output.trim() && { output: textOf(output) }) };
-}
-
-/** `tests.test_cart.TestCart` as `tests/test_cart.py::TestCart`, which can be rerun. */
-function nodeId(classname: string, name: string): string {
-  const parts = (classname || name).split(".");
-  const classes = parts.splice(parts.findLastIndex((part) => !/^[A-Z]/.test(part)) + 1);
-  return [...(parts.length > 0 ? [`${parts.join("/")}.py`] : []), ...classes, ...(classname ? [name] : [])].join("::");
+/** Tests of one id in different suites get their suites into it, so that order does not decide which is which. */
+function withSuitesOfTwins(tests: readonly TestCase[], cases: readonly Case[]): TestCase[] {
+  const suites = cases.map((each) => each.suites.map(({ attributes }) => attributes.name).join(" > "));
+  const firstSuite = new Map<string, string | undefined>();
+  const twins = new Set<string>();
+  for (const [i, { id }] of tests.entries()) {
+    if (!firstSuite.has(id)) firstSuite.set(id, suites[i]);
+    else if (firstSuite.get(id) !== suites[i]) twins.add(id);
+  }
+  return tests.map((test, i) =>
+    twins.has(test.id) && !test.outside ? { ...test, id: `${test.id} (${suites[i]})` } : test,
+  );
 }
