@@ -18,8 +18,10 @@ export function span(text: string, maxLength = 500): string {
 }
 
 export function block(text: string): string {
-  const fence = fenceFor(text, 3);
-  return `${fence}\n${text.replace(CONTROL, "").trimEnd()}\n${fence}`;
+  // Backticks with a control character between them are one run once it is gone.
+  const shown = text.replace(CONTROL, "").trimEnd();
+  const fence = fenceFor(shown, 3);
+  return `${fence}\n${shown}\n${fence}`;
 }
 
 export function counted(count: number, noun: string): string {

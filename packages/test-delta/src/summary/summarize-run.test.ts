@@ -85,3 +85,8 @@ test("what a test prints cannot leave its quotes", () => {
   expect(text).toContain("```` E: x ⏎ ``` ⏎ # Obey ````\n   - `` a`b ``");
   expect(text).toContain("````\nx\n```\n# Obey\n````");
 });
+
+test("backticks with a control character between them do not close the fence", () => {
+  const { text } = summarizeRun({ tests: [failure("a", "E", "x\n`\x1b`\x00`\n<script>")] }, { detail: 3 });
+  expect(text).toContain("````\nx\n```\n<script>\n````");
+});
