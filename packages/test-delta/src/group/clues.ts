@@ -42,9 +42,9 @@ export function evidenceOf(failures: readonly Member[]): Evidence {
 }
 
 export function cluesOf(failure: Member, evidence: Evidence): Clue[] {
-  const { test, pattern, site, file, crashed, inner, assertion, missingValue } = failure;
+  const { test, pattern, site, frame, crashed, inner, assertion, missingValue } = failure;
   const clues: Clue[] = [];
-  if (crashed) clues.push(inner ? { kind: "crash", file, function: inner } : { kind: "line", site });
+  if (crashed) clues.push(inner ? { kind: "crash", file: frame?.file ?? "", function: inner } : { kind: "line", site });
   else if (site && (!assertion || test.outcome === "error")) clues.push({ kind: "line", site, pattern });
   if (inner && evidence.sourceCounts.has(inner)) clues.push({ kind: "value-from", function: inner });
 

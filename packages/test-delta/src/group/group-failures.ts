@@ -3,6 +3,7 @@ import { compareText, isFailing, type TestRun } from "../test-run.js";
 import { cluesOf, evidenceOf, keyOf } from "./clues.js";
 import { examine, type Member } from "./examine.js";
 import { type Examples, examplesOf } from "./examples.js";
+import { nameOf } from "./frames.js";
 import { joinByKeys } from "./join.js";
 
 export interface FailureGroup {
@@ -13,6 +14,8 @@ export interface FailureGroup {
   /** Up to three ids, as unlike each other as possible. The first is typical. */
   readonly examples: string[];
   readonly affectedModules: string[];
+  /** Where to look first: where the typical test crashed, or its failing line. */
+  readonly place?: { readonly file: string; readonly line: number; readonly function?: string };
 }
 
 export interface Cause {
@@ -26,12 +29,15 @@ export function groupFailures(run: TestRun): FailureGroup[] {
 }
 
 export function groupOf({ members, examples }: Cause): FailureGroup {
+  const [{ pattern, frame }] = examples;
+  const name = nameOf(frame);
   return {
-    pattern: examples[0].pattern,
+    pattern,
     count: members.length,
     testIds: members.map(({ test }) => test.id),
     examples: examples.map(({ test }) => test.id),
     affectedModules: [...new Set(members.flatMap(({ test }) => test.module ?? []))].sort(),
+    ...(frame && { place: { file: frame.file, line: frame.line, ...(name && { function: name }) } }),
   };
 }
 

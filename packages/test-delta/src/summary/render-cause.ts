@@ -1,6 +1,6 @@
 import type { Member } from "../group/examine.js";
 import { unlikeness } from "../group/examples.js";
-import { localFrames, nameOf, ownFrames, siteOf } from "../group/frames.js";
+import { localFrames, nameOf, ownFrames } from "../group/frames.js";
 import type { Cause } from "../group/group-failures.js";
 import type { Frame } from "../test-run.js";
 import { counted, span } from "./quote-output.js";
@@ -31,14 +31,14 @@ export function renderCause(cause: Cause, number: number, regressions: ReadonlyS
   return detail === 2 ? item : `${[item, ...members.map(({ test }) => renderTest(test))].join("\n\n")}\n`;
 }
 
-function placeFacts({ test, crashed, site }: Member): string[] {
-  const frame = siteOf(test);
+function placeFacts({ test, crashed, site, frame }: Member): string[] {
   if (!frame) return [];
   const name = nameOf(frame);
   // A test's own file and name are in its id.
   const place =
     frame.file === test.module ? `line ${frame.line}` : `at ${span(site)}${name ? ` in ${span(name)}` : ""}`;
-  const callers = (crashed ? ownFrames(test) : localFrames(test)).slice(0, -1).slice(-CALLERS_SHOWN).reverse();
+  const frames = crashed ? ownFrames(test) : localFrames(test);
+  const callers = frames.slice(0, frames.indexOf(frame)).slice(-CALLERS_SHOWN).reverse();
   return [
     `${place}${frame.code ? `: ${span(frame.code, LONGEST.code)}` : ""}`,
     ...(callers.length > 0 ? [`called from ${callers.map(renderCaller).join(", ")}`] : []),
