@@ -16,13 +16,7 @@ import { FORMS, type Form, OPENING_MARKS } from "./forms.js";
 import { isQuotedAt, RESULT_END, RESULT_START, sentenceGoesOn } from "./quoted.js";
 
 const JSON_START = String.raw`\[?\s{0,9}\{\s{0,80}(?:["']|name\b|$)`;
-/** Each alternative is a group: the forms in their order, and then these three. */
-const LANDMARKS = new RegExp(
-  [...FORMS.map(({ starts }) => starts), REASONING_MARK, RESULT_START, JSON_START]
-    .map((source) => `(${source})`)
-    .join("|"),
-  "g",
-);
+const LANDMARKS = /* @__PURE__ */ landmarks();
 const SHORTEST_MARK_START = 4;
 const ENDS_IN_HEADER = /<\|start\|>assistant(?!.*<\|message\|>).*$/;
 
@@ -126,4 +120,10 @@ export function findCalls(text: CallText): Result<RawCall[], FitCode> {
     return badCall("Some calls have a mark, and some are bare JSON. Write all in one form.");
   const { calls, diagnostics } = marked.calls.length > 0 ? marked : plain;
   return ok(calls, [...diagnostics, ...leftOut]);
+}
+
+/** Each alternative is a group: the forms in their order, and then these three. */
+function landmarks(): RegExp {
+  const sources = [...FORMS.map(({ starts }) => starts), REASONING_MARK, RESULT_START, JSON_START];
+  return new RegExp(sources.map((source) => `(${source})`).join("|"), "g");
 }

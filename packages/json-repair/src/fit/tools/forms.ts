@@ -20,32 +20,37 @@ const PARAMETER = /\s*<parameter=([^>\n]{1,100})>(?:\r?\n)?/y;
 const PARAMETER_END = /(?:\r?\n)?<\/parameter>(?=\s*(?:<parameter=|<\/function>|<\/tool_call>))/g;
 const FUNCTION_END = /\s*<\/(?:function|tool_call)>/y;
 
-export const FORMS: readonly Form[] = [
-  {
-    // gpt-oss
-    example: '<|channel|>commentary to=functions.f <|constrain|>json<|message|>{"a": "x"}<|call|>',
-    starts: String.raw`(?:<\|channel\|>\w{1,20}|assistant|^) ?to=${TOOL_NAME}`,
-    read(text, at, found) {
-      const header = matchAt(/[^{\n]{0,100}?(?:<\|message\|>|json(?=\{))/y, text.reply, at + found.length);
-      return header
-        ? readNamed(text, found.slice(found.indexOf("=") + 1), at + found.length + header[0].length, "<|call|>")
-        : cutCall();
+/** Built by a call that is marked pure, so that a bundle with no tool calls can leave the readers out. */
+export const FORMS: readonly Form[] = /* @__PURE__ */ forms();
+
+function forms(): Form[] {
+  return [
+    {
+      // gpt-oss
+      example: '<|channel|>commentary to=functions.f <|constrain|>json<|message|>{"a": "x"}<|call|>',
+      starts: String.raw`(?:<\|channel\|>\w{1,20}|assistant|^) ?to=${TOOL_NAME}`,
+      read(text, at, found) {
+        const header = matchAt(/[^{\n]{0,100}?(?:<\|message\|>|json(?=\{))/y, text.reply, at + found.length);
+        return header
+          ? readNamed(text, found.slice(found.indexOf("=") + 1), at + found.length + header[0].length, "<|call|>")
+          : cutCall();
+      },
     },
-  },
-  {
-    // Qwen3-Coder; Llama 3.1 has JSON in place of the parameters.
-    example: "<tool_call>\n<function=f>\n<parameter=a>\nx\n</parameter>\n</function>\n</tool_call>",
-    starts: "<function=",
-    read: readFunctionTag,
-  },
-  {
-    // Hermes and Qwen; Mistral; Llama 3.1; Granite; Nemotron; LFM2
-    example: '<tool_call>\n{"name": "f", "arguments": {"a": "x"}}\n</tool_call>',
-    starts: String.raw`<tool_calls?>|\[TOOL_CALLS\]|<\|python_tag\|>|<\|tool_call\|>|<TOOLCALL>|<\|tool_call_start\|>`,
-    read: readAfterMark,
-  },
-  { example: '[f(a="x")]', starts: String.raw`(?<![^\n>])${PYTHON_CALLS}`, read: readPythonCalls },
-];
+    {
+      // Qwen3-Coder; Llama 3.1 has JSON in place of the parameters.
+      example: "<tool_call>\n<function=f>\n<parameter=a>\nx\n</parameter>\n</function>\n</tool_call>",
+      starts: "<function=",
+      read: readFunctionTag,
+    },
+    {
+      // Hermes and Qwen; Mistral; Llama 3.1; Granite; Nemotron; LFM2
+      example: '<tool_call>\n{"name": "f", "arguments": {"a": "x"}}\n</tool_call>',
+      starts: String.raw`<tool_calls?>|\[TOOL_CALLS\]|<\|python_tag\|>|<\|tool_call\|>|<TOOLCALL>|<\|tool_call_start\|>`,
+      read: readAfterMark,
+    },
+    { example: '[f(a="x")]', starts: String.raw`(?<![^\n>])${PYTHON_CALLS}`, read: readPythonCalls },
+  ];
+}
 
 /** A reply that ends with the start of one of these is cut off. */
 export const OPENING_MARKS: readonly string[] = [
