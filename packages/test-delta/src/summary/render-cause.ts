@@ -3,7 +3,9 @@ import { unlikeness } from "../group/examples.js";
 import { localFrames, nameOf, ownFrames } from "../group/frames.js";
 import type { Cause } from "../group/group-failures.js";
 import type { Frame } from "../test-run.js";
+import { differenceOf } from "../trace/difference.js";
 import { counted, span } from "./quote-output.js";
+import { renderDifference } from "./render-difference.js";
 import { messageOf, renderTest } from "./render-test.js";
 
 export type Detail = 1 | 2 | 3;
@@ -22,13 +24,22 @@ export function renderCause(cause: Cause, number: number, regressions: ReadonlyS
   if (detail === 1)
     return `${heading} ${span(typical.pattern, LONGEST.pattern)}${typical.site ? ` at ${span(typical.site)}` : ""}`;
 
-  const facts = [span(typical.test.id), ...placeFacts(typical), ...exampleFacts(cause, regressed)];
+  const [message, ...difference] = failureFacts(typical);
+  const facts = [...difference, span(typical.test.id), ...placeFacts(typical), ...exampleFacts(cause, regressed)];
   const indent = " ".repeat(`${number}. `.length);
-  const item = [
-    `${heading} ${span(messageOf(typical.test), LONGEST.message)}`,
-    ...facts.map((fact) => `${indent}- ${fact}`),
-  ].join("\n");
+  const item = [`${heading} ${message}`, ...facts.map((fact) => `${indent}- ${fact}`)].join("\n");
   return detail === 2 ? item : `${[item, ...members.map(({ test }) => renderTest(test))].join("\n\n")}\n`;
+}
+
+/** Its message and, unless that shows them already, the lines that differ. */
+function failureFacts({ test }: Member): string[] {
+  const message = messageOf(test);
+  const difference = test.failure && differenceOf(test.failure);
+  const [firstLine = ""] = message.split("\n", 1);
+  const isShown = (line: string): boolean => firstLine.slice(0, LONGEST.message).includes(line.trim());
+  if (!difference) return [span(message, LONGEST.message)];
+  const saysAll = [...difference.expected, ...difference.got].every(isShown);
+  return [span(firstLine, LONGEST.message), ...(saysAll ? [] : renderDifference(difference))];
 }
 
 function placeFacts({ test, crashed, site, frame }: Member): string[] {
