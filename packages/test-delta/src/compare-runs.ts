@@ -1,4 +1,4 @@
-import { isFailing, type TestCase, type TestRun } from "./test-run.js";
+import { isFailing, ownersOf, type TestCase, type TestRun } from "./test-run.js";
 
 /** Ids, in the order of their run. Failing means `failed` or `error`. */
 export interface RunDelta {
@@ -6,6 +6,7 @@ export interface RunDelta {
   /** Those of `newlyFailed` that passed before. */
   readonly regressions: string[];
   readonly stillFailing: string[];
+  /** With the files and suites that failed outside their tests, and whose tests now run. */
   readonly newlyPassed: string[];
   /** Failing before, and now absent or skipped, which is no fix. */
   readonly vanished: string[];
@@ -14,12 +15,7 @@ export interface RunDelta {
 }
 
 export function compareRuns(current: TestRun, previous?: TestRun): RunDelta {
-  const delta = {
-    newlyFailed: [] as string[],
-    regressions: [] as string[],
-    stillFailing: [] as string[],
-    newlyPassed: [] as string[],
-  };
+  const delta = { newlyFailed: [] as string[], regressions: [] as string[], stillFailing: [] as string[] };
   const failingNow = new Set(current.tests.filter(isFailing).map(({ id }) => id));
   const failingBefore = new Set<string>();
   const passedBefore = new Set<string>();
@@ -31,15 +27,25 @@ export function compareRuns(current: TestRun, previous?: TestRun): RunDelta {
     delta[failingBefore.has(id) ? "stillFailing" : "newlyFailed"].push(id);
     if (passedBefore.has(id)) delta.regressions.push(id);
   }
-  if (failingBefore.size > 0)
-    delta.newlyPassed = current.tests
-      .filter(({ id, outcome }) => outcome === "passed" && failingBefore.has(id))
-      .map(({ id }) => id);
-  const fixed = new Set(delta.newlyPassed);
+  const passedNow = failingBefore.size > 0 ? current.tests.filter(({ outcome }) => outcome === "passed") : [];
+  const fixed = new Set(passedNow.filter(({ id }) => failingBefore.has(id)).map(({ id }) => id));
+  const errors = previous?.tests.filter(({ id, outcome }) => outcome === "error" && !fixed.has(id)) ?? [];
+  for (const id of mendedAmong(errors, current)) fixed.add(id);
   const most = Math.max(failingNow.size, failingBefore.size);
   return {
     ...delta,
+    newlyPassed: [...fixed],
     vanished: [...failingBefore].filter((id) => !failingNow.has(id) && !fixed.has(id)),
     improvementRate: previous && most > 0 ? (fixed.size - delta.newlyFailed.length) / most : 0,
   };
+}
+
+/** Of earlier errors, those of a file or suite that has no error now, and whose tests ran. */
+export function mendedAmong(errors: readonly TestCase[], { tests }: TestRun): string[] {
+  if (errors.length === 0) return [];
+  const present = new Set(tests.map(({ id }) => id));
+  const absent = errors.map(({ id }) => id).filter((id) => !present.has(id));
+  if (absent.length === 0) return [];
+  const ran = new Set(tests.flatMap(({ id, outcome }) => (outcome === "skipped" ? [] : ownersOf(id))));
+  return absent.filter((id) => ran.has(id));
 }

@@ -10,5 +10,9 @@ export function mergeRuns(runs: readonly TestRun[]): TestRun {
     const known = tests.get(test.id);
     if (!known || GRAVITY[test.outcome] > GRAVITY[known.outcome]) tests.set(test.id, test);
   }
-  return { tests: [...tests.values()], gaps: [...new Set(runs.flatMap((run) => run.gaps ?? []))] };
+  return {
+    tests: [...tests.values()],
+    gaps: [...new Set(runs.flatMap((run) => run.gaps ?? []))],
+    ...(runs.some((run) => run.retriesShareIds) && { retriesShareIds: true }),
+  };
 }

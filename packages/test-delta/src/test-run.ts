@@ -51,6 +51,8 @@ export interface TestRun {
   readonly tests: readonly TestCase[];
   /** Why the report may not tell the whole outcome. A run with any is never described as green. */
   readonly gaps?: readonly string[];
+  /** Its runner repeats a name only to retry a test, so a history's `id #2` is the same test. */
+  readonly retriesShareIds?: boolean;
 }
 
 export function isFailing(test: Pick<TestCase, "outcome"> | undefined): boolean {
@@ -59,6 +61,14 @@ export function isFailing(test: Pick<TestCase, "outcome"> | undefined): boolean 
 
 export function isOutsideTests({ id, module, outcome, outside }: TestCase): boolean {
   return outside ?? (outcome === "error" && id === module);
+}
+
+/** Deeper suites than this are taken as part of the title. */
+const MOST_OWNERS = 20;
+
+/** The ids of the file and the suites that a test is in: `a.js` and `a.js > cart`, for `a.js > cart > adds`. */
+export function ownersOf(id: string): string[] {
+  return [...id.matchAll(/::| > /g)].slice(0, MOST_OWNERS).map(({ index }) => id.slice(0, index));
 }
 
 /** The order of code units, which is the same in every locale. */

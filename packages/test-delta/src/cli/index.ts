@@ -23,6 +23,7 @@ Tells the few causes of a failing test run, and what changed. It prints Markdown
 kit-test-delta [REPORT…] [options]      Several reports are shards of one run. - or none is standard input.
   --previous FILE    The run to compare with. May be repeated, for shards
   --history          Compare with earlier runs, and keep this one, in .kit/test-history.json.gz
+  --revision NAME    For --history: the code that was tested, such as its commit. It tells flaky from edited
   --detail N         1, 2 or 3. Default: 2
   --max-tokens N     The most that the text may take
   --fail-on WHAT     Exit with 1 on a regression, or on any failure (or an incomplete run)
@@ -71,6 +72,7 @@ await runCommand("kit-test-delta", HELP, async (args: string[]): Promise<number>
   const { values, positionals } = parseOptions(args, {
     previous: { type: "string", multiple: true },
     history: flag,
+    revision: text,
     json: flag,
     detail: text,
     "max-tokens": text,
@@ -93,7 +95,9 @@ await runCommand("kit-test-delta", HELP, async (args: string[]): Promise<number>
   const { run, whole } = await readShards(reports, format);
   if (!run) return 1;
   const before = await readShards(previous, format);
-  const history = values.history ? await (await import("@kit/test-delta/node")).recordRun(run) : undefined;
+  const history = values.history
+    ? await (await import("@kit/test-delta/node")).recordRun(run, { revision: values.revision })
+    : undefined;
   printDiagnostics(history?.diagnostics ?? []);
   const analysis = analyzeRun(run, { previous: before.run, ...(history?.ok && history.value) }, true);
   const summary = summaryOf(analysis, { detail, maxTokens });

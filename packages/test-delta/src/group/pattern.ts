@@ -12,5 +12,12 @@ export function patternOf(failure: Failure | undefined): string {
 
 /** Equal when a test fails for the same reason, also after lines have moved. */
 export function signatureOf({ signature, failure }: TestCase): string {
-  return signature ?? `${patternOf(failure)} @${failure?.frames.at(-1)?.function ?? ""}`;
+  return signature ?? `${patternOf(failure)}\n${failure?.frames.at(-1)?.function ?? ""}`;
+}
+
+export function failsAlike(before: TestCase, now: TestCase): boolean {
+  const stored = signatureOf(before);
+  if (stored.includes("\n")) return stored === signatureOf(now);
+  // A history may also hold `pattern @function`, with a function that was named by other rules, or nothing.
+  return stored === "" || stored.startsWith(`${patternOf(now.failure)} @`);
 }

@@ -18,7 +18,7 @@ declare const PACKAGE_VERSION: string;
 const ids = z.array(z.string()).optional();
 const ANALYZE = {
   description:
-    "Reads a test report (pytest-json-report, JUnit XML, Jest, Vitest or CTRF) and tells what failed, the few root causes, and what changed since the last call. Each call counts as one run.",
+    "Reads a test report (JUnit XML, TRX, NUnit, TAP, go test -json, or the JSON of pytest-json-report, Jest, Vitest, Mocha, RSpec or CTRF) and tells what failed, the few root causes, and what changed since the last call. Each call counts as one run.",
   inputSchema: z.object({
     report_path: z.string().optional().describe("The report's path, inside the project folder."),
     report: z

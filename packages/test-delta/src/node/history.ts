@@ -6,27 +6,24 @@ import { unwritable } from "@tooling/command";
 import { replaceFile } from "@tooling/command/write";
 import lockfile from "proper-lockfile";
 import * as z from "zod";
-import { signatureOf } from "../group/pattern.js";
-import { isFailing, type Outcome, type TestCase, type TestRun } from "../test-run.js";
+import type { TestRun } from "../test-run.js";
+import { type History, withRun } from "./history-entries.js";
 
 export interface HistoryOptions {
   /** Default `.kit/test-history.json.gz`. */
   readonly file?: string;
   /** Past it, the tests that ran longest ago are forgotten. Default 10 MB. */
   readonly maxBytes?: number;
+  /** Any name for the code that was tested, such as its commit. A test that flips while it stays the same is flaky. */
+  readonly revision?: string;
 }
 
 export const HISTORY_FILE = ".kit/test-history.json.gz";
-/** The outcomes kept per test, and the runs for which an absent test still counts as part of the previous run. */
-const RECENT = 10;
-const OUTCOMES: Readonly<Record<string, Outcome>> = { p: "passed", f: "failed", e: "error", s: "skipped" };
-
-/** Each test is its id, the first letters of its last outcomes, the number of its last run, and its last signature. */
-const historyShape = z.object({
+const historyShape: z.ZodType<History> = z.object({
   runs: z.int(),
   tests: z.array(z.tuple([z.string(), z.string().regex(/^[pfes]+$/), z.int(), z.string()])),
+  revision: z.object({ name: z.string(), since: z.int() }).optional(),
 });
-type History = z.infer<typeof historyShape>;
 
 /**
  * Adds a run to the history, and gives what was known before it, to pass to `summarizeRun`. `previous` has the
@@ -34,7 +31,7 @@ type History = z.infer<typeof historyShape>;
  */
 export async function recordRun(
   run: TestRun,
-  { file = HISTORY_FILE, maxBytes = 10_000_000 }: HistoryOptions = {},
+  { file = HISTORY_FILE, maxBytes = 10_000_000, revision }: HistoryOptions = {},
 ): Promise<Result<{ previous?: TestRun; flipping: string[] }>> {
   let release: (() => Promise<void>) | undefined;
   try {
@@ -49,28 +46,9 @@ export async function recordRun(
     });
     const history = await readHistory(file);
     if (!history.ok) return history;
-    const runs = history.value.runs + 1;
-    const known = new Map(history.value.tests.map((entry) => [entry[0], entry]));
-    const present = new Set(run.tests.map(({ id }) => id));
-    const before = history.value.tests
-      .filter(([id, , last]) => present.has(id) || runs - last <= RECENT)
-      .map(
-        ([id, outcomes, , signature]): TestCase => ({
-          id,
-          outcome: OUTCOMES[outcomes.slice(-1)] as Outcome,
-          signature,
-        }),
-      );
-    const flipping: string[] = [];
-    for (const test of run.tests) {
-      const outcomes = `${known.get(test.id)?.[1] ?? ""}${test.outcome.charAt(0)}`.slice(-RECENT);
-      known.set(test.id, [test.id, outcomes, runs, isFailing(test) ? signatureOf(test) : ""]);
-      // Breaking a test and fixing it is two changes. A third makes it suspect.
-      if (/p.*[fe].*p.*[fe]|[fe].*p.*[fe].*p/.test(outcomes)) flipping.push(test.id);
-    }
-
-    let tests = [...known.values()];
-    const pack = (): Buffer => gzipSync(JSON.stringify({ format: "kit-test-history", version: 1, runs, tests }));
+    const { history: updated, previous, flipping } = withRun(history.value, run, revision);
+    let { tests } = updated;
+    const pack = (): Buffer => gzipSync(JSON.stringify({ format: "kit-test-history", version: 1, ...updated, tests }));
     let bytes = pack();
     while (bytes.length > maxBytes && tests.length > 0) {
       tests = tests
@@ -80,10 +58,10 @@ export async function recordRun(
     }
     if (lost) throw lost;
     await replaceFile(file, bytes);
-    const message = `Forgot the ${known.size - tests.length} tests that ran longest ago, to stay within ${maxBytes} bytes (option maxBytes).`;
+    const message = `Forgot the ${updated.tests.length - tests.length} tests that ran longest ago, to stay within ${maxBytes} bytes (option maxBytes).`;
     const trimmed: Diagnostic[] =
-      tests.length < known.size ? [{ code: "history-trimmed", severity: "warning", message, file }] : [];
-    return ok({ ...(runs > 1 && { previous: { tests: before } }), flipping }, [...history.diagnostics, ...trimmed]);
+      tests.length < updated.tests.length ? [{ code: "history-trimmed", severity: "warning", message, file }] : [];
+    return ok({ ...(updated.runs > 1 && { previous }), flipping }, [...history.diagnostics, ...trimmed]);
   } catch (error) {
     return fail(unwritable("update the history", file, error));
   } finally {

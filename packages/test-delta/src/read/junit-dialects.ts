@@ -1,6 +1,6 @@
 // JUnit XML has no standard: each runner names its tests, retries them and counts them in its own way.
 import { printedPath, relativeTo } from "../paths.js";
-import { isFailing, type TestCase, type TestRun } from "../test-run.js";
+import { isFailing, ownersOf, type TestCase, type TestRun } from "../test-run.js";
 import { linkSubtests } from "./go-subtests.js";
 import { MOCHA_HOOK } from "./hooks.js";
 import { type Case, countedBy, isProblem, nodeId, OF_THE_SUITE, plainIdOf, totalsGaps } from "./junit-cases.js";
@@ -58,6 +58,7 @@ const pytest: JunitDialect = {
   // An attempt before the last is a case with nothing in it. A failed teardown is one more case after a failure.
   settle: (tests) => ({
     tests: withoutRetries(tests, (known, later) => (isFailing(known) && isFailing(later) ? known : later)),
+    retriesShareIds: true,
   }),
   // It counts subtests as tests.
   totalsGaps: (report) => totalsGaps(report, (suite) => ({ failing: countedBy(suite).failing })),
@@ -77,12 +78,14 @@ const go: JunitDialect = {
     return { ...plain.name(given, root), titles: given.name.split("/") };
   },
   // gotestsum lists the failed attempts first, whenever they ran.
-  settle: (tests) =>
-    linkSubtests(
+  settle: (tests) => ({
+    ...linkSubtests(
       withoutRetries(tests, (known, later) =>
         known.outcome === "passed" || later.outcome !== "passed" ? known : later,
       ),
     ),
+    retriesShareIds: true,
+  }),
   // Its `errors` are lines of the compiler, which a failed package also counts.
   totalsGaps: (report) =>
     totalsGaps(report, (suite) => {
@@ -188,9 +191,7 @@ const vitest: JunitDialect = {
   },
   // A hook's failure is a case with the name of its suite.
   settle(tests) {
-    const suites = new Set(
-      tests.flatMap(({ id }) => [...id.matchAll(/ > /g)].slice(0, 20).map(({ index }) => id.slice(0, index))),
-    );
+    const suites = new Set(tests.some(isFailing) ? tests.flatMap(({ id }) => ownersOf(id)) : []);
     return {
       tests: tests.map((test) =>
         isFailing(test) && suites.has(test.id) ? { ...test, outcome: "error", outside: true } : test,

@@ -74,7 +74,7 @@ function parse(report: unknown): { parsed: Report; jsonProblem?: string } {
   }
 }
 
-function finish({ tests, gaps = [] }: TestRun): Result<TestRun, ReadCode> {
+function finish({ tests, gaps = [], ...rest }: TestRun): Result<TestRun, ReadCode> {
   const diagnostics = gaps.map(
     (message): Diagnostic<ReadCode> => ({ code: "incomplete-run", severity: "warning", message }),
   );
@@ -92,5 +92,5 @@ function finish({ tests, gaps = [] }: TestRun): Result<TestRun, ReadCode> {
       severity: "info",
       message: `${bare} failures have no traceback, so they are grouped by their messages alone.`,
     });
-  return ok({ tests: distinct, gaps }, diagnostics);
+  return ok({ ...rest, tests: distinct, gaps }, diagnostics);
 }

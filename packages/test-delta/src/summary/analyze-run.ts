@@ -1,8 +1,8 @@
 // What a run means, as data. Nothing here knows how it is shown.
 import { compareRuns, type RunDelta } from "../compare-runs.js";
 import { type Cause, findCauses } from "../group/group-failures.js";
-import { signatureOf } from "../group/pattern.js";
-import { isFailing, type Outcome, type TestCase, type TestRun } from "../test-run.js";
+import { failsAlike } from "../group/pattern.js";
+import { isFailing, isOutsideTests, type Outcome, type TestCase, type TestRun } from "../test-run.js";
 
 export interface AnalysisOptions {
   readonly previous?: TestRun;
@@ -54,12 +54,12 @@ export function analyzeRun(run: TestRun, { previous, flipping = [] }: AnalysisOp
 }
 
 /** What `--fail-on regression` fails for. */
-export function hasRegressed({ status, delta, failing }: Analysis): boolean {
+export function hasRegressed({ gaps, delta, failing }: Analysis): boolean {
   const newlyFailed = new Set(delta.newlyFailed);
   // A file that no longer imports takes passing tests with it, and they show only as its one new error.
-  const stopsLoading = ({ id, module, outcome }: TestCase): boolean =>
-    outcome === "error" && id === module && newlyFailed.has(id);
-  return delta.regressions.length > 0 || status === "incomplete" || failing.some(stopsLoading);
+  const stopsLoading = (test: TestCase): boolean => isOutsideTests(test) && newlyFailed.has(test.id);
+  // A gap may hide a regression, also when other tests were failing already.
+  return delta.regressions.length > 0 || gaps.length > 0 || failing.some(stopsLoading);
 }
 
 function oneByOne({ members }: Cause): Cause[] {
@@ -71,7 +71,7 @@ function withAnotherReason(failing: readonly TestCase[], previous: TestRun | und
   return failing
     .filter((test) => {
       const before = failedBefore.get(test.id);
-      return before && signatureOf(before) !== signatureOf(test);
+      return before && !failsAlike(before, test);
     })
     .map(({ id }) => id);
 }

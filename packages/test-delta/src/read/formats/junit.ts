@@ -36,7 +36,7 @@ function read({ text }: Report, root: string): TestRun {
   ).map((test, i) => (test.id === former[i]?.id ? test : { ...test, formerId: former[i]?.id }));
   const run = dialect.settle?.(tests) ?? { tests };
   const gaps = [...unfinished(cases.filter(neverFinished).length), ...(run.gaps ?? [])];
-  return { tests: run.tests, gaps: [...gaps, ...(dialect.totalsGaps ?? totalsGaps)(report)] };
+  return { ...run, gaps: [...gaps, ...(dialect.totalsGaps ?? totalsGaps)(report)] };
 }
 
 function testOf(given: Case, dialect: JunitDialect, neverFinished: boolean, root: string): TestCase {
