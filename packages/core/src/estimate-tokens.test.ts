@@ -1,3 +1,4 @@
+import { createHash } from "node:crypto";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { estimateTokens } from "./index.js";
@@ -19,6 +20,9 @@ test.each(
     Japanese:
       "図書館は平日の午前九時に開館します。利用者は一度に十二冊まで本を借りることができ、予約が入っていなければ二回まで延長できます。返却が遅れた場合は、まずメールでお知らせします。パスワードを忘れたときは、カウンターで再設定の手続きをしてください。",
     C: 'static int copy_name(struct user *user, const char *name, size_t length)\n{\n    if (length >= sizeof(user->name)) {\n        fprintf(stderr, "name too long: %zu\\n", length);\n        return -EINVAL;\n    }\n    memcpy(user->name, name, length);\n    user->name[length] = 0;\n    return 0;\n}\n',
+    Thai: "ห้องสมุดเปิดให้บริการตั้งแต่เก้าโมงเช้าในวันธรรมดา สมาชิกสามารถยืมหนังสือได้ครั้งละไม่เกินสิบสองเล่ม และต่ออายุได้สองครั้งหากไม่มีผู้อื่นรอยืม หากคืนหนังสือล่าช้า เราจะส่งข้อความแจ้งเตือนก่อน",
+    emoji: "🎉🚀🧪🐛✅❌👍🏽🇯🇵👨‍👩‍👧‍👦🤔🦀❤️🔥📦🛠️😀".repeat(3),
+    base64: createHash("shake256", { outputLength: 600 }).update("kit").digest("base64"),
     JSON: JSON.stringify(orders),
     "indented JSON": JSON.stringify(orders, null, 2),
   }),
