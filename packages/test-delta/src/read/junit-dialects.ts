@@ -161,6 +161,8 @@ const mocha: JunitDialect = {
     const id = file ? [file, titles.join(" > ")].filter(Boolean).join("::") : titles.join("::") || name;
     return { id, module: file || suite || given.suite, titles, outside };
   },
+  // The attribute has lost its line breaks.
+  tidy: (printed) => (/^\w*Error\b/.test(printed.trace) ? { ...printed, message: "" } : printed),
   // A suite's count has its pending tests, which are left out, and only the whole report says how many those are.
   totalsGaps: (report) =>
     totalsGaps(report, (suite) => (suite === report ? countedBy(suite) : { failing: countedBy(suite).failing })),

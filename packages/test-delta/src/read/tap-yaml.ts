@@ -9,7 +9,7 @@ const COMPARED = /^(?:expected|actual|wanted|found)$/;
 export function entriesOf(block: readonly string[]): Map<string, string> {
   const entries = new Map<string, { head: string; body: string[] }>();
   let body: string[] = [];
-  for (const line of dedent(block)) {
+  for (const line of dedent(block.at(-1)?.trim() === "..." ? block.slice(0, -1) : block)) {
     const [, key, head = ""] = KEY.exec(line) ?? [];
     if (key === undefined) body.push(line);
     else {
@@ -17,11 +17,16 @@ export function entriesOf(block: readonly string[]): Map<string, string> {
       entries.set(key, { head: /^[|>][-+]?$/.test(head) ? "" : head, body });
     }
   }
-  const unquoted = (key: string, head: string): string =>
-    COMPARED.test(key) ? head : head.replace(/^(["'`])(.*)\1$/, "$2");
   return new Map(
-    [...entries].map(([key, each]) => [key, [unquoted(key, each.head), ...dedent(each.body)].join("\n").trim()]),
+    [...entries].map(([key, each]) => [key, textOf(key, each.head, each.body)]),
   );
+}
+
+function textOf(key: string, head: string, body: readonly string[]): string {
+  const text = [COMPARED.test(key) ? head : head.replace(/^(["'`])(.*)\1$/, "$2"), ...dedent(body)].join("\n").trim();
+  // Vitest lets a quoted text run over several lines.
+  const isQuoted = body.length > 0 && text.startsWith('"') && head.startsWith('"') && text.endsWith('"');
+  return isQuoted ? text.slice(1, -1).replaceAll('\\"', '"') : text;
 }
 
 function dedent(lines: readonly string[]): string[] {

@@ -46,7 +46,9 @@ function fromDiff(text: string, isWanted: (labels: Difference["labels"]) => bool
   for (const { header, expected: sign, labels = KNOWN } of DIFFS) {
     const found = isWanted(labels) ? header.exec(text) : null;
     if (!found) continue;
-    const body = text.slice(found.index + found[0].length).split(END_OF_DIFF, 1)[0] as string;
+    const rest = text.slice(found.index + found[0].length).split(END_OF_DIFF, 1)[0] as string;
+    // Mocha prints the message, and then the stack that starts with it again.
+    const body = rest.split(header, 1)[0] as string;
     const lines = labels === SIDES ? pytestLines(body) : unindented(body, found[1] ?? "");
     const marked = (mark: string): string[] =>
       lines.filter((line) => line.startsWith(mark)).map((line) => line.slice(1));

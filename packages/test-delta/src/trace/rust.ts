@@ -13,7 +13,9 @@ export function readRustTrace(text: string, root: string): Stack {
   if (!panic) return NO_STACK;
   const [header, quoted, file = "", line] = panic;
   const rest = text.slice(panic.index + header.length + 1);
-  const frames = [...rest.matchAll(FRAME)].map(
+  // The test harness calls each test from a closure that has the test's name.
+  const printed = [...rest.matchAll(FRAME)].filter(([, name], i, all) => name !== `${all[i - 1]?.[1]}::{{closure}}`);
+  const frames = printed.map(
     ([, name = "", path = "", at]): Frame => ({
       file: printedPath(root, path),
       line: Number(at),
