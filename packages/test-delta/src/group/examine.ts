@@ -2,6 +2,7 @@
 import type { Frame, TestCase } from "../test-run.js";
 import { isTestFile, localFrames, nameOf, ownFrames, testFrame } from "./frames.js";
 import { patternOf } from "./pattern.js";
+import { type Symptom, symptomOf } from "./symptom.js";
 import { valueSourcesOf } from "./value-sources.js";
 
 export interface Member {
@@ -18,12 +19,14 @@ export interface Member {
   readonly assertion: boolean;
   /** It met `None`, `undefined` or the like. */
   readonly missingValue: boolean;
+  /** What an assertion got, where that is no value at all. */
+  readonly symptom: Symptom | undefined;
   /** The functions that gave the values of the failing statement. */
   readonly sources: readonly string[];
 }
 
 const ASSERTION =
-  /Assert|Expectation|Comparison|^Failed:|^Error: expect\(|^assert |^[Ee]xpect|^panic: assertion|^\S+_test\.go:/;
+  /Assert|Expectation|Comparison|^Failed:|^Error: expect\(|^assert[ .(]|^[Ee]xpect|^panic: assertion|^\S+_test\.go:/;
 const MISSING_VALUE = /NoneType|\bundefined\b|\bnull\b|NullPointer|nil pointer/;
 const TEST_FRAMES_READ = 3;
 
@@ -47,6 +50,7 @@ export function examine(test: TestCase): Member {
     inner: nameOf(own),
     assertion,
     missingValue,
+    symptom: assertion && test.failure ? symptomOf(test.failure) : undefined,
     sources: [...new Set(frames.flatMap(valueSourcesOf))].filter((name) => !helpers.includes(name)),
   };
 }

@@ -5,7 +5,9 @@ export type Examples = readonly [typical: Member, ...others: Member[]];
 const MOST_EXAMPLES = 3;
 
 /** First the commonest kind of failure, a crash if there is one; then each time the one least like those taken. */
-export function examplesOf(members: readonly Member[]): Examples {
+export function examplesOf(all: readonly Member[]): Examples {
+  // One that only follows another's failure has nothing to show.
+  const members = all.every(({ test }) => test.follows) ? all : all.filter(({ test }) => !test.follows);
   if (members.length === 1) return [members[0] as Member];
   const counts = new Map<string, number>();
   for (const { pattern, site } of members) counts.set(pattern + site, (counts.get(pattern + site) ?? 0) + 1);

@@ -27,6 +27,7 @@ const PAIRS: readonly { pattern: RegExp; labels?: typeof SIDES }[] = [
     pattern:
       /^[ \t]*expected(?: \w+)?: +(?<expected>.+)\n+[ \t]*(?:received(?: \w+)?|actual *|but was|got): +(?<got>.+)$/im,
   },
+  { pattern: /^Expected value .*:\n {2}(?<expected>.+)\nReceived:\n {2}(?<got>.+)$/m }, // Jest, for node:assert
   { pattern: /^ +left: (?<got>.+)\n right: (?<expected>.+)$/m, labels: SIDES },
   { pattern: /^E {1,80}(?:At index \d+ diff: |(?=\{))(?<got>.{1,500}?) != (?<expected>.+)$/m, labels: SIDES },
 ];
