@@ -17,9 +17,7 @@ export function entriesOf(block: readonly string[]): Map<string, string> {
       entries.set(key, { head: /^[|>][-+]?$/.test(head) ? "" : head, body });
     }
   }
-  return new Map(
-    [...entries].map(([key, each]) => [key, textOf(key, each.head, each.body)]),
-  );
+  return new Map([...entries].map(([key, each]) => [key, textOf(key, each.head, each.body)]));
 }
 
 function textOf(key: string, head: string, body: readonly string[]): string {
