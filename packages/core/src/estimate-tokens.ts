@@ -42,9 +42,7 @@ const VOWELS = 0x2208222;
 const SWITCHES_WHEN_SCRAMBLED = 4;
 const LETTERS_OF_A_WORD = 6;
 /** o200k has a token for each of these, and one for the first three bytes of the others in these blocks. */
-const COMMON_EMOJI = new Set(
-  [..."★☆☎☴☺♀♂♡♥♦♪♫✅✓✔✨❤➡🏻🏼👇👉👌👍👏💕🔥😀😁😂😉😊😍😘😭🙂🙏🤣"].map((sign) => sign.codePointAt(0)),
-);
+const COMMON_EMOJI = "★☆☎☴☺♀♂♡♥♦♪♫✅✓✔✨❤➡🏻🏼👇👉👌👍👏💕🔥😀😁😂😉😊😍😘😭🙂🙏🤣";
 const EMOJI_BLOCKS = [
   [0x2600, 0x27c0],
   [0x1f1c0, 0x1f200],
@@ -137,6 +135,6 @@ function wideCost(code: number, nearKana: boolean): number {
 }
 
 function emojiCost(code: number): number {
-  if (COMMON_EMOJI.has(code)) return COST.commonEmoji;
+  if (COMMON_EMOJI.includes(String.fromCodePoint(code))) return COST.commonEmoji;
   return EMOJI_BLOCKS.some(([from, to]) => code >= from && code < to) ? COST.emoji : COST.rareEmoji;
 }
