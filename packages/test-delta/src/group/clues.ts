@@ -13,7 +13,7 @@ export type Clue =
   | { readonly kind: "message"; readonly pattern: string }
   /** Without source to read, the tests of one suite are taken to be about one function. */
   | { readonly kind: "suite"; readonly suite: string; readonly pattern: string }
-  /** The same useless value came out: `NaN` anywhere, or nothing at all within one test file. */
+  /** The same odd value came out, such as `NaN`. */
   | { readonly kind: "symptom"; readonly value: string; readonly module?: string }
   /** The same property was read from `undefined` or `null`. */
   | { readonly kind: "missing-object"; readonly said: string }
@@ -64,7 +64,7 @@ export function cluesOf(failure: Member, evidence: Evidence): Clue[] {
 }
 
 function ownCluesOf(failure: Member, evidence: Evidence): Clue[] {
-  const { test, pattern, site, frame, crashed, inner, assertion, missingValue, symptom } = failure;
+  const { test, pattern, site, frame, crashed, inner, assertion, missingValue, symptoms } = failure;
   const clues: Clue[] = [];
   if (crashed) clues.push(inner ? { kind: "crash", file: frame?.file ?? "", function: inner } : { kind: "line", site });
   else if (site && (!assertion || test.outcome === "error")) clues.push({ kind: "line", site, pattern });
@@ -80,7 +80,8 @@ function ownCluesOf(failure: Member, evidence: Evidence): Clue[] {
   const isWrongValue = site !== "" && !crashed && (assertion || TRIPPED.test(pattern));
   if (clues.length === 0 || (isWrongValue && !source && test.outcome === "failed"))
     clues.push({ kind: "suite", suite: subjectOf(failure), pattern: isWrongValue ? "" : pattern });
-  if (symptom && !source) clues.push({ kind: "symptom", value: symptom, module: symptom === "NaN" ? "" : test.module });
+  for (const { value, isCommon } of symptoms)
+    clues.push({ kind: "symptom", value, module: isCommon ? test.module : "" });
   const said = MISSING_OBJECT.exec(test.failure?.message ?? "")?.[0];
   if (said) clues.push({ kind: "missing-object", said });
   if (!crashed && site) clues.push({ kind: "cases", site, test: withoutCase(test.id).split("::").at(-1) ?? "" });

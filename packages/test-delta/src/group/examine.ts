@@ -2,7 +2,7 @@
 import type { Frame, TestCase } from "../test-run.js";
 import { isTestFile, localFrames, nameOf, ownFrames, testFrame } from "./frames.js";
 import { patternOf } from "./pattern.js";
-import { type Symptom, symptomOf } from "./symptom.js";
+import { type Symptom, symptomsOf } from "./symptom.js";
 import { valueSourcesOf } from "./value-sources.js";
 
 export interface Member {
@@ -19,8 +19,7 @@ export interface Member {
   readonly assertion: boolean;
   /** It met `None`, `undefined` or the like. */
   readonly missingValue: boolean;
-  /** What an assertion got, where that is no value at all. */
-  readonly symptom: Symptom | undefined;
+  readonly symptoms: readonly Symptom[];
   /** The functions that gave the values of the failing statement. */
   readonly sources: readonly string[];
 }
@@ -50,7 +49,7 @@ export function examine(test: TestCase): Member {
     inner: nameOf(own),
     assertion,
     missingValue,
-    symptom: assertion && test.failure ? symptomOf(test.failure) : undefined,
+    symptoms: test.failure ? symptomsOf(test.failure, assertion) : [],
     sources: [...new Set(frames.flatMap(valueSourcesOf))].filter((name) => !helpers.includes(name)),
   };
 }

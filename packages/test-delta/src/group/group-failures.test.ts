@@ -37,3 +37,17 @@ test.each([
     2,
   );
 });
+
+test.each([
+  ["None within a file", "assert None == 1", "assert {'a': None} == {'a': 1}\n{'a': None} != {'a': 1}"],
+  ["a sentence that came out", "assert 'No such item.' == 'ok'", "assert 'tea' in {'error': 'No such item.'}"],
+  [
+    "one class",
+    "assert 0 == 1\n + where 0 = <a.Stats object at 0x1>.mean",
+    "assert 0 == 2\n + where 0 = <a.Stats object at 0x2>.mode",
+  ],
+])("pytest's failures are joined by %s", (_, ...messages) => {
+  const run = (all) => ({ tests: all.map((message, i) => failing("test_a.py", "s".repeat(i + 1), message)) });
+  expect(groupFailures(run(messages))).toHaveLength(1);
+  expect(groupFailures(run([messages[0], "assert 'ok' == 'No such item.'"]))).toHaveLength(2);
+});

@@ -7,7 +7,9 @@ export function subjectOf({ test: { id, module, titles }, frame }: Member): stri
   // A title may hold anything, also what parts an id.
   if (titles && titles.length > 1) return [module, ...titles.slice(0, -1)].join("\0");
   const plain = withoutCase(id);
-  return plain.slice(0, Math.max(0, plain.lastIndexOf("::"), plain.lastIndexOf(" > ")));
+  return (
+    plain.slice(0, Math.max(0, plain.lastIndexOf("::"), plain.lastIndexOf(" > "))) || ((titles && frame?.file) ?? "")
+  );
 }
 
 /** Without pytest's `[parameters]`. */
