@@ -71,6 +71,12 @@ export function ownersOf(id: string): string[] {
   return [...id.matchAll(/::| > /g)].slice(0, MOST_OWNERS).map(({ index }) => id.slice(0, index));
 }
 
+/** The file, class or package that an id starts with, and the titles after it. */
+export function splitId(id: string): { module: string; titles: string[] } {
+  const [, module = id, rest] = /^(.*?)(?:::| > )(.*)$/s.exec(id) ?? [];
+  return { module, titles: rest?.split(" > ") ?? [] };
+}
+
 /** The order of code units, which is the same in every locale. */
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);

@@ -1,4 +1,5 @@
 // Each failure gives a few clues, and failures that share a clue are one group.
+import type { Change, Explanation, Verdict } from "../edit/change.js";
 import { compareText, isFailing, type TestRun } from "../test-run.js";
 import { cluesOf, evidenceOf, keyOf } from "./clues.js";
 import { examine, type Member } from "./examine.js";
@@ -16,11 +17,27 @@ export interface FailureGroup {
   readonly affectedModules: string[];
   /** Where to look first: where the typical test crashed, or its failing line. */
   readonly place?: { readonly file: string; readonly line: number; readonly function?: string };
+  /** The change of the edit that broke it. `file` starts at the repository's root. */
+  readonly change?: {
+    readonly file: string;
+    readonly line: number;
+    readonly evidence: "suspect" | "proved";
+    /** The other changes that must be undone with it. */
+    readonly together?: { readonly file: string; readonly line: number }[];
+  };
+  /** What reruns showed, where they prove no change. */
+  readonly verdict?: Verdict;
+  /** Set when the edit touched the file of one of its tests. */
+  readonly testFile?: "new" | "changed";
+  /** The command that runs just these tests, quoted for a POSIX shell. */
+  readonly rerun?: string;
 }
 
 export interface Cause {
   readonly members: readonly Member[];
   readonly examples: Examples;
+  /** Where there is an edit to hold it against. */
+  readonly explanation?: Explanation;
 }
 
 /** One group per root cause, largest first. The order of the tests does not matter. */
@@ -28,7 +45,7 @@ export function groupFailures(run: TestRun): FailureGroup[] {
   return findCauses(run).map(groupOf);
 }
 
-export function groupOf({ members, examples }: Cause): FailureGroup {
+export function groupOf({ members, examples, explanation }: Cause): FailureGroup {
   const [{ pattern, frame }] = examples;
   const name = nameOf(frame);
   return {
@@ -38,6 +55,20 @@ export function groupOf({ members, examples }: Cause): FailureGroup {
     examples: examples.map(({ test }) => test.id),
     affectedModules: [...new Set(members.flatMap(({ test }) => test.module ?? []))].sort(),
     ...(frame && { place: { file: frame.file, line: frame.line, ...(name && { function: name }) } }),
+    ...(explanation && fieldsOf(explanation)),
+  };
+}
+
+function fieldsOf({ blame, verdict, testFile, rerun }: Explanation): Partial<FailureGroup> {
+  const placeOf = ({ file, line }: Change): { file: string; line: number } => ({ file, line });
+  const together = blame?.changes.slice(1).map(placeOf) ?? [];
+  return {
+    ...(blame && {
+      change: { ...placeOf(blame.changes[0]), evidence: blame.evidence, ...(together.length > 0 && { together }) },
+    }),
+    ...(verdict && { verdict }),
+    ...(testFile && { testFile }),
+    ...(rerun && { rerun }),
   };
 }
 

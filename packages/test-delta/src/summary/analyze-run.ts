@@ -36,7 +36,6 @@ export function analyzeRun(run: TestRun, { previous, flipping = [] }: AnalysisOp
   const delta = compareRuns(run, previous);
   const regressions = new Set(delta.regressions);
   const causes = grouped ? findCauses(run) : findCauses(run).flatMap(oneByOne);
-  const regresses = ({ members }: Cause): boolean => members.some(({ test }) => regressions.has(test.id));
   return {
     status: failing.length > 0 ? "failed" : gaps.length > 0 ? "incomplete" : "passed",
     counts,
@@ -49,8 +48,26 @@ export function analyzeRun(run: TestRun, { previous, flipping = [] }: AnalysisOp
     flaky: run.tests.filter((test) => test.flaky).map(({ id }) => id),
     flipping,
     grouped,
-    causes: [...causes.filter(regresses), ...causes.filter((cause) => !regresses(cause))],
+    causes: regressionsFirst(causes, regressions),
   };
+}
+
+/** With the causes as an edit explains them. */
+export function withCauses(
+  analysis: Analysis,
+  causes: readonly Cause[],
+  rerunOf?: (testIds: readonly string[]) => string | undefined,
+): Analysis {
+  const withRerun = (cause: Cause): Cause => ({
+    ...cause,
+    explanation: { ...cause.explanation, rerun: rerunOf?.(cause.members.map(({ test }) => test.id)) },
+  });
+  return { ...analysis, causes: regressionsFirst(causes.map(withRerun), analysis.regressions) };
+}
+
+function regressionsFirst(causes: readonly Cause[], regressions: ReadonlySet<string>): Cause[] {
+  const regresses = ({ members }: Cause): boolean => members.some(({ test }) => regressions.has(test.id));
+  return [...causes.filter(regresses), ...causes.filter((cause) => !regresses(cause))];
 }
 
 /** What `--fail-on regression` fails for. */

@@ -6,6 +6,7 @@ import type { Frame } from "../test-run.js";
 import { differenceOf } from "../trace/difference.js";
 import { counted, span } from "./quote-output.js";
 import { renderDifference } from "./render-difference.js";
+import { explanationFacts, renderInShort } from "./render-explanation.js";
 import { messageOf, renderTest } from "./render-test.js";
 
 export type Detail = 1 | 2 | 3;
@@ -16,16 +17,25 @@ const CALLERS_SHOWN = 2;
 
 /** A numbered list item. */
 export function renderCause(cause: Cause, number: number, regressions: ReadonlySet<string>, detail: Detail): string {
-  const { members } = cause;
+  const { members, explanation = {} } = cause;
   const [typical] = cause.examples;
   const regressed = members.filter(({ test }) => regressions.has(test.id));
   const regressionCount = regressed.length > 0 ? ` (${counted(regressed.length, "regression")})` : "";
   const heading = `${number}. ${counted(members.length, "test")}${regressionCount}:`;
   if (detail === 1)
-    return `${heading} ${span(typical.pattern, LONGEST.pattern)}${typical.site ? ` at ${span(typical.site)}` : ""}`;
+    return `${heading} ${span(typical.pattern, LONGEST.pattern)}${typical.site ? ` at ${span(typical.site)}` : ""}${renderInShort(explanation)}`;
 
   const [message, ...difference] = failureFacts(typical);
-  const facts = [...difference, span(typical.test.id), ...placeFacts(typical), ...exampleFacts(cause, regressed)];
+  const [place, ...callers] = placeFacts(typical, explanation.code);
+  // Callers and more examples help to search for the fault, which a change has already named.
+  const leads = explanation.blame ? [] : [...callers, ...exampleFacts(cause, regressed)];
+  const facts = [
+    ...explanationFacts(explanation),
+    ...difference,
+    span(typical.test.id),
+    ...(place ? [place] : []),
+    ...leads,
+  ];
   const indent = " ".repeat(`${number}. `.length);
   const item = [`${heading} ${message}`, ...facts.map((fact) => `${indent}- ${fact}`)].join("\n");
   return detail === 2 ? item : `${[item, ...members.map(({ test }) => renderTest(test))].join("\n\n")}\n`;
@@ -42,7 +52,7 @@ function failureFacts({ test }: Member): string[] {
   return [span(firstLine, LONGEST.message), ...(saysAll ? [] : renderDifference(difference))];
 }
 
-function placeFacts({ test, crashed, site, frame }: Member): string[] {
+function placeFacts({ test, crashed, site, frame }: Member, code = frame?.code): string[] {
   if (!frame) return [];
   const name = nameOf(frame);
   // A test's own file and name are in its id.
@@ -51,7 +61,7 @@ function placeFacts({ test, crashed, site, frame }: Member): string[] {
   const frames = crashed ? ownFrames(test) : localFrames(test);
   const callers = frames.slice(0, frames.indexOf(frame)).slice(-CALLERS_SHOWN).reverse();
   return [
-    `${place}${frame.code ? `: ${span(frame.code, LONGEST.code)}` : ""}`,
+    `${place}${code ? `: ${span(code, LONGEST.code)}` : ""}`,
     ...(callers.length > 0 ? [`called from ${callers.map(renderCaller).join(", ")}`] : []),
   ];
 }

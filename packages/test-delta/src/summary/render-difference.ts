@@ -22,7 +22,7 @@ export function renderDifference({ labels, expected, got }: Difference): string[
   return [...renderSide(labels[0], left, right, expected.length), ...renderSide(labels[1], right, left, got.length)];
 }
 
-function fromNearDifference(line: string, other: string): string {
+export function fromNearDifference(line: string, other: string): string {
   const same = sharedStart(line, other);
   return same > LONGEST_LINE - LEAD_IN ? `…${line.slice(same - LEAD_IN).toWellFormed()}` : line;
 }

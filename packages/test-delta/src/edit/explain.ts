@@ -1,0 +1,103 @@
+// Puts each cause down to a change, and joins the causes that have the same one.
+import type { Member } from "../group/examine.js";
+import { examplesOf } from "../group/examples.js";
+import type { Cause } from "../group/group-failures.js";
+import { compareText, type TestRun } from "../test-run.js";
+import type { Blame, Change, Explanation, Verdict } from "./change.js";
+import { type Described, describeChanges } from "./describe-change.js";
+import { type Project, projectOf, type Sources } from "./project.js";
+import { append } from "./reach.js";
+import { type Suspicion, suspicionsOf } from "./suspects.js";
+
+export interface Inquiry {
+  readonly project: Project;
+  readonly changes: readonly Described[];
+  /** As the report alone groups them. */
+  readonly causes: readonly Cause[];
+  readonly suspicions: ReadonlyMap<string, Suspicion>;
+  /** For each test, the indices of the changes that its cause points at, the likeliest first. */
+  readonly rankings: ReadonlyMap<string, readonly number[]>;
+}
+
+/** What reruns showed of one test. `changes` are indices. */
+export type Finding =
+  { readonly evidence: Blame["evidence"]; readonly changes: readonly number[] } | { readonly verdict: Verdict };
+
+export function inquire(run: TestRun, causes: readonly Cause[], edit: readonly Change[], sources: Sources): Inquiry {
+  const project = projectOf(edit, sources);
+  const changes = describeChanges(edit, project);
+  const suspicions = suspicionsOf(run, changes, project);
+  const rankings = new Map<string, number[]>();
+  for (const { members } of causes) {
+    const shares = sharesOf(members, suspicions, changes.length);
+    const share = (at: number): number => shares[at] as number;
+    const ranking = [...shares.keys()].filter(share).sort((a, b) => share(b) - share(a));
+    for (const { test } of members) rankings.set(test.id, ranking);
+  }
+  return { project, changes, causes, suspicions, rankings };
+}
+
+/** Each test has one vote, which it splits among the changes by their scores. */
+function sharesOf(members: readonly Member[], suspicions: Inquiry["suspicions"], count: number): number[] {
+  const shares = new Array<number>(count).fill(0);
+  for (const { test } of members) {
+    const scores = suspicions.get(test.id)?.scores ?? [];
+    const total = scores.reduce((sum, score) => sum + score, 0);
+    for (const [at, score] of scores.entries())
+      if (score > 0) shares[at] = (shares[at] as number) + score / total / members.length;
+  }
+  return shares;
+}
+
+/** `findings` outrank suspicion, and may split a cause. */
+export function explain(inquiry: Inquiry, findings: ReadonlyMap<string, Finding> = new Map()): Cause[] {
+  const members = new Map<string, Member[]>();
+  const findingOf = new Map<string, Finding | undefined>();
+  for (const [i, cause] of inquiry.causes.entries()) {
+    for (const member of cause.members) {
+      const suspect = inquiry.rankings.get(member.test.id)?.slice(0, 1) ?? [];
+      const finding =
+        findings.get(member.test.id) ?? (suspect.length > 0 ? { evidence: "suspect", changes: suspect } : undefined);
+      const key =
+        finding && "changes" in finding
+          ? `${finding.evidence} ${finding.changes.toSorted()}`
+          : `${finding?.verdict} ${i}`;
+      append(members, key, member);
+      if (!findingOf.has(key)) findingOf.set(key, finding);
+    }
+  }
+  return [...members]
+    .map(([key, list]): Cause => {
+      const sorted = list.sort((a, b) => compareText(a.test.id, b.test.id));
+      const examples = examplesOf(sorted);
+      return {
+        members: sorted,
+        examples,
+        explanation: explanationOf(sorted, examples[0], findingOf.get(key), inquiry),
+      };
+    })
+    .sort((a, b) => b.members.length - a.members.length);
+}
+
+function explanationOf(
+  members: readonly Member[],
+  typical: Member,
+  finding: Finding | undefined,
+  inquiry: Inquiry,
+): Explanation {
+  const { project, changes, suspicions } = inquiry;
+  const testFiles = new Set(members.map(({ test }) => suspicions.get(test.id)?.file));
+  const inTestFiles = changes.filter(({ change }) => testFiles.has(change.file));
+  const { frame, test } = typical;
+  const file = frame && project.locate(frame.file, test.module);
+  const code = frame && file ? project.read(file)?.split("\n", frame.line)[frame.line - 1]?.trim() : undefined;
+  const known: Explanation = {
+    ...(code && { code }),
+    ...(inTestFiles.length > 0 && {
+      testFile: inTestFiles.some(({ change }) => change.kind === "new") ? "new" : "changed",
+    }),
+  };
+  if (!finding || "verdict" in finding) return { ...known, ...finding };
+  const [first, ...others] = finding.changes.map((at) => (changes[at] as Described).change);
+  return { ...known, blame: { evidence: finding.evidence, changes: [first as Change, ...others] } };
+}

@@ -1,0 +1,110 @@
+// How surely running one definition runs another, judged by the names that each mentions. 1 is the same definition.
+import { languageOf } from "./code-lines.js";
+import { importsOf } from "./imports.js";
+import type { Definition } from "./outline.js";
+import { type Project, remembered, stemOf } from "./project.js";
+
+export interface Reach {
+  /** The files that this one imports, directly or not, and itself. */
+  readonly importedBy: (file: string) => ReadonlySet<string>;
+  /** The definitions that lead to this one. */
+  readonly leadingTo: (target: Definition) => ReadonlyMap<Definition, number>;
+  /** The definitions that a name or a `.property` may mean in a file, each with its chance. */
+  readonly meaningsOf: (name: string, file: string) => readonly Link[];
+}
+
+export type Link = readonly [definition: Definition, chance: number];
+
+/** The chance that one step is taken. */
+const STEP = { mention: 0.7, inner: 0.3, implicit: 0.8, ownFile: 0.05 } as const;
+/** Methods that run without being named. */
+const IMPLICIT = /^(?:constructor|__\w+__)$/;
+/** What mentions more definitions than this is a table of them, and runs few. */
+const FEW_MENTIONS = 4;
+const FAINTEST = 0.01;
+const MOST_FILES = 3000;
+/** A name with more definitions than this points nowhere. */
+const MOST_MEANINGS = 50;
+const RENAMED = /([\w$]+) as ([\w$]+)/g;
+const DEFAULT_IMPORT = /(?:import |default as |(?:const|var|let) )([\w$]+)(?: ?\}? from | = require\()['"](\.[^'"]*)/g;
+const DEFAULT_EXPORT = /^(?:export default |module\.exports = )(?:([\w$]+);?$)?/;
+
+/** Over the given files and all that they import. */
+export function reachAmong(start: readonly string[], project: Project): Reach {
+  const directImports = remembered((file) => importsOf(file, project));
+  function closureOf(files: readonly string[]): Set<string> {
+    const found = new Set(files);
+    for (const file of found) if (found.size < MOST_FILES) for (const next of directImports(file)) found.add(next);
+    return found;
+  }
+  const importedBy = remembered((file) => closureOf([file]));
+  const outlines = [...closureOf(start)].map(project.outline);
+
+  const named = new Map<string, Definition[]>();
+  const aliases = new Map<string, string[]>();
+  for (const { file, definitions, lines, owners } of outlines) {
+    for (const definition of definitions) if (definition.name) append(named, definition.name, definition);
+    const code = lines.join("\n");
+    for (const [, name = "", alias = ""] of code.matchAll(RENAMED)) append(aliases, alias, name);
+    for (const [, alias = "", path = ""] of code.matchAll(DEFAULT_IMPORT))
+      append(aliases, alias, `default ${stemOf(path)}`);
+    const exported = lines.findIndex((line) => DEFAULT_EXPORT.test(line));
+    const name = DEFAULT_EXPORT.exec(lines[exported] ?? "")?.[1];
+    const byDefault = definitions.find((each) => each.name === name) ?? owners[exported];
+    if (byDefault) append(named, `default ${stemOf(file)}`, byDefault);
+  }
+  const definitionsOf = remembered((name) => [
+    ...new Set([name, ...(aliases.get(name) ?? [])].flatMap((each) => named.get(each) ?? [])),
+  ]);
+
+  function meaningsOf(name: string, file: string): Link[] {
+    const isProperty = name.startsWith(".");
+    const all = definitionsOf(isProperty ? name.slice(1) : name);
+    const meant = isProperty || all.length === 0 ? all : inScope(all, name, file);
+    return meant.length > MOST_MEANINGS ? [] : meant.map((each) => [each, 1 / Math.sqrt(meant.length)]);
+  }
+  /** The nearest are meant: those of the file itself, or else those that it imports. */
+  function inScope(all: readonly Definition[], name: string, file: string): readonly Definition[] {
+    const own = all.filter((each) => each.file === file);
+    if (own.length > 0) return own;
+    // JavaScript names all that it imports, so any other name is a variable.
+    if (languageOf(file) === "javascript" && !project.outline(file).definitions[0].uses.has(name)) return [];
+    const outermost = all.filter(({ parent }) => !parent);
+    const imported = outermost.filter((each) => directImports(file).includes(each.file));
+    return imported.length > 0 ? imported : outermost;
+  }
+
+  const users = new Map<Definition, Link[]>();
+  for (const { file, definitions } of outlines) {
+    const meaningsHere = remembered((name) => meaningsOf(name, file));
+    const [top] = definitions;
+    for (const user of definitions) {
+      const mentioned = [...user.uses].filter((name) => name !== user.name && meaningsHere(name).length > 0);
+      const step = STEP.mention * Math.min(1, Math.sqrt(FEW_MENTIONS / mentioned.length));
+      for (const [used, chance] of mentioned.flatMap(meaningsHere)) append(users, used, [user, chance * step]);
+      if (user.parent) append(users, user, [user.parent, IMPLICIT.test(user.name) ? STEP.implicit : STEP.inner]);
+      else if (user !== top) append(users, top, [user, STEP.ownFile]);
+    }
+  }
+
+  const leadingTo = remembered((target: Definition) => {
+    const chances = new Map([[target, 1]]);
+    const queue = [target];
+    for (const reached of queue) {
+      for (const [user, step] of users.get(reached) ?? []) {
+        const chance = (chances.get(reached) as number) * step;
+        if (chance <= Math.max(FAINTEST, chances.get(user) ?? 0)) continue;
+        chances.set(user, chance);
+        queue.push(user);
+      }
+    }
+    return chances;
+  });
+  return { importedBy, leadingTo, meaningsOf };
+}
+
+export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
+  const list = lists.get(key);
+  if (list) list.push(value);
+  else lists.set(key, [value]);
+}
