@@ -1,6 +1,7 @@
 // The build of every package, run from that package's folder. Its package.json says what to build:
 // the export "." is src/index.ts, "./name" is src/name/index.ts, and `bin.js` runs src/cli/index.ts.
-import { readFileSync, rmSync } from "node:fs";
+// Each file in src/programs is one that Node starts or loads by its path.
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 
 const manifest: { exports: Record<string, unknown>; bin?: unknown; version: string } = JSON.parse(
@@ -20,9 +21,13 @@ const shared: Options = {
   silent: true,
 };
 const library: Options = { ...shared, entry, format: ["esm", "cjs"], dts: true, shims: true };
+const programs = existsSync("src/programs") ? readdirSync("src/programs") : [];
 const command: Options = {
   ...shared,
-  entry: { cli: "src/cli/index.ts" },
+  entry: {
+    cli: "src/cli/index.ts",
+    ...Object.fromEntries(programs.map((file) => [file.replace(".ts", ""), `src/programs/${file}`])),
+  },
   format: "esm",
   splitting: false,
 };

@@ -19,7 +19,7 @@ export interface Blame {
 }
 
 /** What reruns showed of failures that no change explains. */
-export type Verdict = "failing-before" | "flaky" | "not-reproduced";
+export type Verdict = "failing-before" | "flaky";
 
 /** What a cause has to do with the edit. */
 export interface Explanation {

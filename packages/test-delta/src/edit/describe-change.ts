@@ -2,7 +2,7 @@
 import type { Change } from "./change.js";
 import { codeLinesOf, languageOf, wordsIn } from "./code-lines.js";
 import { type Definition, type Outline, outlineOf } from "./outline.js";
-import { type Project, remembered } from "./project.js";
+import { type Project, remembered, stemOf } from "./project.js";
 
 export interface Described {
   readonly change: Change;
@@ -14,6 +14,8 @@ export interface Described {
   /** The names whose definitions start in its new lines, and in its old ones. */
   readonly defines: ReadonlySet<string>;
   readonly defined: ReadonlySet<string>;
+  /** Those of both that it only imports. */
+  readonly imports: ReadonlySet<string>;
   /** It changes only comments or spacing. */
   readonly isInert: boolean;
 }
@@ -31,7 +33,11 @@ export function describeChanges(changes: readonly Change[], project: Project): D
         ? sideOf(outline, first, lines.length)
         : sideOf(outlineOf(file, codeLinesOf(file, lines.join("\n"))), 1, lines.length);
     const outline = project.outline(file);
-    const [now, old] = [side(outline, line, added), side(oldOutline(file), oldLine, removed)];
+    const now = withPath(side(outline, line, added), kind === "new" || kind === "renamed" ? file : "");
+    const old = withPath(
+      side(oldOutline(file), oldLine, removed),
+      kind === "deleted" || kind === "renamed" ? change.oldFile : "",
+    );
     // Where lines were only removed, the line before them tells whose they were.
     const owners =
       added.length > 0
@@ -44,6 +50,7 @@ export function describeChanges(changes: readonly Change[], project: Project): D
       taken: new Set([...old.names].filter((name) => !now.names.has(name))),
       defines: now.defines,
       defined: old.defines,
+      imports: new Set([...now.imports, ...old.imports]),
       isInert: kind === "lines" && now.code === old.code,
     };
   });
@@ -54,6 +61,13 @@ interface Side {
   readonly code: string;
   readonly names: ReadonlySet<string>;
   readonly defines: ReadonlySet<string>;
+  readonly imports: readonly string[];
+}
+
+/** A file that comes or goes is a definition too, of the name that others import it by. */
+function withPath(side: Side, file: string): Side {
+  const words = wordsIn(stemOf(file));
+  return { ...side, names: new Set([...side.names, ...words]), defines: new Set([...side.defines, ...words]) };
 }
 
 /** A string, which is kept, or the space between two tokens. */
@@ -69,13 +83,14 @@ function sideOf({ file, lines, owners }: Outline, first: number, count: number):
   const language = languageOf(file);
   const started = own.flatMap((line, i) => {
     const owner = owners[first - 1 + i];
-    if (owner?.name && owner.line === first + i) return [owner.name];
-    return IMPORT.test(line) ? wordsIn(line) : [];
+    return owner?.name && owner.line === first + i && !IMPORT.test(line) ? [owner.name] : [];
   });
+  const imports = own.filter((line) => IMPORT.test(line)).flatMap(wordsIn);
   return {
     code: language === undefined || language === "python" ? text : text.replace(SPACE_OUTSIDE_STRINGS, "$1"),
     names: new Set(wordsIn(text)),
-    defines: new Set(started),
+    defines: new Set([...started, ...imports]),
+    imports,
   };
 }
 

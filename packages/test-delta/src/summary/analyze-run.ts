@@ -26,6 +26,10 @@ export interface Analysis {
   readonly grouped: boolean;
   /** Those with regressions first. */
   readonly causes: readonly Cause[];
+  /** What kept the causes from being put down to the edit. */
+  readonly notes?: readonly string[];
+  /** The end of the console, where the tests do not tell all. */
+  readonly ending?: string;
 }
 
 export function analyzeRun(run: TestRun, { previous, flipping = [] }: AnalysisOptions, grouped: boolean): Analysis {

@@ -1,7 +1,7 @@
 // The brief, at each of its lengths. Step 0 is the headline. Each step adds one cause's line and, once all have
 // one, raises one cause's detail. The last step is the whole brief.
 import type { Analysis } from "./analyze-run.js";
-import { counted, span } from "./quote-output.js";
+import { block, counted, span } from "./quote-output.js";
 import { type Detail, renderCause } from "./render-cause.js";
 
 export interface Brief {
@@ -34,6 +34,8 @@ export function briefOf(analysis: Analysis, detail: Detail, maxTokens: number | 
         .slice(0, step)
         .map((cause, index) => renderCause(cause, index + 1, regressions, detailOf(index)))
         .join("\n"),
+      step > 0 && analysis.notes?.join(" "),
+      isWhole && analysis.ending && `The console ends with:\n\n${block(analysis.ending)}`,
       isWhole ? "" : `Left out to fit ${maxTokens} tokens: ${leftOut(step)}. Raise the token limit to see them.`,
     ]
       .filter(Boolean)
@@ -62,9 +64,13 @@ function renderOpening(analysis: Analysis): string {
   return [renderHeadline(analysis), ...analysis.gaps, ...(analysis.compared ? [change] : [])].join(" ");
 }
 
-function renderLists({ delta, changedReason, flaky, flipping }: Analysis, idsListed: number): string {
+function renderLists({ delta, changedReason, flaky, flipping, causes }: Analysis, idsListed: number): string {
   const lists: [label: string, ids: readonly string[]][] = [
-    ["Regressions", delta.regressions],
+    // Where each cause has its change, the ids would only say again what to look at.
+    [
+      "Regressions",
+      idsListed <= IDS_LISTED && causes.every(({ explanation }) => explanation?.blame) ? [] : delta.regressions,
+    ],
     ["Fixed", delta.newlyPassed],
     ["Failed before and did not run now, which is no fix", delta.vanished],
     ["Still failing, for another reason", changedReason],

@@ -10,7 +10,6 @@ const WHOLE_FILE = { new: "a new file", deleted: "deleted", replaced: "replaced"
 const VERDICTS: Readonly<Record<Verdict, string>> = {
   "failing-before": "failing before this edit",
   flaky: "flaky, or dependent on other tests: it also passed with the same code",
-  "not-reproduced": "not proved: it does not fail this way in a copy of the project",
 };
 
 export function explanationFacts({ blame, verdict, testFile }: Explanation): string[] {
@@ -24,7 +23,7 @@ export function explanationFacts({ blame, verdict, testFile }: Explanation): str
 /** For a cause that has only one line. */
 export function renderInShort({ blame, verdict }: Explanation): string {
   if (blame) return `; ${blame.evidence}: ${placeOf(blame.changes[0])}`;
-  return verdict ? `; ${VERDICTS[verdict].split(/[,:]/, 1)[0]}` : "";
+  return verdict ? `; ${VERDICTS[verdict].split(",", 1)[0]}` : "";
 }
 
 function blameFacts({ evidence, changes }: Blame): string[] {

@@ -1,0 +1,126 @@
+// What the reruns so far show of one test, and what to undo next to learn more. Changes are indices.
+import type { Links } from "./links.js";
+
+/** `same` and `other` are failures: as with the whole edit, or in another way. `absent`: it did not get to run. */
+export type Seen = "passed" | "same" | "other" | "absent";
+
+export interface Trial {
+  /** In rising order. */
+  readonly undone: readonly number[];
+  readonly seen: Seen;
+}
+
+export interface Search {
+  /** All that may be undone. */
+  readonly candidates: readonly number[];
+  readonly links: Links;
+  /** The changes that are proved for some test. */
+  readonly culprits: ReadonlySet<number>;
+}
+
+export type Judgement =
+  | { readonly state: "flaky" | "fails-without-edit" }
+  | { readonly state: "proved"; readonly changes: readonly number[] }
+  /** `next` is absent when no rerun can tell more. */
+  | {
+      readonly state: "open";
+      readonly suspect: number | undefined;
+      readonly next: readonly number[] | undefined;
+      readonly isFirstTry: boolean;
+    };
+
+const hasFailed = ({ seen }: Trial): boolean => seen === "same" || seen === "other";
+const holds = (all: readonly number[], some: readonly number[]): boolean =>
+  some.every((change) => all.includes(change));
+const equals = (a: readonly number[], b: readonly number[]): boolean => a.length === b.length && holds(a, b);
+const firstHalf = (changes: readonly number[]): number[] => changes.slice(0, Math.ceil(changes.length / 2));
+
+/** With all that must be undone with them, in rising order. */
+export function closed(changes: readonly number[], links: Links): number[] {
+  return [...new Set(changes.flatMap(links.needs))].sort((a, b) => a - b);
+}
+
+/** The first trial undid nothing. `ranking` has the test's suspects, the likeliest first. */
+export function judge(trials: readonly Trial[], ranking: readonly number[], search: Search): Judgement {
+  const { candidates, links, culprits } = search;
+  const passes = trials.filter(({ seen }) => seen === "passed").map(({ undone }) => undone);
+  const failures = trials.filter(hasFailed).map(({ undone }) => undone);
+  if (passes.some((pass) => pass.length === 0 || failures.some((failure) => equals(failure, pass))))
+    return { state: "flaky" };
+  const [smallest] = passes.toSorted((a, b) => a.length - b.length);
+  const isTried = (undone: readonly number[]): boolean => trials.some((trial) => equals(trial.undone, undone));
+
+  const pool = [...new Set([...ranking, ...candidates])].filter((change) => (smallest ?? candidates).includes(change));
+  // Undoing one of these alone made the test fail in another way.
+  const involved = pool.filter((change) =>
+    trials.some(({ undone, seen }) => seen === "other" && equals(undone, links.needs(change))),
+  );
+  const open = pool.filter(
+    (change) =>
+      !involved.includes(change) &&
+      passes.every((pass) => pass.includes(change)) &&
+      !trials.some(({ undone, seen }) => seen !== "passed" && holds(undone, [...involved, change])),
+  );
+  const without = (changes: readonly number[]): number[] =>
+    pool.filter((each) => !links.needs(each).some((needed) => changes.includes(needed)));
+
+  if (smallest && pool.every((change) => failures.some((failure) => equals(failure, without([change]))))) {
+    // A failure with even more undone may be chance, so the pass must be seen twice.
+    const isDoubted =
+      failures.some((failure) => holds(failure, smallest)) &&
+      passes.filter((pass) => equals(pass, smallest)).length < 2;
+    if (!isDoubted) return { state: "proved", changes: likeliestFirst(pool, links) };
+    return { state: "open", suspect: pool[0], next: smallest, isFirstTry: false };
+  }
+
+  const known = pool.filter((change) => culprits.has(change));
+  const suspect = ranking.find((change) => pool.includes(change));
+  const guesses = smallest
+    ? [
+        involved,
+        [...involved, ...firstHalf(open)],
+        ...shrinking(pool.filter((change) => !involved.includes(change))).map(without),
+        ...pool.toReversed().map((change) => without([change])),
+      ]
+    : [
+        suspect === undefined ? candidates : [suspect],
+        involved,
+        [...involved, ...known],
+        [...involved, ...firstHalf(open)],
+        candidates,
+      ];
+  const next = guesses
+    .map((guess) => closed(guess, links))
+    .find((undone) => !isTried(undone) && (!smallest || undone.length < smallest.length));
+  if (
+    !smallest &&
+    failures.some((failure) => equals(failure, candidates)) &&
+    (suspect === undefined || isTried(links.needs(suspect)))
+  )
+    return { state: "fails-without-edit" };
+  const likely = [
+    ...involved,
+    ...open.filter((change) => smallest || ranking.includes(change)),
+    ...(smallest ? pool : ranking),
+  ];
+  return {
+    state: "open",
+    suspect: likely[0],
+    next,
+    isFirstTry: !smallest && suspect !== undefined && !isTried(links.needs(suspect)),
+  };
+}
+
+/** The least likely half, quarter and so on. */
+function shrinking(changes: readonly number[]): number[][] {
+  const half = changes.slice(Math.ceil(changes.length / 2));
+  return half.length < 2 ? [] : [half, ...shrinking(half)];
+}
+
+/** One that is undone only because another needs that, or that only follows a new name, is not the fault. */
+function likeliestFirst(changes: readonly number[], { needs, onlyRenames }: Links): number[] {
+  const isTakenAlong = (change: number): boolean =>
+    changes.some((other) => needs(other).includes(change) && !needs(change).includes(other));
+  const doubt = (change: number): number => Number(isTakenAlong(change)) + 2 * Number(onlyRenames(change));
+  return changes.toSorted((a, b) => doubt(a) - doubt(b));
+}

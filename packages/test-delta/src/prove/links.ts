@@ -1,0 +1,54 @@
+// Which changes cannot be undone without which others.
+import type { Described } from "../edit/describe-change.js";
+import { remembered } from "../edit/project.js";
+import { append } from "../edit/reach.js";
+
+export interface Links {
+  /** A change, and all that must be undone with it. */
+  readonly needs: (change: number) => readonly number[];
+  /** Whether all that it does is follow a name that the edit changed. */
+  readonly onlyRenames: (change: number) => boolean;
+}
+
+/** Undoing a new name's definition takes its uses along. Undoing the end of an old name's use brings its definition back. */
+export function linksAmong(changes: readonly Described[], candidates: ReadonlySet<number>): Links {
+  const newUses = new Map<string, number[]>();
+  const oldDefinitions = new Map<string, number[]>();
+  for (const at of candidates) {
+    const { brought, taken, defined } = changes[at] as Described;
+    for (const name of brought) append(newUses, name, at);
+    for (const name of taken) if (defined.has(name)) append(oldDefinitions, name, at);
+  }
+  const direct = remembered((at: number): number[] => {
+    const { brought, taken, defines } = changes[at] as Described;
+    return [
+      ...[...brought]
+        .filter((name) => defines.has(name))
+        .flatMap((name) => (newUses.get(name) ?? []).filter((user) => sees(user, at, name))),
+      ...[...taken].flatMap((name) => (oldDefinitions.get(name) ?? []).filter((owner) => sees(at, owner, name))),
+    ];
+  });
+  /** An import gives a name only to its own file. */
+  function sees(user: number, owner: number, name: string): boolean {
+    const { change, imports } = changes[owner] as Described;
+    return !imports.has(name) || change.file === changes[user]?.change.file;
+  }
+  const needs = remembered((at: number) => {
+    const found = new Set([at]);
+    for (const each of found) for (const next of direct(each)) found.add(next);
+    return [...found];
+  });
+
+  const moved = new Set(
+    changes.flatMap(({ brought, taken, defines, defined }) =>
+      [...brought, ...taken].filter((name) => defines.has(name) || defined.has(name)),
+    ),
+  );
+  const shapeOf = (lines: readonly string[]): string =>
+    lines.join("\n").replace(/[\w$]+/g, (name) => (moved.has(name) ? "_" : name));
+  function onlyRenames(at: number): boolean {
+    const { kind, added, removed } = (changes[at] as Described).change;
+    return kind === "renamed" || (kind === "lines" && shapeOf(added) === shapeOf(removed));
+  }
+  return { needs, onlyRenames };
+}

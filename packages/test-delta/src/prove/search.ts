@@ -1,0 +1,88 @@
+// Chooses the reruns. Each holds all the failing tests, so one rerun answers for many.
+import { closed, type Judgement, judge, type Search, type Seen, type Trial } from "./judge.js";
+
+export interface Searched {
+  readonly judgements: ReadonlyMap<string, Judgement>;
+  /** With the first, which undid nothing. */
+  readonly runs: number;
+}
+
+/** A rerun that only repeats a pass is made while there were fewer than this. */
+const FEW_RUNS = 8;
+/** A test that failed this often does not just need a few tries. */
+const STEADY_FAILURES = 3;
+
+/** `rankings` has the tests that failed in a first rerun with nothing undone. */
+export async function searchChanges(
+  rankings: ReadonlyMap<string, readonly number[]>,
+  given: Omit<Search, "culprits">,
+  maxRuns: number,
+  rerun: (undone: readonly number[]) => Promise<(id: string) => Seen>,
+): Promise<Searched> {
+  const trials = new Map([...rankings.keys()].map((id): [string, Trial[]] => [id, [{ undone: [], seen: "same" }]]));
+  const culprits = new Set<number>();
+  const checks = new Set<string>();
+
+  function judgeAll(): Map<string, Judgement> {
+    const known = new Map<string, Judgement>();
+    return new Map(
+      [...trials].map(([id, own]) => {
+        const ranking = rankings.get(id) ?? [];
+        const key = `${own.map(({ seen }) => seen)} ${ranking}`;
+        if (!known.has(key)) known.set(key, judge(own, ranking, { ...given, culprits }));
+        return [id, known.get(key) as Judgement];
+      }),
+    );
+  }
+  /** A proof rests on one pass and one failure. What is left of the runs makes sure that they were no chance. */
+  function nextCheck(judgements: ReadonlyMap<string, Judgement>, runs: number): readonly number[] | undefined {
+    const proved = [...trials]
+      .filter(([id]) => judgements.get(id)?.state === "proved")
+      .map(([, own]) => own.map(({ seen }) => seen === "passed"));
+    const wanted = [
+      proved.some(
+        (passes) => passes.indexOf(true) < STEADY_FAILURES && !passes.includes(false, passes.indexOf(true)),
+      ) && [],
+      runs < FEW_RUNS &&
+        proved.some((passes) => passes.filter(Boolean).length === 1) &&
+        closed([...culprits], given.links),
+    ];
+    const check = wanted.find((undone) => undone && !checks.has(String(undone))) || undefined;
+    checks.add(String(check));
+    return check;
+  }
+
+  for (let runs = 1; ; runs++) {
+    for (const judgement of judgeAll().values())
+      if (judgement.state === "proved") for (const change of judgement.changes) culprits.add(change);
+    const judgements = judgeAll();
+    // A test that nothing has moved may have failed before the edit, which the last run can still tell.
+    const isUnmoved = ([id, own]: [string, Trial[]]): boolean =>
+      judgements.get(id)?.state === "open" &&
+      own.every(({ seen, undone }) => seen === "same" && undone.length < given.candidates.length);
+    const isLastChance = runs === maxRuns - 1 && runs > 2 && [...trials].some(isUnmoved) && culprits.size > 0;
+    const undone =
+      runs >= maxRuns
+        ? undefined
+        : isLastChance
+          ? given.candidates
+          : (mostWanted(judgements) ?? nextCheck(judgements, runs));
+    if (!undone) return { judgements, runs };
+    const seenOf = await rerun(undone);
+    for (const [id, own] of trials) own.push({ undone, seen: seenOf(id) });
+  }
+}
+
+/** The suspects come first, and then what the most tests wait for. */
+function mostWanted(judgements: ReadonlyMap<string, Judgement>): readonly number[] | undefined {
+  const wishes = new Map<string, { undone: readonly number[]; votes: number }>();
+  for (const judgement of judgements.values()) {
+    if (judgement.state !== "open" || !judgement.next) continue;
+    const key = String(judgement.next);
+    wishes.set(key, {
+      undone: judgement.next,
+      votes: (wishes.get(key)?.votes ?? 0) + (judgement.isFirstTry ? judgements.size : 1),
+    });
+  }
+  return [...wishes.values()].sort((a, b) => b.votes - a.votes)[0]?.undone;
+}

@@ -1,0 +1,92 @@
+// The copy in which tests run again, with parts of the edit undone.
+import { statSync } from "node:fs";
+import { basename, delimiter, join, relative, resolve } from "node:path";
+import type { Change } from "../edit/change.js";
+import type { Repository } from "../run/repository.js";
+import { type Ran, runOnce, type Setting } from "../run/run-once.js";
+import type { Scratch } from "../run/scratch.js";
+import { canSelect, type TestCommand } from "../run/test-command.js";
+import { copyProject, pythonRootsOf } from "./copy-project.js";
+import { undoerOf } from "./undo.js";
+
+export interface Original {
+  readonly command: TestCommand;
+  readonly setting: Setting;
+  readonly scratch: Scratch;
+  readonly repository: Repository;
+  /** How long the run with the whole edit took. */
+  readonly firstMs: number;
+}
+
+export interface Workbench {
+  readonly rerun: (ids: readonly string[], undone: ReadonlySet<Change>) => Promise<Ran>;
+  /** Why tests may have run the edit even where it was undone. */
+  readonly leak: () => string | undefined;
+}
+
+/** Half an edit can hang. Unless a time-out is given, a rerun may take this many times the longest so far, and a bit. */
+const PATIENCE = { times: 5, extraMs: 10_000, forFirstMs: 600_000 } as const;
+
+export async function openWorkbench(original: Original, changes: readonly Change[]): Promise<Workbench> {
+  const { command, setting, scratch, repository } = original;
+  const { root } = repository;
+  const copy = join(scratch.folder, "copy", basename(root));
+  const base = join(scratch.folder, "base");
+  const files = [...new Set(changes.map(({ file }) => file))];
+  const lastBuilt = copyProject(root, copy, await repository.ignored(), scratch.folder);
+  await repository.checkOut(
+    [...new Set(changes.filter(({ kind }) => kind !== "new").map(({ oldFile }) => oldFile))],
+    base,
+  );
+  const undo = undoerOf(changes, copy, base);
+
+  /** A path into the project becomes one into the copy, in an argument or a variable. */
+  const moved = (text: string): string =>
+    text
+      .split(root)
+      .reduce(
+        (before, after) => before + (/^(?:$|[/:])/.test(after) && /(?:^|[=:\s])$/.test(before) ? copy : root) + after,
+      );
+  const movedAll = <Env extends NodeJS.ProcessEnv>(env: Env): Env =>
+    Object.fromEntries(Object.entries(env).map(([name, value = ""]) => [name, moved(value)])) as Env;
+  const inCopy: TestCommand = {
+    ...command,
+    before: command.before.map(({ words, env }) => ({ words: words.map(moved), env: movedAll(env) })),
+    env: movedAll(command.env),
+    start: command.start.map(moved),
+    args: command.args.map(moved),
+    report: command.report && moved(command.report),
+  };
+  const env = movedAll(setting.env);
+  env.PYTHONPATH = [...pythonRootsOf(files, copy), env.PYTHONPATH].filter(Boolean).join(delimiter);
+  const cwd = join(copy, repository.folder);
+
+  const editedAt = Math.min(
+    ...files.map((file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? Number.POSITIVE_INFINITY),
+  );
+  let leak = (await repository.namesItsRoot())
+    ? "a file of the project holds its absolute path, which leads out of the copy"
+    : undefined;
+  if (lastBuilt >= editedAt && command.before.length === 0)
+    leak = "they may run files that were built from the edit, and the command builds nothing";
+  let longestMs = original.firstMs;
+  let extraMs: number = PATIENCE.forFirstMs;
+
+  async function rerun(ids: readonly string[], undone: ReadonlySet<Change>): Promise<Ran> {
+    undo(undone);
+    const timeoutMs = setting.timeoutMs ?? Math.round(PATIENCE.times * longestMs + extraMs);
+    const ran = await runOnce(
+      inCopy,
+      canSelect(command, ids) ? ids : undefined,
+      { cwd, env, isCopy: true, timeoutMs },
+      scratch,
+    );
+    if (ran.exitCode !== null) longestMs = Math.max(longestMs, ran.ms);
+    extraMs = PATIENCE.extraMs;
+    const frames = ran.run.tests.flatMap(({ failure }) => failure?.frames ?? []);
+    if (frames.some(({ file }) => files.includes(relative(root, resolve(cwd, file)))))
+      leak = "they run the project's own files, and not the copy's";
+    return ran;
+  }
+  return { rerun, leak: () => leak };
+}

@@ -1,0 +1,73 @@
+// What `npm test` would run, as commands that need no shell.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { type ParseEntry, parse } from "shell-quote";
+import { globSync } from "tinyglobby";
+
+interface Manifest {
+  readonly scripts?: Readonly<Record<string, string>>;
+  readonly dependencies?: object;
+  readonly devDependencies?: object;
+}
+
+export interface Step {
+  readonly words: readonly string[];
+  readonly env: Readonly<Record<string, string>>;
+}
+
+const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn)$/;
+const SETTING = /^(\w+)=(.*)$/s;
+/** A script that does not run the tests, and that they do not need. */
+const CHECK = /lint|prettier|biome|format|type-?check|:types\b|--noEmit|^(?:xo|standard|tsd)\b/i;
+const DEEPEST_SCRIPT = 5;
+
+export function manifestIn(cwd: string): Manifest | undefined {
+  try {
+    return JSON.parse(readFileSync(join(cwd, "package.json"), "utf8").trimStart()) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A command as its steps: itself or, for `npm test` and the like, those of the script. None if that takes a shell. */
+export function stepsOf(step: Step, cwd: string, depth = 0): Step[] | undefined {
+  const [program = "", ...rest] = step.words;
+  const [name = "", ...extra] = rest.filter((word, i) => word !== "--" && (i > 0 || word !== "run"));
+  const scripts = PACKAGE_MANAGER.test(program) && depth < DEEPEST_SCRIPT ? manifestIn(cwd)?.scripts : undefined;
+  if (typeof scripts?.[name] !== "string") return [step];
+  const parsed = parse([scripts[`pre${name}`], scripts[name]].filter(Boolean).join(" && "), process.env);
+  const lists: string[][] = [[]];
+  for (const entry of parsed) {
+    const words = wordsOf(entry, cwd);
+    if (words) lists.at(-1)?.push(...words);
+    else if (typeof entry === "object" && "op" in entry && entry.op === "&&") lists.push([]);
+    else return undefined;
+  }
+  lists.at(-1)?.push(...extra);
+  const steps = lists
+    .filter((words, i) => i === lists.length - 1 || !isCheck(words))
+    .map((words) => stepsOf(stepOf(words, step.env), cwd, depth + 1));
+  return steps.includes(undefined) ? undefined : (steps as Step[][]).flat();
+}
+
+/** By the program or script that it starts, and not by a test file's name. */
+function isCheck(words: readonly string[]): boolean {
+  return CHECK.test(words.filter((word) => !/[./]/.test(word)).join(" "));
+}
+
+function wordsOf(entry: ParseEntry, cwd: string): string[] | undefined {
+  if (typeof entry === "string") return entry.includes("`") ? undefined : [entry];
+  if ("comment" in entry) return [];
+  if (entry.op !== "glob") return undefined;
+  const files = globSync(entry.pattern, { cwd, expandDirectories: false, ignore: ["**/node_modules"] });
+  return files.length > 0 ? files.sort() : [entry.pattern];
+}
+
+function stepOf(all: readonly string[], outer: Step["env"]): Step {
+  const start = all.findIndex((word) => !SETTING.test(word) && word !== "cross-env");
+  const settings = all.slice(0, Math.max(0, start)).map((word) => SETTING.exec(word)?.slice(1));
+  return {
+    words: all.slice(start),
+    env: { ...outer, ...Object.fromEntries(settings.filter((pair) => pair !== undefined)) },
+  };
+}
