@@ -70,7 +70,7 @@ const answer = (text: string): CallToolResult => ({ content: [{ type: "text", te
 const refusal = (text: string): CallToolResult => ({ ...answer(text), isError: true });
 
 /** It reads only under `root`, keeps its history there, and runs no commands. */
-export function createServer({ root }: { readonly root: string }): McpServer {
+export function createServer({ root }: { readonly root: string; readonly run?: object }): McpServer {
   const server = new McpServer({ name: "kit-test-delta", version: PACKAGE_VERSION });
   let last: { run: TestRun; groups: readonly FailureGroup[] } | undefined;
 

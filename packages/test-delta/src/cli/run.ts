@@ -1,0 +1,45 @@
+// `kit-test-delta run`, and what `mcp --allow-run` shares with it.
+import type { RunOptions } from "@kit/test-delta/node";
+import { parseOptions, print, printDiagnostics, UsageError, wholeNumber } from "@tooling/command";
+import { BRIEF_FLAGS, briefOptionsOf, flag, text } from "./flags.js";
+
+export const COMMAND_FLAGS = { base: text, report: text, timeout: text, "max-runs": text } as const;
+/** As a shell reports a program that Ctrl-C ended. */
+const INTERRUPTED = 130;
+
+/** Kit's own arguments, and the command after `--`. */
+export function splitAtCommand(args: readonly string[]): [own: string[], command: string[]] {
+  const at = args.includes("--") ? args.indexOf("--") : args.length;
+  return [args.slice(0, at), args.slice(at + 1)];
+}
+
+export function commandOptionsOf(
+  values: Partial<Record<keyof typeof COMMAND_FLAGS, string>>,
+  command: readonly string[],
+): RunOptions {
+  const { base, report } = values;
+  if (report !== undefined && command.length === 0)
+    throw new UsageError("--report needs the command that writes it, after --.");
+  const seconds = wholeNumber("--timeout", values.timeout);
+  return {
+    command,
+    base,
+    report,
+    timeoutMs: seconds && seconds * 1000,
+    maxRuns: wholeNumber("--max-runs", values["max-runs"]),
+  };
+}
+
+export async function run(args: readonly string[]): Promise<number> {
+  const [own, command] = splitAtCommand(args);
+  const { values } = parseOptions(own, { ...COMMAND_FLAGS, ...BRIEF_FLAGS, prove: flag }, 0);
+  const options = { ...commandOptionsOf(values, command), ...briefOptionsOf(values), prove: values.prove };
+  const interrupt = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => interrupt.abort());
+  const { runTests } = await import("@kit/test-delta/node");
+  const result = await runTests({ ...options, signal: interrupt.signal });
+  printDiagnostics(result.diagnostics);
+  if (!result.ok) return interrupt.signal.aborted ? INTERRUPTED : 1;
+  await print(`${values.json ? JSON.stringify(result.value) : result.value.text}\n`);
+  return Number(result.value.status !== "passed");
+}
