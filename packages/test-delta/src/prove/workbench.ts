@@ -75,18 +75,18 @@ export async function openWorkbench(original: Original, changes: readonly Change
   async function rerun(ids: readonly string[], undone: ReadonlySet<Change>): Promise<Ran> {
     undo(undone);
     const timeoutMs = setting.timeoutMs ?? Math.round(PATIENCE.times * longestMs + extraMs);
-    const ran = await runOnce(
-      inCopy,
-      canSelect(command, ids) ? ids : undefined,
-      { cwd, env, isCopy: true, timeoutMs },
-      scratch,
-    );
+    // A test's title may hold the folder that it runs in.
+    const chosen = canSelect(command, ids) ? ids.map((id) => id.replaceAll(root, copy)) : undefined;
+    const ran = await runOnce(inCopy, chosen, { cwd, env, isCopy: true, timeoutMs }, scratch);
     if (ran.exitCode !== null) longestMs = Math.max(longestMs, ran.ms);
     extraMs = PATIENCE.extraMs;
     const frames = ran.run.tests.flatMap(({ failure }) => failure?.frames ?? []);
     if (frames.some(({ file }) => files.includes(relative(root, resolve(cwd, file)))))
       leak = "they run the project's own files, and not the copy's";
-    return ran;
+    return {
+      ...ran,
+      run: { ...ran.run, tests: ran.run.tests.map((test) => ({ ...test, id: test.id.replaceAll(copy, root) })) },
+    };
   }
   return { rerun, leak: () => leak };
 }
