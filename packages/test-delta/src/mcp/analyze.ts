@@ -34,6 +34,7 @@ const ANALYZE = {
     max_tokens: z.int().min(1).optional().describe("The most tokens that the text may take."),
   }),
   outputSchema: z.object({
+    brief: z.string().optional(),
     status: z.enum(["passed", "failed", "incomplete"]),
     counts: z.record(z.string(), z.number()),
     failures: ids,
@@ -90,6 +91,7 @@ export function offerAnalyze(server: McpServer, session: Session): void {
     return {
       content: [...answer(text).content, ...notes],
       structuredContent: {
+        brief: text,
         status,
         counts,
         ...(!compared && !grouped && { failures: failing.map(({ id }) => id) }),

@@ -1,7 +1,9 @@
 // The tool `get_failure`.
+import { estimateTokens } from "@kit/core";
 import type { CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import * as z from "zod";
-import { renderTest } from "../summary/render-test.js";
+import { longestFitting } from "../summary/budget.js";
+import { failuresOf } from "../summary/render-failures.js";
 import { isFailing } from "../test-run.js";
 import { answer, refusal, type Session } from "./session.js";
 
@@ -11,17 +13,20 @@ const GET_FAILURE = {
   inputSchema: z.object({
     test_id: z.string().optional(),
     group: z.int().min(1).optional().describe("The entry's number in the last analysis."),
+    max_tokens: z.int().min(1).optional().describe("The most tokens that the text may take."),
   }),
 };
 
 export function offerGetFailure(server: McpServer, session: Session): void {
-  server.registerTool("get_failure", GET_FAILURE, ({ test_id: id, group }): CallToolResult => {
+  server.registerTool("get_failure", GET_FAILURE, ({ test_id: id, group, max_tokens: maxTokens }): CallToolResult => {
     const { last } = session;
-    if (!last) return refusal("Call analyze_test_results first.");
+    if (!last) return refusal("Analyze a report or run the tests first.");
     const wanted = new Set(id === undefined ? last.groups[(group ?? 0) - 1]?.testIds : [id]);
     const tests = last.run.tests.filter((test) => isFailing(test) && wanted.has(test.id));
-    return tests.length > 0
-      ? answer(tests.map(renderTest).join("\n\n"))
-      : refusal(`Give the test_id of a failing test, or a group from 1 to ${last.groups.length}.`);
+    if (tests.length === 0)
+      return refusal(`Give the test_id of a failing test, or a group from 1 to ${last.groups.length}.`);
+    const failures = failuresOf(tests);
+    if (maxTokens === undefined) return answer(failures.render(failures.lastStep));
+    return answer(longestFitting(failures, (text) => estimateTokens(text) <= maxTokens));
   });
 }
