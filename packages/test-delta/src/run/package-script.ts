@@ -19,6 +19,8 @@ const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn)$/;
 const SETTING = /^(\w+)=(.*)$/s;
 /** A script that does not run the tests, and that they do not need. */
 const CHECK = /lint|prettier|biome|format|type-?check|:types\b|--noEmit|^(?:xo|standard|tsd)\b/i;
+/** As in `npm run lint`. */
+const WORDS_THAT_NAME = 3;
 const DEEPEST_SCRIPT = 5;
 
 export function manifestIn(cwd: string): Manifest | undefined {
@@ -45,14 +47,19 @@ export function stepsOf(step: Step, cwd: string, depth = 0): Step[] | undefined 
   }
   lists.at(-1)?.push(...extra);
   const steps = lists
-    .filter((words, i) => i === lists.length - 1 || !isCheck(words))
+    .filter((words) => !isCheck(words))
     .map((words) => stepsOf(stepOf(words, step.env), cwd, depth + 1));
   return steps.includes(undefined) ? undefined : (steps as Step[][]).flat();
 }
 
 /** By the program or script that it starts, and not by a test file's name. */
 function isCheck(words: readonly string[]): boolean {
-  return CHECK.test(words.filter((word) => !/[./]/.test(word)).join(" "));
+  return CHECK.test(
+    words
+      .filter((word) => /^(?:\w[\w:-]*|--noEmit)$/.test(word))
+      .slice(0, WORDS_THAT_NAME)
+      .join(" "),
+  );
 }
 
 function wordsOf(entry: ParseEntry, cwd: string): string[] | undefined {

@@ -44,11 +44,12 @@ export function findCommand(cwd: string, given: readonly string[], report?: stri
     const args = withoutFlags(words.slice(start), [...runner.replaced, ...(given.length > 0 ? [] : ["--coverage"])]);
     return [{ before: steps.slice(0, i), env, start: words.slice(0, start), args, runner }];
   });
-  if (found.length === 1) return ok(found[0] as TestCommand);
+  // A later step may be more tests, and leaving it out could hide their failure.
+  if (found.length === 1 && found[0]?.before.length === steps.length - 1) return ok(found[0] as TestCommand);
   const what = given.length > 0 ? "This command" : "The test script in package.json";
   return refuse(
-    found.length > 1
-      ? `${what} starts several test runs. Give one of them after --.`
+    found.length > 0
+      ? `${what} goes on after its first test run. Give the run that you want after --.`
       : `${what} is not a plain call of a runner that Kit knows. Give such a call after --, or any command with --report FILE.`,
   );
 }

@@ -1,0 +1,183 @@
+import { execSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { commandOf, scratch } from "@tooling/testing";
+import { expect, test, vi } from "vitest";
+import { BAD_SUM, CART, CART_TESTS, git, project, run, SHOP, testsOf, write } from "../test-projects.js";
+
+/** For each test's title, its change or verdict. */
+function proofOf(cwd, ...args) {
+  return Object.fromEntries(
+    run(cwd, "--prove", ...args).groups.flatMap(({ testIds, change, verdict, testFile }) => {
+      const places = change ? [change, ...(change.together ?? [])].map(({ file, line }) => `${file}:${line}`) : [];
+      return testIds.map((id) => [
+        id.split(" > ").at(-1),
+        [change?.evidence ?? verdict, ...places, testFile].filter(Boolean).join(" "),
+      ]);
+    }),
+  );
+}
+
+test.each([
+  ["LF", (text) => text],
+  ["CRLF, Latin-1 and no last line break", (text) => Buffer.from(`${text}// café`.replaceAll("\n", "\r\n"), "latin1")],
+])("two bugs, a harmless change and an old failure, with %s", (_, saved) => {
+  const tests = testsOf("./cart.js", {
+    ...CART_TESTS,
+    both: "m.label(String(m.total([1]))) === '1'",
+    old: "m.fee(1) === 5",
+  });
+  const edited = BAD_SUM.replace("toUpperCase", "toUpper").replace(
+    "  return weight * 2;",
+    "  const rate = 2;\n  return weight * rate;",
+  );
+  expect(
+    proofOf(
+      project({ "cart.js": saved(CART), "cart.test.js": tests }, { "cart.js": saved(edited) }),
+      "--max-runs",
+      "7",
+    ),
+  ).toEqual({
+    adds: "proved cart.js:2",
+    shouts: "proved cart.js:6",
+    both: "proved cart.js:6 cart.js:2",
+    old: "failing-before",
+  });
+});
+
+test("new, deleted, renamed and binary files", () => {
+  const reads = (file) => `(await import("node:fs")).readFileSync("${file}")`;
+  const root = project(
+    {
+      ...SHOP,
+      "a.test.js": testsOf("./cart.js", {
+        logo: `${reads("logo.bin")}[1] === 1`,
+        gone: reads("terms.txt"),
+        moved: reads("list.txt"),
+        fresh: '!(await import("node:fs")).existsSync("löck file")',
+      }),
+      "logo.bin": Buffer.from([0, 1]),
+      "terms.txt": "terms",
+      "list.txt": "one\ntwo\n",
+    },
+    {
+      "logo.bin": Buffer.from([0, 2]),
+      "terms.txt": null,
+      "list.txt": null,
+      "docs/list.txt": "one\ntwo\n",
+      "löck file": "",
+    },
+  );
+  expect(proofOf(root, "--max-runs", "10")).toEqual({
+    logo: "proved logo.bin:1",
+    gone: "proved terms.txt:1",
+    moved: "proved docs/list.txt:1",
+    fresh: "proved löck file:1",
+  });
+});
+
+test("a rename across files is undone together, and its faulty part comes first", () => {
+  const user = 'import { total } from "./cart.js";\n\nexport const bill = (prices) => total(prices) + 1;\n';
+  const root = project(
+    { "cart.js": CART, "bill.js": user, "bill.test.js": testsOf("./bill.js", { bills: "m.bill([1]) === 2" }) },
+    { "cart.js": CART.replace("total", "sumOf"), "bill.js": user.replaceAll("total", "sumOf").replace("+ 1", "+ 2") },
+  );
+  expect(proofOf(root).bills).toMatch(/^proved bill.js:3 \S+:1 \S+:1$/);
+});
+
+test("a new test is not said to have failed before, and a changed one says so", () => {
+  const root = project(SHOP, {
+    "cart.js": BAD_SUM,
+    "cart.test.js": testsOf("./cart.js", { ...CART_TESTS, weighs: "m.fee(2) === 5" }),
+    "new.test.js": testsOf("./cart.js", { wrong: 'm.label("b") === "b"' }),
+  });
+  expect(proofOf(root, "--max-runs", "8")).toEqual({
+    adds: "proved cart.js:2 changed",
+    weighs: "proved cart.test.js:11 changed",
+    wrong: "suspect new.test.js:1 new",
+  });
+});
+
+test.each([1, 2])("a test that fails only %i times is flaky, and nothing is proved", (times) => {
+  const count = JSON.stringify(join(scratch(), "count"));
+  const check = `m.total([]) === 0 && (fs.appendFileSync(${count}, "x"), fs.statSync(${count}).size > ${times})`;
+  const root = project(
+    { "cart.js": CART, "a.test.js": `import fs from "node:fs";\n${testsOf("./cart.js", { shaky: check })}` },
+    { "cart.js": BAD_SUM },
+  );
+  expect(proofOf(root)).toEqual({ shaky: "flaky" });
+});
+
+test("a workspace link leads to the copy's code, from a package in a subfolder", () => {
+  const root = project(
+    {
+      "lib/package.json": '{ "type": "module", "main": "cart.js" }',
+      "lib/cart.js": CART,
+      "app/package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
+      "app/a.test.js": testsOf("@shop/lib", CART_TESTS),
+    },
+    { "lib/cart.js": BAD_SUM },
+  );
+  mkdirSync(join(root, "node_modules/@shop"), { recursive: true });
+  symlinkSync("../../lib", join(root, "node_modules/@shop/lib"));
+  expect(proofOf(join(root, "app"))).toEqual({ adds: "proved lib/cart.js:2" });
+});
+
+test("a test of built files is not said to have failed before, and is proved when the script builds", () => {
+  const root = project(
+    { ".gitignore": "dist", "cart.js": CART, "a.test.js": testsOf("./dist/cart.js", CART_TESTS) },
+    { "cart.js": BAD_SUM, "dist/cart.js": BAD_SUM },
+  );
+  const { groups, text } = run(root, "--prove");
+  expect([groups[0].verdict, text]).toEqual([undefined, expect.stringContaining("built from the edit")]);
+  write(root, { "package.json": '{ "type": "module", "scripts": { "test": "cp cart.js dist && node --test" } }' });
+  expect(proofOf(root)).toEqual({ adds: "proved cart.js:2" });
+});
+
+test("what --max-runs leaves stays a suspect, and the brief says so", () => {
+  const result = run(project(SHOP, { "cart.js": BAD_SUM }), "--prove", "--max-runs", "1");
+  expect(result).toMatchObject({
+    reruns: 1,
+    groups: [{ change: { evidence: "suspect" } }],
+    text: expect.stringContaining("--max-runs"),
+  });
+});
+
+test.each(["SIGKILL", "SIGINT"])(
+  "after %s in a proof, the project is the same byte for byte and nothing is left",
+  async (signal) => {
+    const [notes, temporary] = [scratch(), scratch()];
+    const pids = join(notes, "pids");
+    // With the edit undone, it starts a process that leaves its group, and hangs.
+    const hangs = `import { spawn } from "node:child_process";
+import fs from "node:fs";
+import { total } from "./cart.js";
+if (total([1]) !== 1) throw new Error("wrong");
+const child = spawn(process.execPath, ["-e", "setInterval(() => {}, 99)"], { detached: true });
+fs.writeFileSync(${JSON.stringify(pids)}, [process.ppid, process.pid, child.pid].join());`;
+    const root = project({ "cart.js": CART, "a.test.js": hangs }, { "cart.js": "// stashed" });
+    git(root, "stash");
+    write(root, { "cart.js": BAD_SUM, "staged.txt": "a", "loose.txt": "b" });
+    git(root, "add", "staged.txt");
+    const everything = () =>
+      readdirSync(root, { recursive: true, withFileTypes: true })
+        .filter((entry) => entry.isFile() && !entry.parentPath.endsWith(".kit"))
+        .map(({ parentPath, name }) => [join(parentPath, name), readFileSync(join(parentPath, name), "base64")]);
+    const before = everything();
+
+    const kit = spawn(process.execPath, [commandOf("test-delta"), "run", "--prove"], {
+      cwd: root,
+      env: { ...process.env, TMPDIR: temporary },
+    });
+    await vi.waitUntil(() => existsSync(pids) && readFileSync(pids, "utf8"), { timeout: 40_000 });
+    const alive = () =>
+      execSync(`ps -o stat= -p ${readFileSync(pids, "utf8")} || true`, { encoding: "utf8" }).match(/^\s*[^Z\s]/gm) ??
+      [];
+    expect(alive()).toHaveLength(3);
+    kit.kill(signal);
+    await once(kit, "exit");
+    await vi.waitFor(() => expect([alive(), readdirSync(temporary)]).toEqual([[], []]), { timeout: 15_000 });
+    expect(everything()).toEqual(before);
+  },
+);

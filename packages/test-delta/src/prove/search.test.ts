@@ -1,0 +1,54 @@
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { searchChanges } from "./search.js";
+
+const links = { needs: (change) => [change], onlyRenames: () => false };
+const upTo = (count) => [...Array(count).keys()];
+
+/** A test passes once all of its bugs are undone. */
+function search(count, tests, maxRuns = count + 2) {
+  const seenOf = async (undone) => (id) => (tests[id].bugs.every((bug) => undone.includes(bug)) ? "passed" : "same");
+  return searchChanges(
+    new Map(tests.map(({ ranking }, id) => [id, ranking])),
+    { candidates: upTo(count), links },
+    maxRuns,
+    seenOf,
+  );
+}
+
+test.each([[[]], [[7]], [upTo(32)]])(
+  "one bug among 32 changes takes at most 8 runs, with the suspects %j",
+  async (ranking) => {
+    for (const bug of upTo(32)) {
+      const { judgements, runs } = await search(32, [{ bugs: [bug], ranking }]);
+      expect(judgements.get(0)).toEqual({ state: "proved", changes: [bug] });
+      expect(runs).toBeLessThanOrEqual(8);
+    }
+  },
+);
+
+const tests = fc.array(
+  fc.record({ bugs: fc.subarray(upTo(8), { minLength: 1, maxLength: 3 }), ranking: fc.shuffledSubarray(upTo(8)) }),
+  { minLength: 1, maxLength: 6 },
+);
+
+test("with enough runs each test's own bugs are proved, and with few nothing else is", async () => {
+  await fc.assert(
+    fc.asyncProperty(tests, async (given) => {
+      const [enough, few] = [await search(8, given, 200), await search(8, given)];
+      expect(few.runs).toBeLessThanOrEqual(10);
+      for (const [id, { bugs }] of given.entries()) {
+        expect(enough.judgements.get(id).changes.toSorted()).toEqual(bugs);
+        expect(few.judgements.get(id).changes?.toSorted() ?? bugs).toEqual(bugs);
+      }
+    }),
+  );
+});
+
+test("a test that no undoing mends fails without the edit", async () => {
+  const { judgements } = await search(6, [
+    { bugs: [99], ranking: [2, 1] },
+    { bugs: [1], ranking: [1] },
+  ]);
+  expect([...judgements.values()].map(({ state }) => state)).toEqual(["fails-without-edit", "proved"]);
+});
