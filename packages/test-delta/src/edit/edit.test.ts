@@ -65,7 +65,7 @@ test("a comment, spacing and a file that no test reaches are no suspects", () =>
 });
 
 test("a changed line stays text in the brief", () => {
-  expect(summaryOf(JS, [["src/cart.ts", "whole(n)", "`<b>`"]], FAILURES).text).toContain("→ `` return `<b>`; ``");
+  expect(summaryOf(JS, [["src/cart.ts", "whole(n)", "`<b>`"]], FAILURES).text).toContain(": `` return `<b>`; ``");
 });
 
 test("Python's methods, and the other files of a Go package", () => {

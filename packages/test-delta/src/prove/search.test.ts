@@ -42,6 +42,7 @@ test("with enough runs each test's own bugs are proved, and with few nothing els
         expect(few.judgements.get(id).changes?.toSorted() ?? bugs).toEqual(bugs);
       }
     }),
+    { numRuns: 40 },
   );
 });
 

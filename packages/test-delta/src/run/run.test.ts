@@ -30,7 +30,7 @@ test("run names the suspect, shows its line, and leaves only the history", () =>
     status: "failed",
     groups: [{ testIds: ["cart.test.js > adds"], change: { file: "cart.js", line: 2, evidence: "suspect" } }],
   });
-  expect(result.text).toMatch(/sum \+ price.* → .*sum - price[\s\S]*line 5: `assert.ok\(m.total/);
+  expect(result.text).toMatch(/sum - price, 0\);` \(had `sum \+ price`\)[\s\S]*line 5: `assert.ok\(m.total/);
   expect(git(root, "status", "--short", "--ignored", "-uall")).toBe(" M cart.js\n?? .kit/test-history.json.gz\n");
   write(root, { "cart.js": CART });
   expect(run(root)).toMatchObject({ exit: 0, status: "passed", delta: { newlyPassed: ["cart.test.js > adds"] } });

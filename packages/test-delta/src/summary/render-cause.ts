@@ -1,3 +1,4 @@
+import type { Explanation } from "../edit/change.js";
 import type { Member } from "../group/examine.js";
 import { unlikeness } from "../group/examples.js";
 import { localFrames, nameOf, ownFrames } from "../group/frames.js";
@@ -25,16 +26,11 @@ export function renderCause(cause: Cause, number: number, regressions: ReadonlyS
   if (detail === 1)
     return `${heading} ${span(typical.pattern, LONGEST.pattern)}${typical.site ? ` at ${span(typical.site)}` : ""}${renderInShort(explanation)}`;
 
-  const [message, ...difference] = failureFacts(typical);
-  const [place, ...callers] = placeFacts(typical, explanation.code);
-  // Callers and more examples help to search for the fault, which a change has already named.
-  const leads = explanation.blame ? [] : [...callers, ...exampleFacts(cause, regressed)];
+  const [message, ...difference] = failureFacts(typical, explanation.blame !== undefined);
   const facts = [
     ...explanationFacts(explanation),
     ...difference,
-    span(typical.test.id),
-    ...(place ? [place] : []),
-    ...leads,
+    ...(explanation.blame ? [blamedTest(typical, explanation)] : leads(cause, regressed)),
   ];
   const indent = " ".repeat(`${number}. `.length);
   const item = [`${heading} ${message}`, ...facts.map((fact) => `${indent}- ${fact}`)].join("\n");
@@ -42,14 +38,28 @@ export function renderCause(cause: Cause, number: number, regressions: ReadonlyS
 }
 
 /** Its message and, unless that shows them already, the lines that differ. */
-function failureFacts({ test }: Member): string[] {
+function failureFacts({ test }: Member, isBlamed: boolean): string[] {
   const message = messageOf(test);
   const difference = test.failure && differenceOf(test.failure);
   const [firstLine = ""] = message.split("\n", 1);
-  const isShown = (line: string): boolean => firstLine.slice(0, LONGEST.message).includes(line.trim());
-  if (!difference) return [span(message, LONGEST.message)];
+  // The two may be quoted differently.
+  const shown = firstLine.slice(0, LONGEST.message).replaceAll("'", '"');
+  const isShown = (line: string): boolean => shown.includes(line.trim().replaceAll("'", '"'));
+  if (!difference) return [span(isBlamed && !firstLine.endsWith(":") ? firstLine : message, LONGEST.message)];
   const saysAll = [...difference.expected, ...difference.got].every(isShown);
   return [span(firstLine, LONGEST.message), ...(saysAll ? [] : renderDifference(difference))];
+}
+
+/** What helps to search for a fault that no change is blamed for. */
+function leads(cause: Cause, regressed: readonly Member[]): string[] {
+  const [typical] = cause.examples;
+  return [span(typical.test.id), ...placeFacts(typical, cause.explanation?.code), ...exampleFacts(cause, regressed)];
+}
+
+/** Its id and where it failed, unless that is the changed line. */
+function blamedTest(typical: Member, { blame, code }: Explanation): string {
+  const isOnChange = blame?.changes[0].added.some((line) => line.trim() === code);
+  return [span(typical.test.id), ...placeFacts(typical, code).slice(0, isOnChange ? 0 : 1)].join(", ");
 }
 
 function placeFacts({ test, crashed, site, frame }: Member, code = frame?.code): string[] {

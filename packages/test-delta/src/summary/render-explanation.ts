@@ -1,5 +1,6 @@
 // What a cause has to do with the edit.
 import type { Blame, Change, Explanation, Verdict } from "../edit/change.js";
+import { sharedStart } from "../trace/difference.js";
 import { counted, span } from "./quote-output.js";
 import { fromNearDifference } from "./render-difference.js";
 
@@ -42,8 +43,25 @@ function placeOf({ file, line, kind }: Change): string {
 function renderChange({ kind, oldFile, removed, added }: Change): string {
   if (kind === "renamed") return `renamed from ${span(oldFile)}`;
   if (kind !== "lines") return WHOLE_FILE[kind];
+  const was = removed.length === 1 && added.length === 1 ? replacedIn(removed[0] as string, added[0] as string) : "";
+  if (was) return `${renderLines(added, removed)} (had ${span(was, LONGEST_LINE)})`;
   const [old, now] = [renderLines(removed, added), renderLines(added, removed)];
   return old && now ? `${old} → ${now}` : `${old ? "removed" : "added"} ${old || now || "blank lines"}`;
+}
+
+/** The part of the old line that is not in the new one, with a word before and after it. */
+function replacedIn(old: string, now: string): string {
+  const [before, after] = [old, now].map((line): string[] => line.trim().match(/\s*(?:\w+|\S)/gu) ?? []) as [
+    string[],
+    string[],
+  ];
+  const start = sharedStart(before, after);
+  if (start === before.length && start === after.length) return "";
+  const end = sharedStart(before.slice(start).reverse(), after.slice(start).reverse());
+  return before
+    .slice(Math.max(0, start - 1), before.length - end + 1)
+    .join("")
+    .trim();
 }
 
 function renderLines(lines: readonly string[], others: readonly string[]): string {
