@@ -82,6 +82,9 @@ function ownCluesOf(failure: Member, evidence: Evidence): Clue[] {
     clues.push({ kind: "suite", suite: subjectOf(failure), pattern: isWrongValue ? "" : pattern });
   for (const { value, isCommon } of symptoms)
     clues.push({ kind: "symptom", value, module: isCommon ? test.module : "" });
+  // A value of the wrong type crashes each function that it reaches.
+  if (crashed && !missingValue && pattern.startsWith("TypeError"))
+    clues.push({ kind: "symptom", value: pattern, module: test.module });
   const said = MISSING_OBJECT.exec(test.failure?.message ?? "")?.[0];
   if (said) clues.push({ kind: "missing-object", said });
   if (!crashed && site) clues.push({ kind: "cases", site, test: withoutCase(test.id).split("::").at(-1) ?? "" });
