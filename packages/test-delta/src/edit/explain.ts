@@ -15,7 +15,7 @@ export interface Inquiry {
   /** As the report alone groups them. */
   readonly causes: readonly Cause[];
   readonly suspicions: ReadonlyMap<string, Suspicion>;
-  /** For each test, the indices of the changes that its cause points at, the likeliest first. */
+  /** For each test, the indices of the changes that it and its cause point at, the likeliest first. */
   readonly rankings: ReadonlyMap<string, readonly number[]>;
 }
 
@@ -32,9 +32,19 @@ export function inquire(run: TestRun, causes: readonly Cause[], edit: readonly C
     const shares = sharesOf(members, suspicions, changes.length);
     const share = (at: number): number => shares[at] as number;
     const ranking = [...shares.keys()].filter(share).sort((a, b) => share(b) - share(a));
-    for (const { test } of members) rankings.set(test.id, ranking);
+    for (const { test } of members) rankings.set(test.id, withOwnFirst(ranking, suspicions.get(test.id)?.scores ?? []));
   }
   return { project, changes, causes, suspicions, rankings };
+}
+
+/** A test leaves its cause when it points this many times as strongly at another change. */
+const DISSENT = 3;
+
+function withOwnFirst(ranking: number[], scores: readonly number[]): number[] {
+  const strongest = Math.max(...scores);
+  if (ranking[0] === undefined || strongest <= DISSENT * (scores[ranking[0]] as number)) return ranking;
+  const own = scores.indexOf(strongest);
+  return [own, ...ranking.filter((at) => at !== own)];
 }
 
 /** Each test has one vote, which it splits among the changes by their scores. */
