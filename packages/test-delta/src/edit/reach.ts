@@ -25,7 +25,7 @@ const FAINTEST = 0.01;
 const MOST_FILES = 3000;
 /** A name with more definitions than this points nowhere. */
 const MOST_MEANINGS = 50;
-const RENAMED = /([\w$]+) as ([\w$]+)/g;
+const RENAMED = /(?<![\w$])([\w$]+) as ([\w$]+)/g;
 const DEFAULT_IMPORT = /(?:import |default as |(?:const|var|let) )([\w$]+)(?: ?\}? from | = require\()['"](\.[^'"]*)/g;
 const DEFAULT_EXPORT = /^(?:export default |module\.exports = )(?:([\w$]+);?$)?/;
 

@@ -25,6 +25,18 @@ const OUTCOMES: Readonly<Record<string, Outcome>> = { p: "passed", f: "failed", 
 /** With no revision to tell edits by, it takes more changes of outcome than breaking and mending a test twice. */
 const CHANGES_OF_A_FLAKY_TEST = 5;
 
+/** Throws on anything else. Loading a schema library would take longer than all that `run` adds to the tests. */
+export function historyOf(stored: object): History {
+  const { runs, tests, revision } = stored as History;
+  const isEntry = ([id, outcomes, lastRun, signature]: Entry): boolean =>
+    [id, outcomes, signature].every((text) => typeof text === "string") &&
+    /^[pfes]+$/.test(outcomes) &&
+    Number.isInteger(lastRun);
+  const hasRevision = revision === undefined || (typeof revision.name === "string" && Number.isInteger(revision.since));
+  if (Number.isInteger(runs) && tests.every(isEntry) && hasRevision) return { runs, tests, revision };
+  throw new TypeError("This is no history.");
+}
+
 export function withRun(old: History, run: TestRun, revisionName: string | undefined): Update {
   const runs = old.runs + 1;
   const present = new Set(run.tests.map(({ id }) => id));

@@ -5,9 +5,8 @@ import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
 import { replaceFile } from "@tooling/command/write";
 import lockfile from "proper-lockfile";
-import * as z from "zod";
 import type { TestRun } from "../test-run.js";
-import { type History, withRun } from "./history-entries.js";
+import { type History, historyOf, withRun } from "./history-entries.js";
 
 export interface HistoryOptions {
   /** Default `.kit/test-history.json.gz`. */
@@ -19,11 +18,6 @@ export interface HistoryOptions {
 }
 
 export const HISTORY_FILE = ".kit/test-history.json.gz";
-const historyShape: z.ZodType<History> = z.object({
-  runs: z.int(),
-  tests: z.array(z.tuple([z.string(), z.string().regex(/^[pfes]+$/), z.int(), z.string()])),
-  revision: z.object({ name: z.string(), since: z.int() }).optional(),
-});
 
 /**
  * Adds a run to the history, and gives what was known before it, to pass to `summarizeRun`. `previous` has the
@@ -77,7 +71,7 @@ async function readHistory(file: string): Promise<Result<History>> {
   if (!bytes) return ok(empty);
   try {
     const stored: { version?: number } = JSON.parse(gunzipSync(bytes, { maxOutputLength: 2 ** 28 }).toString());
-    if ((stored.version ?? 0) <= 1) return ok(historyShape.parse(stored));
+    if ((stored.version ?? 0) <= 1) return ok(historyOf(stored));
     return fail({
       code: "newer-version",
       severity: "error",

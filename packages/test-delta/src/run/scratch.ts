@@ -41,6 +41,8 @@ export async function withScratch<Value>(
   const keeper = spawn(process.execPath, [fileURLToPath(new URL("./keeper.js", import.meta.url)), folder], {
     detached: true,
     stdio: ["pipe", "ignore", "ignore"],
+    // The user's settings for Node, such as loaders, are not meant for it.
+    env: { PATH: process.env.PATH },
   });
   keeper.stdin.on("error", () => {});
 
