@@ -5,13 +5,17 @@ import type { Cause } from "../group/group-failures.js";
 import { compareText, type TestRun } from "../test-run.js";
 import type { Blame, Change, Explanation, Verdict } from "./change.js";
 import { type Described, describeChanges } from "./describe-change.js";
+import { withImports } from "./imports.js";
 import { type Project, projectOf, type Sources } from "./project.js";
 import { append } from "./reach.js";
 import { type Suspicion, suspicionsOf } from "./suspects.js";
 
-export interface Inquiry {
+export interface Edit {
   readonly project: Project;
   readonly changes: readonly Described[];
+}
+
+export interface Inquiry extends Edit {
   /** As the report alone groups them. */
   readonly causes: readonly Cause[];
   readonly suspicions: ReadonlyMap<string, Suspicion>;
@@ -23,10 +27,15 @@ export interface Inquiry {
 export type Finding =
   { readonly evidence: Blame["evidence"]; readonly changes: readonly number[] } | { readonly verdict: Verdict };
 
-export function inquire(run: TestRun, causes: readonly Cause[], edit: readonly Change[], sources: Sources): Inquiry {
+/** All that can be read before it is known which tests fail. The project remembers what it has read. */
+export function studyEdit(edit: readonly Change[], sources: Sources): Edit {
   const project = projectOf(edit, sources);
-  const changes = describeChanges(edit, project);
-  const suspicions = suspicionsOf(run, changes, project);
+  for (const file of withImports(project.changedFiles, project)) project.outline(file);
+  return { project, changes: describeChanges(edit, project) };
+}
+
+export function inquire(run: TestRun, causes: readonly Cause[], { project, changes }: Edit): Inquiry {
+  const suspicions = changes.length > 0 ? suspicionsOf(run, changes, project) : new Map<string, Suspicion>();
   const rankings = new Map<string, number[]>();
   for (const { members } of causes) {
     const shares = sharesOf(members, suspicions, changes.length);

@@ -6,9 +6,22 @@ type Reader = (code: string, file: string, project: Project) => string[];
 
 const READERS: Readonly<Record<Language, Reader>> = { javascript, python, go, rust };
 
-export function importsOf(file: string, project: Project): string[] {
+const MOST_FILES = 3000;
+
+/** These files, and all that they import, directly or not. */
+export function withImports(files: readonly string[], project: Project): Set<string> {
+  const found = new Set(files);
+  for (const file of found) if (found.size < MOST_FILES) for (const next of importsOf(file, project)) found.add(next);
+  return found;
+}
+
+export function importsOf(file: string, project: Project): ReadonlySet<string> {
   const language = languageOf(file);
-  return language ? READERS[language](project.outline(file).lines.join("\n"), file, project) : [];
+  const found =
+    project.imports.get(file) ??
+    new Set(language && READERS[language](project.outline(file).lines.join("\n"), file, project));
+  project.imports.set(file, found);
+  return found;
 }
 
 const SPECIFIER = /\b(?:from|import|require)\s?\(?['"]([^'"\n]+)['"]/g;
@@ -65,9 +78,10 @@ function go(code: string, file: string, project: Project): string[] {
   const imported = [...code.matchAll(/^(?:import)?[ \t]*(?:[\w.]+ )?"([^"\n]+)"\s?$/gm)].flatMap(
     ([, path = ""]) => project.goFolder(path) ?? [],
   );
-  const own = goFilesIn(joinPath(file, ".."), project);
-  const all = [...own, ...imported.flatMap((folder) => goFilesIn(folder, project))];
-  return all.filter((other) => !other.endsWith("_test.go") || (file.endsWith("_test.go") && own.includes(other)));
+  const others = imported
+    .flatMap((folder) => goFilesIn(folder, project))
+    .filter((other) => !other.endsWith("_test.go"));
+  return [...goFilesIn(joinPath(file, ".."), project), ...others];
 }
 
 export function goFilesIn(folder: string, project: Project): string[] {

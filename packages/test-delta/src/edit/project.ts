@@ -19,6 +19,8 @@ export interface Project {
   readonly read: (file: string) => string | undefined;
   readonly filesIn: (folder: string) => readonly string[];
   readonly outline: (file: string) => Outline;
+  /** What `importsOf` has found so far. */
+  readonly imports: Map<string, ReadonlySet<string>>;
   /** Whether it is there, or was before the edit. */
   readonly has: (file: string) => boolean;
   /** The folder of a Go package, by its import path. */
@@ -58,7 +60,17 @@ export function projectOf(changes: readonly Change[], { sources, filesIn = () =>
     return inPackage !== undefined && has(joinPath(inPackage, path)) ? joinPath(inPackage, path) : locatePath(path);
   }
   const outline = remembered((file) => outlineOf(file, codeLinesOf(file, read(file) ?? "")));
-  return { folder, changedFiles: [...changed], read, filesIn: remembered(filesIn), outline, has, goFolder, locate };
+  return {
+    folder,
+    changedFiles: [...changed],
+    read,
+    filesIn: remembered(filesIn),
+    outline,
+    imports: new Map(),
+    has,
+    goFolder,
+    locate,
+  };
 }
 
 export function remembered<Value, Key = string>(compute: (key: Key) => Value): (key: Key) => Value {

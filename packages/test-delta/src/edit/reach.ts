@@ -1,6 +1,6 @@
 // How surely running one definition runs another, judged by the names that each mentions. 1 is the same definition.
 import { languageOf } from "./code-lines.js";
-import { importsOf } from "./imports.js";
+import { importsOf, withImports } from "./imports.js";
 import type { Definition } from "./outline.js";
 import { type Project, remembered, stemOf } from "./project.js";
 
@@ -22,7 +22,6 @@ const IMPLICIT = /^(?:constructor|__\w+__)$/;
 /** What mentions more definitions than this is a table of them, and runs few. */
 const FEW_MENTIONS = 4;
 const FAINTEST = 0.01;
-const MOST_FILES = 3000;
 /** A name with more definitions than this points nowhere. */
 const MOST_MEANINGS = 50;
 const RENAMED = /(?<![\w$])([\w$]+) as ([\w$]+)/g;
@@ -31,14 +30,8 @@ const DEFAULT_EXPORT = /^(?:export default |module\.exports = )(?:([\w$]+);?$)?/
 
 /** Over the given files and all that they import. */
 export function reachAmong(start: readonly string[], project: Project): Reach {
-  const directImports = remembered((file) => importsOf(file, project));
-  function closureOf(files: readonly string[]): Set<string> {
-    const found = new Set(files);
-    for (const file of found) if (found.size < MOST_FILES) for (const next of directImports(file)) found.add(next);
-    return found;
-  }
-  const importedBy = remembered((file) => closureOf([file]));
-  const outlines = [...closureOf(start)].map(project.outline);
+  const importedBy = remembered((file) => withImports([file], project));
+  const outlines = [...withImports(start, project)].map(project.outline);
 
   const named = new Map<string, Definition[]>();
   const aliases = new Map<string, string[]>();
@@ -70,7 +63,7 @@ export function reachAmong(start: readonly string[], project: Project): Reach {
     // JavaScript names all that it imports, so any other name is a variable.
     if (languageOf(file) === "javascript" && !project.outline(file).definitions[0].uses.has(name)) return [];
     const outermost = all.filter(({ parent }) => !parent);
-    const imported = outermost.filter((each) => directImports(file).includes(each.file));
+    const imported = outermost.filter((each) => importsOf(file, project).has(each.file));
     return imported.length > 0 ? imported : outermost;
   }
 

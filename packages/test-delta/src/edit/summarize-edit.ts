@@ -2,7 +2,7 @@ import { ok, type Result } from "@kit/core";
 import { analyzeRun, withCauses } from "../summary/analyze-run.js";
 import { type RunSummary, type SummaryOptions, summaryOf } from "../summary/summarize-run.js";
 import type { TestRun } from "../test-run.js";
-import { explain, inquire } from "./explain.js";
+import { explain, inquire, studyEdit } from "./explain.js";
 import type { Sources } from "./project.js";
 import { type DiffCode, readDiff } from "./read-diff.js";
 
@@ -16,6 +16,6 @@ export function summarizeEdit(run: TestRun, diff: string, options: EditOptions =
   const edit = readDiff(diff);
   if (!edit.ok) return edit;
   const analysis = analyzeRun(run, options, true);
-  const causes = explain(inquire(run, analysis.causes, edit.value, options));
+  const causes = explain(inquire(run, analysis.causes, studyEdit(edit.value, options)));
   return ok(summaryOf(withCauses(analysis, causes, options.rerunOf), options));
 }

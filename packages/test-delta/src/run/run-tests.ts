@@ -1,9 +1,10 @@
 // Runs the tests, and tells which change of the edit broke them.
 import { realpath } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
 import { describeFileError } from "@tooling/command";
-import { explain, inquire } from "../edit/explain.js";
+import { explain, inquire, studyEdit } from "../edit/explain.js";
 import { readDiff } from "../edit/read-diff.js";
 import { HISTORY_FILE, recordRun } from "../node/history.js";
 import { prove } from "../prove/prove.js";
@@ -49,6 +50,9 @@ export interface Outcome {
   readonly exitCode: number | null;
   readonly reruns: number;
 }
+
+/** The edit is studied while the tests run, once they have started. */
+const HEAD_START_MS = 30;
 
 export async function runTests(options: RunOptions = {}): Promise<Result<TestsSummary>> {
   const result = await runAndAnalyze(options);
@@ -98,16 +102,20 @@ async function runIn(
   });
   const repository: Repository | undefined = opened instanceof NoEdit ? undefined : opened;
   const setting = { cwd, env: process.env, isCopy: false, timeoutMs };
-  const ran = await runOnce(command, tests, setting, scratch);
+  const edit = readDiff(repository?.diff ?? "");
+  const changes = edit.ok ? edit.value : [];
+  const sources = sourcesOnDisk(repository ?? { root: cwd, folder: "" });
+  const [ran, studied] = await Promise.all([
+    runOnce(command, tests, setting, scratch),
+    setTimeout(HEAD_START_MS).then(() => studyEdit(changes, sources)),
+  ]);
   const reported = tests ? withoutUnchosen(ran.run, tests) : ran.run;
   const history = await recordRun(reported, { file: join(cwd, HISTORY_FILE), revision: repository?.revision });
   const run = ran.unexplained ? { ...reported, tests: [...reported.tests, ran.unexplained] } : reported;
   const plain = analyzeRun(run, history.ok ? history.value : {}, true);
   const warnings = history.diagnostics.map((each): Diagnostic => ({ ...each, severity: "warning" }));
 
-  const edit = readDiff(plain.failing.length > 0 ? (repository?.diff ?? "") : "");
-  const changes = edit.ok ? edit.value : [];
-  const inquiry = inquire(run, plain.causes, changes, sourcesOnDisk(repository ?? { root: cwd, folder: "" }));
+  const inquiry = inquire(run, plain.causes, studied);
   const proof =
     options.prove && repository && edit.ok && plain.failing.length > 0
       ? await prove({ command, setting, scratch, repository, inquiry, firstMs: ran.ms, maxRuns: options.maxRuns })
