@@ -33,6 +33,11 @@ test("test-run shows one cause before, and a fix and a regression after", () => 
   );
 });
 
+test("find-the-line suspects and then proves the two bugs, and not the harmless change", () => {
+  const blamed = runExample("find-the-line").stdout.match(/(?:suspect|proved)\*\* `cart.js:\d+/g);
+  expect(blamed.join().replaceAll("** `cart.js:", " ")).toBe("suspect 4,suspect 12,proved 4,proved 12");
+});
+
 test("compare-prompts writes a page with its verdict, bars and heat map, and no secret", () => {
   const page = runExample("compare-prompts").read("prompts.html");
   expect(page).toMatch(/strict is better than[\s\S]*class="bars"[\s\S]*class="heat"/);
