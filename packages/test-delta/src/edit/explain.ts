@@ -1,4 +1,6 @@
 // Puts each cause down to a change, and joins the causes that have the same one.
+
+import { append } from "../append.js";
 import type { Member } from "../group/examine.js";
 import { examplesOf } from "../group/examples.js";
 import type { Cause } from "../group/group-failures.js";
@@ -7,7 +9,6 @@ import type { Blame, Change, Explanation, Verdict } from "./change.js";
 import { type Described, describeChanges } from "./describe-change.js";
 import { withImports } from "./imports.js";
 import { type Project, projectOf, type Sources } from "./project.js";
-import { append } from "./reach.js";
 import { type Suspicion, suspicionsOf } from "./suspects.js";
 
 export interface Edit {

@@ -1,4 +1,5 @@
 // How surely running one definition runs another, judged by the names that each mentions. 1 is the same definition.
+import { append } from "../append.js";
 import { languageOf } from "./code-lines.js";
 import { importsOf, withImports } from "./imports.js";
 import type { Definition } from "./outline.js";
@@ -94,10 +95,4 @@ export function reachAmong(start: readonly string[], project: Project): Reach {
     return chances;
   });
   return { importedBy, leadingTo, meaningsOf };
-}
-
-export function append<Key, Value>(lists: Map<Key, Value[]>, key: Key, value: Value): void {
-  const list = lists.get(key);
-  if (list) list.push(value);
-  else lists.set(key, [value]);
 }

@@ -1,7 +1,8 @@
 // Which changes cannot be undone without which others.
+
+import { append } from "../append.js";
 import type { Described } from "../edit/describe-change.js";
 import { remembered } from "../edit/project.js";
-import { append } from "../edit/reach.js";
 
 export interface Links {
   /** A change, and all that must be undone with it. */

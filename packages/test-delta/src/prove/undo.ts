@@ -10,8 +10,8 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { append } from "../append.js";
 import type { Change } from "../edit/change.js";
-import { append } from "../edit/reach.js";
 
 /** `text` has a character for each byte, so any encoding and any line ends come through. */
 type Content = { readonly link: string } | { readonly text: string; readonly mode: number } | undefined;
