@@ -101,3 +101,14 @@ test.each([
     { code: "unknown-format", message: expect.stringContaining(name) },
   ]);
 });
+
+test("Mocha's tests with one title keep their ids, whichever of them fails", () => {
+  const twin = (err) => ({ title: "works", fullTitle: "cart works", file: "a.js", duration: 0, err });
+  const [good, bad] = [twin({}), twin({ message: "no" })];
+  const outcomesOf = (tests) =>
+    readTestRun(
+      JSON.stringify({ stats: { tests: 2, failures: 1 }, tests, passes: [good], failures: [bad] }),
+    ).value.tests.map(({ id, outcome }) => `${id} ${outcome}`);
+  expect(outcomesOf([bad, good])).toEqual(["a.js > cart > works failed", "a.js > cart > works #2 passed"]);
+  expect(outcomesOf([good, bad])).toEqual(["a.js > cart > works passed", "a.js > cart > works #2 failed"]);
+});

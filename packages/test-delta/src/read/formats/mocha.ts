@@ -1,4 +1,5 @@
 // Mocha's `--reporter json`.
+import { append } from "../../append.js";
 import { printedPath } from "../../paths.js";
 import type { TestCase, TestRun } from "../../test-run.js";
 import { readFailure } from "../../trace/read-failure.js";
@@ -17,32 +18,48 @@ export const mocha: Format = {
 const OUTCOMES = { passes: "passed", failures: "failed", pending: "skipped" } as const;
 
 function read({ json: report }: Report, root: string): TestRun {
-  const tests = Object.entries(OUTCOMES).flatMap(([list, outcome]) =>
-    listOf(report[list]).map((given, i): TestCase => {
-      const { title, fullTitle, file, err, currentRetry } = fieldsOf(given);
-      if (typeof title !== "string" || typeof fullTitle !== "string")
-        throw new BadReport("A test lacks its title.", { path: [list, i] });
-      const module = printedPath(root, textOf(file));
-      const suite = fullTitle.slice(0, fullTitle.length - title.length).trim();
-      const outside = MOCHA_HOOK.test(title);
-      const titles = [suite, outside ? "" : title].filter(Boolean);
-      const id = [module, ...titles].filter(Boolean).join(" > ") || title;
-      if (outcome !== "failed") return { id, outcome, ...(countOf(currentRetry) > 0 && { flaky: true }) };
-      const failure = failureOf(fieldsOf(err), root);
-      return {
-        id,
-        outcome: outside ? "error" : outcome,
-        module: module || suite,
-        titles,
-        failure,
-        ...(outside && { outside }),
-      };
-    }),
-  );
+  // Tests with one title are told apart by their order, which must not depend on which of them fails.
+  const positions = new Map<string, number[]>();
+  for (const [at, given] of [...listOf(report.tests).entries()].reverse()) append(positions, keyOf(given), at);
+  const tests = Object.entries(OUTCOMES)
+    .flatMap(([list, outcome]) =>
+      listOf(report[list]).map((given, i) => ({
+        test: testOf(fieldsOf(given), outcome, root, [list, i]),
+        at: positions.get(keyOf(given))?.pop() ?? Number.MAX_SAFE_INTEGER,
+      })),
+    )
+    .sort((a, b) => a.at - b.at)
+    .map(({ test }) => test);
   const stats = fieldsOf(report.stats);
   return {
     tests,
     gaps: disagreement({ tests: countOf(stats.tests), failing: countOf(stats.failures) }, totalsOf(tests)),
+  };
+}
+
+function keyOf(given: unknown): string {
+  const { file, fullTitle, duration, err } = fieldsOf(given);
+  return [textOf(file), textOf(fullTitle), typeof duration, textOf(fieldsOf(err).message)].join("\n");
+}
+
+function testOf(given: Fields, outcome: TestCase["outcome"], root: string, path: [string, number]): TestCase {
+  const { title, fullTitle, file, err, currentRetry } = given;
+  if (typeof title !== "string" || typeof fullTitle !== "string")
+    throw new BadReport("A test lacks its title.", { path });
+  const module = printedPath(root, textOf(file));
+  const suite = fullTitle.slice(0, fullTitle.length - title.length).trim();
+  const outside = MOCHA_HOOK.test(title);
+  const titles = [suite, outside ? "" : title].filter(Boolean);
+  const id = [module, ...titles].filter(Boolean).join(" > ") || title;
+  if (outcome !== "failed") return { id, outcome, ...(countOf(currentRetry) > 0 && { flaky: true }) };
+  const failure = failureOf(fieldsOf(err), root);
+  return {
+    id,
+    outcome: outside ? "error" : outcome,
+    module: module || suite,
+    titles,
+    failure,
+    ...(outside && { outside }),
   };
 }
 
