@@ -13,6 +13,8 @@ interface Manifest {
 export interface Step {
   readonly words: readonly string[];
   readonly env: Readonly<Record<string, string>>;
+  /** A linter or the like, which Kit does not run. */
+  readonly isCheck?: true;
 }
 
 const PACKAGE_MANAGER = /^(?:npm|pnpm|yarn)$/;
@@ -37,19 +39,33 @@ export function stepsOf(step: Step, cwd: string, depth = 0): Step[] | undefined 
   const [name = "", ...extra] = rest.filter((word, i) => word !== "--" && (i > 0 || word !== "run"));
   const scripts = PACKAGE_MANAGER.test(program) && depth < DEEPEST_SCRIPT ? manifestIn(cwd)?.scripts : undefined;
   if (typeof scripts?.[name] !== "string") return [step];
-  const parsed = parse([scripts[`pre${name}`], scripts[name]].filter(Boolean).join(" && "), process.env);
+  const lists = [
+    listsOf(scripts[`pre${name}`], cwd),
+    listsOf(scripts[name], cwd),
+    listsOf(scripts[`post${name}`], cwd),
+  ];
+  lists[1]?.at(-1)?.push(...extra);
+  const steps = lists
+    .flat()
+    .flatMap(
+      (words): (Step | undefined)[] | undefined =>
+        words &&
+        (isCheck(words) ? [{ words, env: {}, isCheck: true }] : stepsOf(stepOf(words, step.env), cwd, depth + 1)),
+    );
+  return steps.includes(undefined) ? undefined : (steps as Step[]);
+}
+
+/** The words of each command that `&&` joins. */
+function listsOf(script: unknown, cwd: string): string[][] | undefined {
+  if (typeof script !== "string" || !script.trim()) return [];
   const lists: string[][] = [[]];
-  for (const entry of parsed) {
+  for (const entry of parse(script, process.env)) {
     const words = wordsOf(entry, cwd);
     if (words) lists.at(-1)?.push(...words);
     else if (typeof entry === "object" && "op" in entry && entry.op === "&&") lists.push([]);
     else return undefined;
   }
-  lists.at(-1)?.push(...extra);
-  const steps = lists
-    .filter((words) => !isCheck(words))
-    .map((words) => stepsOf(stepOf(words, step.env), cwd, depth + 1));
-  return steps.includes(undefined) ? undefined : (steps as Step[][]).flat();
+  return lists;
 }
 
 /** By the program or script that it starts, and not by a test file's name. */

@@ -9,6 +9,7 @@ import { readDiff } from "../edit/read-diff.js";
 import { HISTORY_FILE, recordRun } from "../node/history.js";
 import { prove } from "../prove/prove.js";
 import { type Analysis, analyzeRun, withCauses } from "../summary/analyze-run.js";
+import { span } from "../summary/quote-output.js";
 import { type RunSummary, type SummaryOptions, summaryOf } from "../summary/summarize-run.js";
 import { ownersOf, type TestRun } from "../test-run.js";
 import { NoEdit, openRepository, type Repository, UnknownBase } from "./repository.js";
@@ -129,6 +130,10 @@ async function runIn(
   const notes = [
     ...(changes.length === 0 && plain.failing.length > 0 ? [`No suspects: ${noEdit}`] : []),
     ...(proof?.notes ?? []),
+    // Only a pass could be taken for a pass of the whole script.
+    ...(command.leftOut?.length && plain.failing.length === 0
+      ? [`Left out of the script: ${command.leftOut.map((check) => span(check)).join(", ")}.`]
+      : []),
   ];
   const explained = withCauses(plain, explain(inquiry, proof?.findings), (ids) => rerunOf(command, ids));
   return ok(

@@ -173,6 +173,12 @@ test.each([
   [{ test: "jest | tee log" }, undefined],
   [{ test: "jest && vitest run" }, undefined],
   [{ test: "jest && ava" }, undefined],
+  [{ test: "jest", posttest: "node more-tests.js" }, undefined],
+  [{ test: "jest", pretest: "make | tee log" }, undefined],
+  [
+    { test: "jest --coverage", posttest: "eslint ." },
+    { start: ["jest"], leftOut: ["eslint .", "--coverage"] },
+  ],
   [{ test: "jest && npm run lint", lint: "eslint ." }, { start: ["jest"] }],
 ])("the script %j", (scripts, command) => {
   const found = findCommand(scratch({ "package.json": JSON.stringify({ scripts }) }), []);
@@ -186,4 +192,15 @@ test.each([
   ["Cargo.toml", "nextest"],
 ])("a project with %s is run by %s", (file, word) => {
   expect(findCommand(scratch({ [file]: "" }), []).value.start).toContain(word);
+});
+
+test("a pass says which checks of the script were left out", () => {
+  const root = project({
+    ...SHOP,
+    "package.json": '{ "type": "module", "scripts": { "test": "eslint . && node --test" } }',
+  });
+  expect(run(root)).toMatchObject({
+    status: "passed",
+    text: expect.stringContaining("Left out of the script: `eslint .`"),
+  });
 });

@@ -11,6 +11,7 @@ import { type Runner, withoutFlags, withoutPaths } from "./runners/runner.js";
 /** In the order in which a project is taken to use them. */
 const RUNNERS: readonly Runner[] = [vitest, jest, mocha, pytest, nextest, go, nodeTest];
 const DEPENDENCIES: readonly Runner[] = [vitest, jest, mocha];
+const COVERAGE = "--coverage";
 
 export interface TestCommand {
   /** What its script does first, such as a build. */
@@ -21,6 +22,8 @@ export interface TestCommand {
   readonly args: readonly string[];
   readonly runner?: Runner;
   readonly report?: string;
+  /** The checks of its script that Kit leaves out, as they were typed. */
+  readonly leftOut?: readonly string[];
 }
 
 export function findCommand(cwd: string, given: readonly string[], report?: string): Result<TestCommand, "no-runner"> {
@@ -35,21 +38,25 @@ export function findCommand(cwd: string, given: readonly string[], report?: stri
   const words =
     given.length > 0 ? given : hasScript ? ["npm", "test"] : RUNNERS.map(({ find }) => find(cwd)).find(Boolean);
   if (!words) return refuse("Found no test runner in this folder. Give the command after --.");
-  const steps = stepsOf({ words, env: {} }, cwd) ?? [];
+  const all = stepsOf({ words, env: {} }, cwd) ?? [];
+  const steps = all.filter(({ isCheck }) => !isCheck);
+  const checks = all.filter(({ isCheck }) => isCheck).map((step) => step.words.join(" "));
   const found = steps.flatMap(({ words, env }, i): TestCommand[] => {
     const runner = RUNNERS.find(({ startIn }) => startIn(words) > 0);
     if (!runner) return [];
     const start = runner.startIn(words);
+    const own = withoutFlags(words.slice(start), runner.replaced);
     // A script's coverage would leave files behind.
-    const args = withoutFlags(words.slice(start), [...runner.replaced, ...(given.length > 0 ? [] : ["--coverage"])]);
-    return [{ before: steps.slice(0, i), env, start: words.slice(0, start), args, runner }];
+    const args = given.length > 0 ? own : withoutFlags(own, [COVERAGE]);
+    const leftOut = [...checks, ...(args.length < own.length ? [COVERAGE] : [])];
+    return [{ before: steps.slice(0, i), env, start: words.slice(0, start), args, runner, leftOut }];
   });
   // A later step may be more tests, and leaving it out could hide their failure.
   if (found.length === 1 && found[0]?.before.length === steps.length - 1) return ok(found[0] as TestCommand);
   const what = given.length > 0 ? "This command" : "The test script in package.json";
   return refuse(
     found.length > 0
-      ? `${what} goes on after its first test run. Give the run that you want after --.`
+      ? `${what} goes on after its first test run, there or in a post script. Give the run that you want after --.`
       : `${what} is not a plain call of a runner that Kit knows. Give such a call after --, or any command with --report FILE.`,
   );
 }
