@@ -23,8 +23,19 @@ const CACHE = /^(?:__pycache__|coverage|\.(?:kit|tox|nox|nyc_output|next|turbo|c
 const INSTALLED = /^(?:[^.]|\.(?:bin|pnpm|prisma)$)/;
 const BUILT = /\.(?:[cm]?js|node|wasm|so|dylib)$/;
 
-/** Gives the time at which a built file was last written, or 0. `ignored` has paths from the root. */
-export function copyProject(root: string, copy: string, ignored: readonly string[], scratch: string): number {
+export interface Copying {
+  readonly root: string;
+  readonly copy: string;
+  /** Paths from the root. */
+  readonly ignored: readonly string[];
+  readonly scratch: string;
+}
+
+/** Gives the time at which a built file was last written, or 0. */
+export function copyProject(
+  { root, copy, ignored, scratch }: Copying,
+  leavesOut: (writtenAt: number, isIgnored: boolean) => boolean = () => false,
+): number {
   const ignoredPaths = new Set(ignored.map((path) => join(root, path)));
   const inCopy = (path: string): string => join(copy, relative(root, path));
   let bytes = 0;
@@ -44,6 +55,7 @@ export function copyProject(root: string, copy: string, ignored: readonly string
       mkdirSync(inCopy(path), { recursive: true });
       for (const inner of readdirSync(path)) place(join(path, inner), isIgnored);
     } else if (found.isFile()) {
+      if (leavesOut(found.mtimeMs, isIgnored)) return;
       bytes += found.size;
       if (bytes > MOST_BYTES_COPIED) throw new TooLargeToCopy();
       if (isIgnored && BUILT.test(name)) lastBuilt = Math.max(lastBuilt, found.mtimeMs);

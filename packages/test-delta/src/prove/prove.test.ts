@@ -181,3 +181,40 @@ fs.writeFileSync(${JSON.stringify(pids)}, [process.ppid, process.pid, child.pid]
     expect(everything()).toEqual(before);
   },
 );
+
+test("an old failure is told within the default number of reruns", () => {
+  const tests = testsOf("./cart.js", { ...CART_TESTS, old: "m.fee(1) === 5" });
+  const root = project({ ...SHOP, "cart.test.js": tests }, { "cart.js": BAD_SUM.replace("toUpperCase", "trim") });
+  expect(proofOf(root)).toEqual({ adds: "proved cart.js:2", shouts: "proved cart.js:6", old: "failing-before" });
+});
+
+const STORED = 'fs.existsSync("sum") || fs.writeFileSync("sum", String(m.total([1])))';
+test.each([
+  ["needs an earlier test", { first: "(globalThis.sum = m.total([1]))", second: "globalThis.sum === 1" }, ""],
+  [
+    "reads an ignored file from the failing run",
+    { second: `(${STORED}, fs.readFileSync("sum", "utf8") === "1")` },
+    "sum",
+  ],
+  ["reads another file from the failing run", { second: `(${STORED}, fs.readFileSync("sum", "utf8") === "1")` }, ""],
+])("a test that %s is not said to have failed before", (_, cases, ignored) => {
+  const tests = `import fs from "node:fs";\n${testsOf("./cart.js", cases)}`;
+  const root = project({ ".gitignore": ignored, "cart.js": CART, "a.test.js": tests }, { "cart.js": BAD_SUM });
+  const { groups, text } = run(root, "--prove");
+  expect(groups).toMatchObject([{ change: { evidence: "suspect" } }]);
+  expect(text).toContain("they pass without the edit in a whole, fresh run");
+});
+
+test("a test that starts Python with an environment of its own is not said to have failed before", () => {
+  const report =
+    '<testsuite name="pytest"><testcase file="test_a.py" classname="test_a" name="test_a"><failure message="no"/></testcase></testsuite>';
+  const verdictOf = (source) =>
+    run(
+      project({ "a.py": "A = 1\n", "test_a.py": source, "fixed.xml": report }, { "a.py": "A = 2\n" }),
+      ...["--prove", "--report", "out.xml", "--", "cp", "fixed.xml", "out.xml"],
+    ).groups[0].verdict;
+  expect(verdictOf("def test_a():\n    assert False\n")).toBe("failing-before");
+  expect(
+    verdictOf('import subprocess\ndef test_a():\n    subprocess.run(["a"], env={}, check=True)\n'),
+  ).toBeUndefined();
+});

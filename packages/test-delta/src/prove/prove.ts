@@ -1,16 +1,15 @@
 // Finds for each failing test the smallest set of changes whose undoing makes it pass.
 import { describeFileError } from "@tooling/command";
-import { mendedAmong } from "../compare-runs.js";
 import type { Change } from "../edit/change.js";
 import type { Finding, Inquiry } from "../edit/explain.js";
-import { patternOf } from "../group/pattern.js";
 import { NoEdit } from "../run/repository.js";
-import { OUTSIDE_TESTS, type Ran } from "../run/run-once.js";
 import { counted } from "../summary/quote-output.js";
-import { isFailing, isOutsideTests, ownersOf, type TestCase } from "../test-run.js";
+import type { TestCase } from "../test-run.js";
 import { MOST_BYTES_COPIED, TooLargeToCopy } from "./copy-project.js";
+import { doubtsOf } from "./failed-before.js";
 import type { Seen } from "./judge.js";
 import { linksAmong } from "./links.js";
+import { type Reading, readingOf, seenIn } from "./reading.js";
 import { searchChanges } from "./search.js";
 import { type Original, openWorkbench, type Workbench } from "./workbench.js";
 
@@ -28,6 +27,8 @@ interface Task extends Original {
 
 /** Beside one run for each change: one with nothing undone, and one with everything. */
 const SPARE_RUNS = 2;
+const NOT_REPRODUCED = "they do not fail the same way in a copy of the project";
+const NEW_TEST = "their file gained a failing test, and they fail with the rest of the edit undone";
 
 export async function prove(task: Task): Promise<Proof> {
   const changes = task.inquiry.changes.map(({ change }) => change);
@@ -56,11 +57,12 @@ async function proveOn(
   { inquiry, maxRuns = changes.length + SPARE_RUNS }: Task,
 ): Promise<Proof> {
   const failing = inquiry.causes.flatMap(({ members }) => members.map(({ test }) => test));
+  const changesAt = (indices: readonly number[]): Set<Change> => new Set(indices.map((at) => changes[at] as Change));
   const rerun = async (undone: readonly number[]): Promise<Reading> =>
     readingOf(
       await workbench.rerun(
         failing.map(({ id }) => id),
-        new Set(undone.map((at) => changes[at] as Change)),
+        changesAt(undone),
       ),
       failing,
     );
@@ -76,37 +78,34 @@ async function proveOn(
   const candidates = [...changes.keys()].filter((at) => !kept.has(at));
   const links = linksAmong(inquiry.changes, new Set(candidates));
   const rankings = new Map(reproduced.map(({ id }) => [id, inquiry.rankings.get(id) ?? []]));
-  let withoutEdit = candidates.length === 0 ? first : undefined;
-  const { judgements, runs } = await searchChanges(rankings, { candidates, links }, maxRuns, async (undone) => {
-    const reading = await rerun(undone);
-    if (undone.length === candidates.length) withoutEdit = reading;
-    return (id) => seenIn(reading(id), first(id) as TestCase);
-  });
-
-  const left = { open: 0, leaking: 0, unreproduced: failing.length - reproduced.length - findings.size };
   const keptFiles = new Set([...kept].map((at) => changes[at]?.file));
-  for (const [id, judgement] of judgements) {
+  const isOld = (id: string): boolean => !keptFiles.has(inquiry.suspicions.get(id)?.file);
+  const seenWith = async (undone: readonly number[]): Promise<(id: string) => Seen> => {
+    const reading = await rerun(undone);
+    return (id) => seenIn(reading(id), first(id) as TestCase);
+  };
+  const searched = await searchChanges(rankings, { candidates, links }, maxRuns, seenWith, isOld);
+  const perhapsOld = new Set(searched.runs < maxRuns ? searched.perhapsOld : []);
+  const oldTests = reproduced.filter(({ id }) => perhapsOld.has(id));
+  const doubts =
+    oldTests.length > 0 ? await doubtsOf(oldTests, changesAt(candidates), { workbench, inquiry, first }) : undefined;
+  const runs = searched.runs + (doubts ? 1 : 0);
+
+  const atLimit = `${counted(runs, "rerun")} were the most (--max-runs)`;
+  const reasons = Array.from({ length: failing.length - reproduced.length - findings.size }, () => NOT_REPRODUCED);
+  for (const [id, judgement] of searched.judgements) {
     if (judgement.state === "proved") findings.set(id, { evidence: "proved", changes: judgement.changes });
     else if (judgement.state === "flaky") findings.set(id, { verdict: "flaky" });
+    else if (doubts?.has(id) && !doubts.get(id)) findings.set(id, { verdict: "failing-before" });
     else if (judgement.state === "open") {
-      left.open++;
+      reasons.push(runs >= maxRuns ? atLimit : "they did not run with part of the edit undone");
       if (judgement.suspect !== undefined) findings.set(id, { evidence: "suspect", changes: [judgement.suspect] });
-    } else if (
-      keptFiles.has(inquiry.suspicions.get(id)?.file) ||
-      !failedItself(withoutEdit?.(id), first(id) as TestCase)
-    )
-      continue;
-    else if (workbench.leak()) left.leaking++;
-    else findings.set(id, { verdict: "failing-before" });
+    } else reasons.push(isOld(id) ? (doubts?.get(id) ?? atLimit) : NEW_TEST);
   }
-  const tests = (count: number): string => `Not proved for ${counted(count, "test")}`;
-  const notes = [
-    left.open > 0 &&
-      `${tests(left.open)}: ${runs >= maxRuns ? `${counted(runs, "rerun")} were the most (--max-runs)` : "they did not run with part of the edit undone"}.`,
-    left.leaking > 0 && `${tests(left.leaking)}: they fail with the edit undone too, but ${workbench.leak()}.`,
-    left.unreproduced > 0 && `${tests(left.unreproduced)}: they do not fail the same way in a copy of the project.`,
-  ];
-  return { findings, runs, notes: notes.filter((note) => note !== false) };
+  const notes = [...new Set(reasons)].map(
+    (reason) => `Not proved for ${counted(reasons.filter((each) => each === reason).length, "test")}: ${reason}.`,
+  );
+  return { findings, runs, notes };
 }
 
 /** Undoing these would take a failing test away, so they stay. */
@@ -122,38 +121,4 @@ function changesThatMakeTests({ changes, suspicions }: Inquiry): Set<number> {
     }
   }
   return kept;
-}
-
-/** For a test: that it passed, its failure or that of its file, or nothing if it did not run. */
-type Reading = (id: string) => "passed" | TestCase | undefined;
-
-function readingOf({ run, exitCode, unexplained }: Ran, failing: readonly TestCase[]): Reading {
-  const tests = new Map([...run.tests, ...(unexplained ? [unexplained] : [])].map((test) => [test.id, test]));
-  const mended = new Set(mendedAmong(failing.filter(isOutsideTests), run));
-  return (id) => {
-    const test = tests.get(id);
-    if (isFailing(test)) return test;
-    if (test?.flaky) return undefined;
-    // The tests that a compile error kept from running may fail for other changes.
-    const getsFurther =
-      id === OUTSIDE_TESTS &&
-      (exitCode === 0 ||
-        (exitCode !== null && run.tests.some(({ outcome }) => outcome === "passed") && !run.gaps?.length));
-    if (test?.outcome === "passed" || mended.has(id) || getsFurther) return "passed";
-    return ownersOf(id)
-      .map((owner) => tests.get(owner))
-      .find((owner) => owner && isFailing(owner) && isOutsideTests(owner));
-  };
-}
-
-function seenIn(reading: ReturnType<Reading>, first: TestCase): Seen {
-  if (typeof reading !== "object") return reading ?? "absent";
-  const said = ({ failure }: TestCase): string | undefined => failure?.message.replace(/0x[\da-f]+/g, "");
-  return said(reading) === said(first) ? "same" : "other";
-}
-
-/** A file or a command can fail for any reason, so it must be the same one. */
-function failedItself(reading: ReturnType<Reading>, first: TestCase): boolean {
-  if (typeof reading !== "object" || reading.id !== first.id) return false;
-  return !isOutsideTests(first) || patternOf(reading.failure) === patternOf(first.failure);
 }

@@ -5,6 +5,8 @@ export interface Searched {
   readonly judgements: ReadonlyMap<string, Judgement>;
   /** With the first, which undid nothing. */
   readonly runs: number;
+  /** The tests that may have failed before the edit. A run is left over to find that out, if the limit allows. */
+  readonly perhapsOld: readonly string[];
 }
 
 /** A rerun that only repeats a pass is made while there were fewer than this. */
@@ -12,12 +14,13 @@ const FEW_RUNS = 8;
 /** A test that failed this often does not just need a few tries. */
 const STEADY_FAILURES = 3;
 
-/** `rankings` has the tests that failed in a first rerun with nothing undone. */
+/** `rankings` has the tests that failed in a first rerun with nothing undone. Those that are not `isOld` came with the edit. */
 export async function searchChanges(
   rankings: ReadonlyMap<string, readonly number[]>,
   given: Omit<Search, "culprits">,
   maxRuns: number,
   rerun: (undone: readonly number[]) => Promise<(id: string) => Seen>,
+  isOld: (id: string) => boolean = () => true,
 ): Promise<Searched> {
   const trials = new Map([...rankings.keys()].map((id): [string, Trial[]] => [id, [{ undone: [], seen: "same" }]]));
   const culprits = new Set<number>();
@@ -56,18 +59,16 @@ export async function searchChanges(
     for (const judgement of judgeAll().values())
       if (judgement.state === "proved") for (const change of judgement.changes) culprits.add(change);
     const judgements = judgeAll();
-    // A test that nothing has moved may have failed before the edit, which the last run can still tell.
-    const isUnmoved = ([id, own]: [string, Trial[]]): boolean =>
-      judgements.get(id)?.state === "open" &&
-      own.every(({ seen, undone }) => seen === "same" && undone.length < given.candidates.length);
-    const isLastChance = runs === maxRuns - 1 && runs > 2 && [...trials].some(isUnmoved) && culprits.size > 0;
-    const undone =
-      runs >= maxRuns
-        ? undefined
-        : isLastChance
-          ? given.candidates
-          : (mostWanted(judgements) ?? nextCheck(judgements, runs));
-    if (!undone) return { judgements, runs };
+    // What nothing has moved may have failed before, too.
+    const perhapsOld = [...trials]
+      .filter(([id, own]) => {
+        const isUnmoved = runs > 2 && culprits.size > 0 && own.every(({ seen }) => seen === "same");
+        return isOld(id) && (judgements.get(id)?.state === "fails-without-edit" || isUnmoved);
+      })
+      .map(([id]) => id);
+    const isLimit = runs >= maxRuns - (perhapsOld.length > 0 ? 1 : 0);
+    const undone = isLimit ? undefined : (mostWanted(judgements) ?? nextCheck(judgements, runs));
+    if (!undone) return { judgements, runs, perhapsOld };
     const seenOf = await rerun(undone);
     for (const [id, own] of trials) own.push({ undone, seen: seenOf(id) });
   }

@@ -1,5 +1,5 @@
 // The copy in which tests run again, with parts of the edit undone.
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { basename, delimiter, join, relative, resolve } from "node:path";
 import type { Change } from "../edit/change.js";
 import type { Repository } from "../run/repository.js";
@@ -14,12 +14,19 @@ export interface Original {
   readonly setting: Setting;
   readonly scratch: Scratch;
   readonly repository: Repository;
-  /** How long the run with the whole edit took. */
+  /** The tests that the run with the whole edit was given, when it started, and how long it took. */
+  readonly tests: readonly string[] | undefined;
+  readonly startedAt: number;
   readonly firstMs: number;
 }
 
 export interface Workbench {
   readonly rerun: (ids: readonly string[], undone: ReadonlySet<Change>) => Promise<Ran>;
+  /**
+   * The first run once more, in a new copy without the files that were written by running the edit. A test may need
+   * one that runs before it, or read what a failing run left. `isComplete` says that there were no such files.
+   */
+  readonly rerunAfresh: (undone: ReadonlySet<Change>) => Promise<{ ran: Ran; isComplete: boolean }>;
   /** Why tests may have run the edit even where it was undone. */
   readonly leak: () => string | undefined;
 }
@@ -33,7 +40,8 @@ export async function openWorkbench(original: Original, changes: readonly Change
   const copy = join(scratch.folder, "copy", basename(root));
   const base = join(scratch.folder, "base");
   const files = [...new Set(changes.map(({ file }) => file))];
-  const lastBuilt = copyProject(root, copy, await repository.ignored(), scratch.folder);
+  const copying = { root, copy, ignored: await repository.ignored(), scratch: scratch.folder };
+  const lastBuilt = copyProject(copying);
   await repository.checkOut(
     [...new Set(changes.filter(({ kind }) => kind !== "new").map(({ oldFile }) => oldFile))],
     base,
@@ -72,11 +80,11 @@ export async function openWorkbench(original: Original, changes: readonly Change
   let longestMs = original.firstMs;
   let extraMs: number = PATIENCE.forFirstMs;
 
-  async function rerun(ids: readonly string[], undone: ReadonlySet<Change>): Promise<Ran> {
+  async function rerun(ids: readonly string[] | undefined, undone: ReadonlySet<Change>): Promise<Ran> {
     undo(undone);
     const timeoutMs = setting.timeoutMs ?? Math.round(PATIENCE.times * longestMs + extraMs);
     // A test's title may hold the folder that it runs in.
-    const chosen = canSelect(command, ids) ? ids.map((id) => id.replaceAll(root, copy)) : undefined;
+    const chosen = ids && canSelect(command, ids) ? ids.map((id) => id.replaceAll(root, copy)) : undefined;
     const ran = await runOnce(inCopy, chosen, { cwd, env, isCopy: true, timeoutMs }, scratch);
     if (ran.exitCode !== null) longestMs = Math.max(longestMs, ran.ms);
     extraMs = PATIENCE.extraMs;
@@ -88,5 +96,15 @@ export async function openWorkbench(original: Original, changes: readonly Change
       run: { ...ran.run, tests: ran.run.tests.map((test) => ({ ...test, id: test.id.replaceAll(copy, root) })) },
     };
   }
-  return { rerun, leak: () => leak };
+  async function rerunAfresh(undone: ReadonlySet<Change>): ReturnType<Workbench["rerunAfresh"]> {
+    let isComplete = true;
+    rmSync(copy, { recursive: true, force: true });
+    copyProject(copying, (writtenAt, isIgnored) => {
+      const isLeftover = writtenAt >= (isIgnored ? Math.min(editedAt, original.startedAt) : original.startedAt);
+      if (isLeftover) isComplete = false;
+      return isLeftover;
+    });
+    return { ran: await rerun(original.tests, undone), isComplete };
+  }
+  return { rerun, rerunAfresh, leak: () => leak };
 }

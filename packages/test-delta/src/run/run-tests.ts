@@ -106,6 +106,7 @@ async function runIn(
   const edit = readDiff(repository?.diff ?? "");
   const changes = edit.ok ? edit.value : [];
   const sources = sourcesOnDisk(repository ?? { root: cwd, folder: "" });
+  const startedAt = Date.now();
   const [ran, studied] = await Promise.all([
     runOnce(command, tests, setting, scratch),
     setTimeout(HEAD_START_MS).then(() => studyEdit(changes, sources)),
@@ -119,7 +120,17 @@ async function runIn(
   const inquiry = inquire(run, plain.causes, studied);
   const proof =
     options.prove && repository && edit.ok && plain.failing.length > 0
-      ? await prove({ command, setting, scratch, repository, inquiry, firstMs: ran.ms, maxRuns: options.maxRuns })
+      ? await prove({
+          command,
+          setting,
+          scratch,
+          repository,
+          inquiry,
+          tests,
+          startedAt,
+          firstMs: ran.ms,
+          maxRuns: options.maxRuns,
+        })
       : undefined;
   const noEdit =
     opened instanceof NoEdit
