@@ -130,8 +130,13 @@ test("any source has a summary", () => {
 
 test.each([
   ["some text", "bad-diff"],
+  ["--- a/x\r+++ b/x\r@@ -1 +1 @@\r-a\r+b\r", "bad-diff"],
   ["--- a/x\n+++ b/x\n@@ -1,3 +1,3 @@\n a\n", "bad-diff"],
   ["--- a/x\n+++ b/x\n@@ -1 +1 @@\n-a\n+b\n".repeat(2001), "too-large"],
 ])("diff %# is refused", (diff, code) => {
   expect(codesOf(summarizeEdit({ tests: [] }, diff))).toEqual([code]);
+});
+
+test("an empty diff is said to be so", () => {
+  expect(summaryOf(JS, [], [["a.test.ts > works", "a.test.ts", 3]]).text).toContain("the diff holds no change");
 });

@@ -16,6 +16,8 @@ export function readDiff(diff: string): Result<Change[], DiffCode> {
   if (diff.length > MAX_DIFF_LENGTH)
     return refuse("too-large", `The diff is over the limit of ${MAX_DIFF_LENGTH} characters.`);
   const text = diff.trimStart().replaceAll("\r\n", "\n");
+  if (text.includes("\r") && !text.trimEnd().includes("\n"))
+    return refuse("bad-diff", "The diff's lines end with CR alone. Save it with LF or CRLF.");
   let patches: StructuredPatch[];
   try {
     patches = parsePatch(text).filter(({ oldFileName, newFileName }) => oldFileName && newFileName);

@@ -17,5 +17,6 @@ export function summarizeEdit(run: TestRun, diff: string, options: EditOptions =
   if (!edit.ok) return edit;
   const analysis = analyzeRun(run, options, true);
   const causes = explain(inquire(run, analysis.causes, studyEdit(edit.value, options)));
-  return ok(summaryOf(withCauses(analysis, causes, options.rerunOf), options));
+  const notes = edit.value.length === 0 && causes.length > 0 ? ["No suspects: the diff holds no change."] : [];
+  return ok(summaryOf({ ...withCauses(analysis, causes, options.rerunOf), notes }, options));
 }
