@@ -1,7 +1,7 @@
 import { execSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
-import { join } from "node:path";
+import { join, relative } from "node:path";
 import { commandOf, scratch } from "@tooling/testing";
 import { expect, test, vi } from "vitest";
 import { BAD_SUM, CART, CART_TESTS, git, project, run, SHOP, testsOf, write } from "../test-projects.js";
@@ -217,4 +217,15 @@ test("a test that starts Python with an environment of its own is not said to ha
   expect(
     verdictOf('import subprocess\ndef test_a():\n    subprocess.run(["a"], env={}, check=True)\n'),
   ).toBeUndefined();
+});
+
+test("a program is found by a relative path out of the project, and one that the copy lacks costs only the proof", () => {
+  const root = project({ ...SHOP, ".gitignore": ".tox" }, { "cart.js": BAD_SUM });
+  expect(proofOf(root, "--", relative(root, process.execPath), "--test")).toEqual({ adds: "proved cart.js:2" });
+  mkdirSync(join(root, ".tox"));
+  symlinkSync(process.execPath, join(root, ".tox/node"));
+  expect(run(root, "--prove", "--", ".tox/node", "--test")).toMatchObject({
+    groups: [{ change: { evidence: "suspect" } }],
+    text: expect.stringContaining("cannot run in the copy"),
+  });
 });

@@ -48,7 +48,13 @@ export async function prove(task: Task): Promise<Proof> {
       notes: [`Nothing is proved, as the project could not be copied: ${reason}.`],
     };
   }
-  return proveOn(workbench, changes, task);
+  try {
+    return await proveOn(workbench, changes, task);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
+    const notes = [`Nothing is proved, as the tests cannot run in the copy: ${describeFileError(error)}.`];
+    return { findings: new Map(), runs: 0, notes };
+  }
 }
 
 async function proveOn(

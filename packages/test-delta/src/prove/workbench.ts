@@ -1,6 +1,7 @@
 // The copy in which tests run again, with parts of the edit undone.
 import { rmSync, statSync } from "node:fs";
 import { basename, delimiter, join, relative, resolve } from "node:path";
+import { isInside } from "@tooling/command";
 import type { Change } from "../edit/change.js";
 import type { Repository } from "../run/repository.js";
 import { type Ran, runOnce, type Setting } from "../run/run-once.js";
@@ -57,12 +58,15 @@ export async function openWorkbench(original: Original, changes: readonly Change
       );
   const movedAll = <Env extends NodeJS.ProcessEnv>(env: Env): Env =>
     Object.fromEntries(Object.entries(env).map(([name, value = ""]) => [name, moved(value)])) as Env;
+  /** A relative path out of the project would lead nowhere from the copy. */
+  const movedWord = (word: string): string =>
+    word.startsWith("../") && !isInside(root, resolve(setting.cwd, word)) ? resolve(setting.cwd, word) : moved(word);
   const inCopy: TestCommand = {
     ...command,
-    before: command.before.map(({ words, env }) => ({ words: words.map(moved), env: movedAll(env) })),
+    before: command.before.map(({ words, env }) => ({ words: words.map(movedWord), env: movedAll(env) })),
     env: movedAll(command.env),
-    start: command.start.map(moved),
-    args: command.args.map(moved),
+    start: command.start.map(movedWord),
+    args: command.args.map(movedWord),
     report: command.report && moved(command.report),
   };
   const env = movedAll(setting.env);
