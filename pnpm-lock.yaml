@@ -210,9 +210,15 @@ importers:
       '@kit/core':
         specifier: workspace:^
         version: link:../core
+      '@kit/json-repair':
+        specifier: workspace:^
+        version: link:../json-repair
       '@kit/report':
         specifier: workspace:^
         version: link:../report
+      undici:
+        specifier: ^6.21.0
+        version: 6.29.2
       yaml:
         specifier: ^2
         version: 2.9.1
@@ -223,6 +229,9 @@ importers:
       ajv:
         specifier: ^8
         version: 8.20.0
+      openai:
+        specifier: ^6
+        version: 6.49.0(zod@4.6.7)
 
   packages/report:
     dependencies:

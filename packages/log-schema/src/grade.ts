@@ -1,5 +1,7 @@
 import { fail, type Result } from "@kit/core";
-import { parseLog, refuseTooDeep } from "./parse-log.js";
+import type { LogCode } from "./codes.js";
+import { refuseTooDeep } from "./limits.js";
+import { parseLog } from "./parse-log.js";
 import type { Log, Status } from "./schema.js";
 import { AITESTAPP_SUITE, fieldsOf, type SuiteOption } from "./suite.js";
 
@@ -38,7 +40,7 @@ export function gradeExtraction(
   extracted: unknown,
   expected: Readonly<Record<string, string | number>>,
   attempt: Attempt,
-): Result<Log> {
+): Result<Log, LogCode> {
   const { suite = AITESTAPP_SUITE } = attempt;
   if (typeof extracted !== "object" || extracted === null || Array.isArray(extracted)) {
     return fail({
@@ -82,7 +84,7 @@ export function gradeExtraction(
 }
 
 /** The log of an attempt that gave no extraction. `response` is what the model said, if anything. */
-export function errorLog(error: unknown, attempt: Attempt & { readonly response?: string }): Result<Log> {
+export function errorLog(error: unknown, attempt: Attempt & { readonly response?: string }): Result<Log, LogCode> {
   const { suite = AITESTAPP_SUITE, response } = attempt;
   const fields = (fieldsOf(suite, attempt.pattern, attempt.level) ?? []).map((name) => ({
     name,

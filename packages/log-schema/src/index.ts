@@ -1,4 +1,5 @@
 // Writes, checks, grades and sums up extraction logs. Files are in "@kit/log-schema/node".
+export type { LogCode } from "./codes.js";
 export { experimentReport, type ReportOptions } from "./experiment-report.js";
 export { type Attempt, errorLog, gradeExtraction } from "./grade.js";
 export { formatLogName, type LogName, parseLogName } from "./log-name.js";

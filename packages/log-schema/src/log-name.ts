@@ -1,4 +1,5 @@
 import { type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
+import type { LogCode } from "./codes.js";
 import type { Log } from "./schema.js";
 import { AITESTAPP_SUITE, type Suite, type SuiteOption, testcaseOf } from "./suite.js";
 
@@ -19,8 +20,8 @@ export function baseName(path: string): string {
 }
 
 /** Reads `{testcase}_{algo}_{method}_{language}_level{level}_run{run}.json`, in any letter case, with or without its folder. */
-export function parseLogName(name: string, { suite = AITESTAPP_SUITE }: SuiteOption = {}): Result<LogName> {
-  const problem = (message: string): Diagnostic => ({ code: "bad-name", severity: "error", message });
+export function parseLogName(name: string, { suite = AITESTAPP_SUITE }: SuiteOption = {}): Result<LogName, LogCode> {
+  const problem = (message: string): Diagnostic<LogCode> => ({ code: "bad-name", severity: "error", message });
   const match = typeof name === "string" ? NAME.exec(baseName(name).toLowerCase()) : null;
   if (!match)
     return fail(

@@ -1,18 +1,10 @@
-import { capDiagnostics, type Diagnostic, fail, isDeeperThan, ok, quote, type Result } from "@kit/core";
+import { capDiagnostics, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
+import { type LogCode, refuse } from "./codes.js";
+import { MAX_LENGTH, refuseTooDeep } from "./limits.js";
 import { baseName, formatLogName, nameOf, parseLogName } from "./log-name.js";
 import { breachesOf } from "./rules.js";
 import { type Log, shapeOf } from "./schema.js";
 import { AITESTAPP_SUITE, fieldsOf, type Suite, type SuiteOption } from "./suite.js";
-
-export const MAX_LENGTH: number = 16 * 2 ** 20;
-const MAX_DEPTH = 1000;
-
-/** A refusal for a value that `JSON.stringify` might not survive. `what` starts its sentence. */
-export function refuseTooDeep(what: string, value: unknown): Result<never> | undefined {
-  if (!isDeeperThan(value, MAX_DEPTH)) return undefined;
-  const message = `${what} is nested over the limit of ${MAX_DEPTH} levels, or holds itself.`;
-  return fail({ code: "too-deep", severity: "error", message });
-}
 
 export interface LogOptions extends SuiteOption {
   /** With it, the name is held against the content. */
@@ -27,8 +19,7 @@ export interface LogOptions extends SuiteOption {
 export function parseLog(
   input: unknown,
   { fileName, suite = AITESTAPP_SUITE, maxLength = MAX_LENGTH, maxDiagnostics }: LogOptions = {},
-): Result<Log> {
-  const refuse = (code: string, message: string): Result<never> => fail({ code, severity: "error", message });
+): Result<Log, LogCode> {
   let value = input;
   if (typeof input === "string") {
     if (input.length > maxLength)
@@ -50,7 +41,7 @@ export function parseLog(
   }
   const tooDeep = refuseTooDeep("The log", value);
   if (tooDeep) return tooDeep;
-  const diagnostics: Diagnostic[] = [];
+  const diagnostics: Diagnostic<LogCode>[] = [];
   let log = value as Log;
   let { error } = shapeOf(suite).safeParse(log);
   if (error) {
@@ -60,7 +51,7 @@ export function parseLog(
   const errors = breachesOf(log, suite);
   if (error || errors.length > 0) {
     const issues = (error?.issues ?? []).map(
-      ({ message, path }): Diagnostic => ({
+      ({ message, path }): Diagnostic<LogCode> => ({
         code: "invalid-value",
         severity: "error",
         message: `${message}.`,
@@ -98,7 +89,7 @@ export function parseLog(
   return ok(log, diagnostics);
 }
 
-function inProperCase(log: Log, suite: Suite, diagnostics: Diagnostic[]): Log {
+function inProperCase(log: Log, suite: Suite, diagnostics: Diagnostic<LogCode>[]): Log {
   let result = log;
   for (const [key, allowed] of [
     ["pattern", Object.keys(suite.patterns)],

@@ -1,4 +1,5 @@
 import { capDiagnostics, type Diagnostic, ok, type Result } from "@kit/core";
+import type { LogCode } from "./codes.js";
 import type { Log } from "./schema.js";
 
 export interface Question {
@@ -28,9 +29,9 @@ export async function resolvePending(
   logs: Iterable<Log>,
   judge: Judge,
   { sourceOf }: { readonly sourceOf?: (log: Log) => string | undefined } = {},
-): Promise<Extract<Result<Log[]>, { ok: true }>> {
+): Promise<Extract<Result<Log[], LogCode>, { ok: true }>> {
   const answers = new Map<string, unknown>();
-  const diagnostics: Diagnostic[] = [];
+  const diagnostics: Diagnostic<LogCode>[] = [];
   const resolved: Log[] = [];
   for (const log of logs) {
     const fields = [...log.expected_fields];

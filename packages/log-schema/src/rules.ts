@@ -1,10 +1,11 @@
 import { type Diagnostic, quote } from "@kit/core";
+import type { LogCode } from "./codes.js";
 import type { Suite } from "./suite.js";
 
 /** The rules between a log's keys. They are checked on a log of any shape, so that all its errors are told at once. No message holds a value. */
-export function breachesOf(log: Readonly<Record<string, unknown>>, suite: Suite): Diagnostic[] {
-  const breaches: Diagnostic[] = [];
-  const breach = (code: string, message: string, ...path: (string | number)[]): void =>
+export function breachesOf(log: Readonly<Record<string, unknown>>, suite: Suite): Diagnostic<LogCode>[] {
+  const breaches: Diagnostic<LogCode>[] = [];
+  const breach = (code: LogCode, message: string, ...path: (string | number)[]): void =>
     void breaches.push({ code, severity: "error", message, path });
   const levels = typeof log.pattern === "string" ? suite.patterns[log.pattern]?.levels : undefined;
   if (levels && typeof log.level === "number" && !levels[log.level])

@@ -1,6 +1,7 @@
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { parse } from "yaml";
 import * as z from "zod";
+import type { LogCode } from "./codes.js";
 
 export interface Suite {
   /** By the name in a log: its name in file names, and the fields that each level expects besides `fields`. */
@@ -58,8 +59,8 @@ export function fieldsOf(suite: Suite, pattern: string, level: number): string[]
 }
 
 /** Checks a suite, given as an object or as YAML or JSON text. */
-export function defineSuite(definition: unknown): Result<Suite> {
-  const problem = (message: string, path?: (string | number)[]): Diagnostic => ({
+export function defineSuite(definition: unknown): Result<Suite, LogCode> {
+  const problem = (message: string, path?: (string | number)[]): Diagnostic<LogCode> => ({
     code: "bad-suite",
     severity: "error",
     message,

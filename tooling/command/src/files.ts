@@ -2,17 +2,23 @@
 import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { type Diagnostic, fail, type Result } from "@kit/core";
-import { decodeUtf8, tooLarge, unreadable } from "./read.js";
+import { decodeUtf8, type ReadCode, tooLarge, unreadable } from "./read.js";
 import { realPath } from "./same-file.js";
+
+type FileCode = ReadCode | "other-file";
 
 /** `problem` tells why a file or a folder is not to be read. */
 interface Listed {
   readonly file: string;
-  readonly problem?: Diagnostic;
+  readonly problem?: Diagnostic<FileCode>;
 }
 
 const LEFT_OUT_FOLDER = /^(?:\.|node_modules$)/;
-const OTHER_FILE: Diagnostic = { code: "other-file", severity: "error", message: "Skipped a file of another kind." };
+const OTHER_FILE: Diagnostic<FileCode> = {
+  code: "other-file",
+  severity: "error",
+  message: "Skipped a file of another kind.",
+};
 
 /**
  * Each path that is a file, and every file under each that is a folder, by name. Hidden folders are left out,
@@ -55,7 +61,7 @@ export function* readFiles(
   paths: readonly string[],
   wanted: RegExp,
   maxBytes: number,
-): Generator<{ file: string; text: Result<string> }> {
+): Generator<{ file: string; text: Result<string, FileCode> }> {
   for (const { file, problem } of listFiles(paths, wanted))
     yield { file, text: problem ? fail(problem) : readWhole(file, maxBytes) };
 }
@@ -77,7 +83,7 @@ function statOf(path: string): Stats | undefined {
 const buffer = Buffer.allocUnsafe(2 ** 16);
 
 /** `-` is standard input. */
-function readWhole(file: string, maxBytes: number): Result<string> {
+function readWhole(file: string, maxBytes: number): Result<string, FileCode> {
   let descriptor = 0;
   try {
     if (file !== "-") descriptor = openSync(file, "r");

@@ -4,7 +4,7 @@ import { stat } from "node:fs/promises";
 import { getSystemErrorMap } from "node:util";
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 
-type ReadCode = "unreadable-file" | "too-large" | "not-utf8";
+export type ReadCode = "unreadable-file" | "too-large" | "not-utf8";
 
 export interface InputLine {
   /** Absent when the file itself could not be read. */

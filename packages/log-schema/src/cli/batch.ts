@@ -8,8 +8,8 @@ import {
   showProgress,
   UsageError,
 } from "@tooling/command";
+import { MAX_LENGTH } from "../limits.js";
 import { LOG_FILE, readLogs } from "../node/read-logs.js";
-import { MAX_LENGTH } from "../parse-log.js";
 import type { Log } from "../schema.js";
 import { AITESTAPP_SUITE, defineSuite, type Suite } from "../suite.js";
 

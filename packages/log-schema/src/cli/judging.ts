@@ -12,8 +12,8 @@ import {
 } from "@tooling/command";
 import { writeOutput } from "@tooling/command/write";
 import * as z from "zod";
+import { MAX_LENGTH } from "../limits.js";
 import { secretHider } from "../log-rows.js";
-import { MAX_LENGTH } from "../parse-log.js";
 import { type Question, questionsOf } from "../resolve-pending.js";
 import type { Log } from "../schema.js";
 import { openBatch, SHARED } from "./batch.js";

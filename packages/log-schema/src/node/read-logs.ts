@@ -1,6 +1,8 @@
 import type { Result } from "@kit/core";
 import { readFiles } from "@tooling/command";
-import { type LogOptions, MAX_LENGTH, parseLog } from "../parse-log.js";
+import type { LogCode } from "../codes.js";
+import { MAX_LENGTH } from "../limits.js";
+import { type LogOptions, parseLog } from "../parse-log.js";
 import type { Log } from "../schema.js";
 
 export const LOG_FILE = /\.json$/i;
@@ -9,7 +11,7 @@ export const LOG_FILE = /\.json$/i;
 export function* readLogs(
   paths: string | readonly string[],
   options: Omit<LogOptions, "fileName"> = {},
-): Generator<{ readonly file: string; readonly text?: string; readonly log: Result<Log> }> {
+): Generator<{ readonly file: string; readonly text?: string; readonly log: Result<Log, LogCode> }> {
   const { suite, maxLength = MAX_LENGTH, maxDiagnostics } = options;
   for (const { file, text } of readFiles([paths].flat(), LOG_FILE, maxLength)) {
     yield text.ok

@@ -4,6 +4,7 @@ import { join, resolve } from "node:path";
 import { fail, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
 import { writeNew } from "@tooling/command/write";
+import type { LogCode } from "../codes.js";
 import { formatLogName, type LogName, nameOf, parseLogName } from "../log-name.js";
 import { formatLog, parseLog } from "../parse-log.js";
 import type { Log } from "../schema.js";
@@ -26,7 +27,7 @@ export async function writeLog(
   folder: string,
   log: Log,
   { suite = AITESTAPP_SUITE }: SuiteOption = {},
-): Promise<Result<string>> {
+): Promise<Result<string, LogCode>> {
   const checked = parseLog(log, { suite });
   if (!checked.ok) return checked;
   const name = nameOf(checked.value, suite);

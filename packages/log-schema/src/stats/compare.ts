@@ -1,4 +1,5 @@
-import { fail, ok, type Result } from "@kit/core";
+import { ok, type Result } from "@kit/core";
+import { type LogCode, refuse } from "../codes.js";
 import type { Log } from "../schema.js";
 import { type Metric, type Rate, rateOf } from "./rates.js";
 import { CASE_DIMENSIONS, type Group, type Key, regroup, summarizeLogs } from "./summarize.js";
@@ -39,15 +40,14 @@ export function labelOf(key: Key): string {
  * Compares two variants on the cases that both ran: the combinations of the dimensions that neither names.
  * A case weighs the same on both sides, so running the easy ones more often is no advantage.
  */
-export function compareVariants(logs: Iterable<Log>, options: CompareOptions): Result<Comparison> {
+export function compareVariants(logs: Iterable<Log>, options: CompareOptions): Result<Comparison, LogCode> {
   return compareGroups(summarizeLogs(logs, { by: CASE_DIMENSIONS }).groups, options);
 }
 
 export function compareGroups(
   groups: readonly Group[],
   { a, b, metric = "accuracy" }: CompareOptions,
-): Result<Comparison> {
-  const refuse = (code: string, message: string): Result<never> => fail({ code, severity: "error", message });
+): Result<Comparison, LogCode> {
   const isIn = (variant: Variant, { key }: Group): boolean =>
     Object.entries(variant).every(
       ([name, value]) => String(key[name as keyof Key]).toLowerCase() === String(value).toLowerCase(),

@@ -1,0 +1,46 @@
+import { fail, type Result } from "@kit/core";
+
+/** Every diagnostic code of this package. The README explains each. */
+export type LogCode =
+  // Reading and writing
+  | "not-json"
+  | "not-a-log"
+  | "newer-version"
+  | "other-file"
+  | "unreadable-file"
+  | "unwritable-file"
+  | "not-utf8"
+  | "too-large"
+  | "too-deep"
+  | "invalid-value"
+  | "status-mismatch"
+  | "duplicate-field"
+  | "error-log"
+  | "field-list"
+  | "name-mismatch"
+  | "letter-case"
+  | "bad-name"
+  | "bad-suite"
+  // Grading
+  | "not-an-object"
+  | "no-expected-value"
+  | "bad-rule"
+  | "unused-rule"
+  | "odd-answer"
+  | "cannot-regrade"
+  | "bad-verdict"
+  | "judge-failed"
+  // Comparing
+  | "no-logs"
+  | "no-shared-cases"
+  | "variants-overlap"
+  // Running
+  | "bad-experiment"
+  | "bad-case"
+  | "no-reply"
+  | "other-logs"
+  | "interrupted";
+
+export function refuse(code: LogCode, message: string, path?: readonly (string | number)[]): Result<never, LogCode> {
+  return fail({ code, severity: "error", message, ...(path && { path }) });
+}
