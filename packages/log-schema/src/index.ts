@@ -1,6 +1,8 @@
 // Writes, checks, grades and sums up extraction logs. Files are in "@kit/log-schema/node".
 export type { LogCode } from "./codes.js";
 export { experimentReport, type ReportOptions } from "./experiment-report.js";
+export type { Rule, Rules } from "./fields/field-rules.js";
+export { type Field, gradeFields } from "./fields/grade-fields.js";
 export { type Attempt, errorLog, gradeExtraction } from "./grade.js";
 export { formatLogName, type LogName, parseLogName } from "./log-name.js";
 export { type FieldRow, logRows } from "./log-rows.js";

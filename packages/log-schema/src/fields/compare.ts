@@ -1,0 +1,94 @@
+// When two values are equal. A value is read once, and may then be compared with every item of a list.
+import { fitValue } from "@kit/json-repair/fit";
+import { type DateOrder, type Day, isSameDay, readDate } from "./read-date.js";
+
+export type Scalar = string | number | boolean;
+export type Verdict = "correct" | "wrong" | "pending";
+export type CompareFunction = (value: Scalar, expected: Scalar) => boolean | Verdict;
+
+export interface Comparator<Read = unknown> {
+  /** Undefined for a value that is not of this kind. */
+  read(value: Scalar): Read | undefined;
+  compare(got: Read, expected: Read): Verdict;
+  /** As in "this is no number". */
+  readonly kind?: string;
+}
+
+const verdictOf = (isEqual: boolean): Verdict => (isEqual ? "correct" : "wrong");
+
+/** The number 22 is the text "22". A boolean is no text. */
+export function exactly(value: Scalar): string | boolean {
+  return typeof value === "number" ? String(value) : value;
+}
+
+export const EXACT: Comparator = { read: exactly, compare: (got, expected) => verdictOf(got === expected) };
+
+export const JUDGE: Comparator = {
+  read: exactly,
+  compare: (got, expected) => (got === expected ? "correct" : "pending"),
+};
+
+const OTHER_WIDTH = /[\uff00-\uffef]+/g;
+
+export const TEXT: Comparator = {
+  // NFKC on all of it would make 10² the same as 102.
+  read: (value) =>
+    String(value)
+      .replace(OTHER_WIDTH, (run) => run.normalize("NFKC"))
+      .toUpperCase()
+      .toLowerCase()
+      .normalize()
+      .replace(/\s+/g, " ")
+      .trim(),
+  compare: EXACT.compare,
+};
+
+const NUMBER_SCHEMA = { type: "number" };
+/** What a few steps of arithmetic can leave, relative to the number. */
+const ROUNDING = 8 * Number.EPSILON;
+
+export function numbersWithin(tolerance: number): Comparator<number> {
+  return {
+    kind: "number",
+    read(value) {
+      if (typeof value !== "string") return Number.isFinite(value) ? Number(value) : undefined;
+      const fitted = fitValue(value, NUMBER_SCHEMA);
+      return fitted.ok ? (fitted.value as number) : undefined;
+    },
+    compare(got, expected) {
+      const areWhole = Number.isInteger(got) && Number.isInteger(expected);
+      const slack = areWhole ? 0 : ROUNDING * Math.max(Math.abs(got), Math.abs(expected));
+      return verdictOf(Math.abs(got - expected) <= tolerance + slack);
+    },
+  };
+}
+
+export function datesIn(order?: DateOrder): Comparator<Day[]> {
+  return {
+    kind: "date",
+    read(value) {
+      const days = readDate(String(value), order);
+      return days.length > 0 ? days : undefined;
+    },
+    compare(got, expected) {
+      if (!got.some((day) => expected.some((right) => isSameDay(day, right)))) return "wrong";
+      // `3/4/2026` and `03/04/2026` are one day, whichever that is.
+      const isWrittenAlike =
+        got.length === expected.length && got.every((day, i) => isSameDay(day, expected[i] as Day));
+      const isSure = got.every((day) => expected.every((right) => isSameDay(day, right)));
+      return isWrittenAlike || isSure ? "correct" : "pending";
+    },
+  };
+}
+
+export function byFunction(decide: CompareFunction, path: string): Comparator<Scalar> {
+  return {
+    read: (value) => value,
+    compare(got, expected) {
+      const answer = decide(got, expected);
+      if (typeof answer === "boolean") return verdictOf(answer);
+      if (answer === "correct" || answer === "wrong" || answer === "pending") return answer;
+      throw new TypeError(`The rule for ${path} must give a boolean, "correct", "wrong" or "pending", and no promise.`);
+    },
+  };
+}

@@ -1,0 +1,34 @@
+// How a field is named: `items[2].price`, or `items[].price` for all of them. A key with a dot is `["a.b"]`.
+
+/** A key, an index, or null for any item. */
+export type Step = string | number | null;
+
+const PLAIN_KEY = /^[^.[\]]+$/;
+const STEP = /\[\]|\[("(?:[^"\\]|\\.)*")\]|(?:^|(?<!^)\.)([^.[\]]+)/gy;
+const QUOTED_OR_INDEX = /(\["(?:[^"\\]|\\.)*"\])|\[\d+\]/g;
+
+export function pathTo(parent: string, step: Step): string {
+  if (typeof step !== "string") return `${parent}[${step ?? ""}]`;
+  if (!PLAIN_KEY.test(step)) return `${parent}[${JSON.stringify(step)}]`;
+  return parent ? `${parent}.${step}` : step;
+}
+
+/** Undefined for what is no path, or names one item. */
+export function stepsOf(path: string): Step[] | undefined {
+  const matches = [...path.matchAll(STEP)];
+  if (!path || matches.map(([whole]) => whole).join("") !== path) return undefined;
+  try {
+    return matches.map(([, quoted, plain]): Step => (quoted ? JSON.parse(quoted) : (plain ?? null)));
+  } catch {
+    return undefined;
+  }
+}
+
+export function withoutIndices(path: string): string {
+  return path.includes("[") ? path.replace(QUOTED_OR_INDEX, (_, quoted?: string) => quoted ?? "[]") : path;
+}
+
+/** Whether a path is `outer` or leads into it. */
+export function isWithin(path: string, outer: string): boolean {
+  return path.startsWith(outer) && /^[.[]?$/.test(path.charAt(outer.length));
+}
