@@ -1,9 +1,12 @@
 // Writes, checks, grades and sums up extraction logs. Files are in "@kit/log-schema/node".
+export { type CaseLog, isCaseLog, type Usage } from "./case-log.js";
 export type { LogCode } from "./codes.js";
 export { experimentReport, type ReportOptions } from "./experiment-report.js";
 export type { Rule, Rules } from "./fields/field-rules.js";
 export { type Field, gradeFields } from "./fields/grade-fields.js";
-export { type Attempt, errorLog, gradeExtraction } from "./grade.js";
+export type { CaseAttempt } from "./grade/grade-case.js";
+export { errorLog, gradeExtraction } from "./grade/grade-extraction.js";
+export type { Attempt } from "./grade/grade-in-suite.js";
 export { formatLogName, type LogName, parseLogName } from "./log-name.js";
 export { type FieldRow, logRows } from "./log-rows.js";
 export { formatLog, type LogOptions, parseLog } from "./parse-log.js";

@@ -1,7 +1,8 @@
 import { type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
+import { isCaseLog } from "./case-log.js";
 import type { LogCode } from "./codes.js";
 import type { Log } from "./schema.js";
-import { AITESTAPP_SUITE, type Suite, type SuiteOption, testcaseOf } from "./suite.js";
+import { type Suite, type SuiteOption, suiteOf, testcaseOf } from "./suite.js";
 
 export interface LogName {
   readonly testcase: string;
@@ -20,7 +21,8 @@ export function baseName(path: string): string {
 }
 
 /** Reads `{testcase}_{algo}_{method}_{language}_level{level}_run{run}.json`, in any letter case, with or without its folder. */
-export function parseLogName(name: string, { suite = AITESTAPP_SUITE }: SuiteOption = {}): Result<LogName, LogCode> {
+export function parseLogName(name: string, options: SuiteOption = {}): Result<LogName, LogCode> {
+  const suite = suiteOf(options);
   const problem = (message: string): Diagnostic<LogCode> => ({ code: "bad-name", severity: "error", message });
   const match = typeof name === "string" ? NAME.exec(baseName(name).toLowerCase()) : null;
   if (!match)
@@ -60,7 +62,9 @@ export function formatLogName({ testcase, algo, method, language, level, run, er
   return `${testcase}_${algo}_${method}_${language}_level${level}_run${run}${error ? "_error" : ""}.json`;
 }
 
-export function algoOf({ experiment_pattern: pattern }: Log): string {
+export function algoOf(log: Log): string {
+  if (isCaseLog(log)) return log.algo;
+  const pattern = log.experiment_pattern;
   const end = pattern.lastIndexOf("_");
   return end < 0 ? pattern : pattern.slice(0, end);
 }

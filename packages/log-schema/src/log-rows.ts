@@ -1,52 +1,33 @@
+import { isCaseLog } from "./case-log.js";
 import { algoOf } from "./log-name.js";
 import type { Log } from "./schema.js";
-import { AITESTAPP_SUITE, type SuiteOption } from "./suite.js";
+import { type SecretOptions, secretsOf } from "./secrets.js";
 
 export type FieldRow = Readonly<Record<"pattern" | "algo" | "method" | "language" | "field" | "status", string>> & {
   readonly level: number;
   readonly iteration: number;
   readonly value: string | null;
   readonly error_type: string | null;
+  /** These three are for a case log. `labels` is JSON. */
+  readonly case?: string;
+  readonly expected?: string | null;
+  readonly labels?: string;
 };
-
-export interface SecretOptions extends SuiteOption {
-  readonly showSecrets?: boolean;
-}
-
-const HIDDEN = "[hidden]";
-
-/** Hides the log's secret values in any text, since a note may repeat the password. */
-export function secretHider(
-  log: Log,
-  { suite = AITESTAPP_SUITE, showSecrets }: SecretOptions,
-): (text: string) => string {
-  const secret = new Set(showSecrets ? [] : suite.secret?.map((name) => name.toLowerCase()));
-  const values = [...log.expected_fields, ...log.unexpected_fields].flatMap(({ name, value }) =>
-    value && secret.has(name.toLowerCase()) ? value : [],
-  );
-  return (text) =>
-    values
-      .sort((a, b) => b.length - a.length)
-      .reduce((rest, value) => rest.replaceAll(value, "\0"), text)
-      .replaceAll("\0", HIDDEN);
-}
 
 /** One row per field, for a spreadsheet or a query engine. */
 export function logRows(log: Log, options: SecretOptions = {}): FieldRow[] {
   const { pattern, level, method, language, iteration, error_type = null } = log;
-  const hide = secretHider(log, options);
-  return [...log.expected_fields, ...log.unexpected_fields].map(({ name, value, status }) => {
-    return {
-      pattern,
-      level,
-      algo: algoOf(log),
-      method,
-      language,
-      iteration,
-      field: name,
-      value: value && hide(value),
-      status,
-      error_type,
-    };
-  });
+  const { hide } = secretsOf(log, options);
+  return [...log.expected_fields, ...log.unexpected_fields].map(({ name, value, status, expected }) => ({
+    ...{ pattern, level, algo: algoOf(log), method, language, iteration },
+    field: name,
+    value: value && hide(value),
+    status,
+    error_type,
+    ...(isCaseLog(log) && {
+      case: log.case,
+      expected: typeof expected === "string" ? hide(expected) : null,
+      labels: JSON.stringify(log.labels ?? {}),
+    }),
+  }));
 }

@@ -1,10 +1,13 @@
 import { capDiagnostics, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
+import type { ZodError } from "zod";
+import { asStored, CASE_LOG, caseLogShape, isCaseLog, withEveryKey } from "./case-log.js";
 import { type LogCode, refuse } from "./codes.js";
+import { isWithin, pathTo } from "./fields/path.js";
 import { MAX_LENGTH, refuseTooDeep } from "./limits.js";
 import { baseName, formatLogName, nameOf, parseLogName } from "./log-name.js";
 import { breachesOf } from "./rules.js";
 import { type Log, shapeOf } from "./schema.js";
-import { AITESTAPP_SUITE, fieldsOf, type Suite, type SuiteOption } from "./suite.js";
+import { fieldsOf, properName, type Suite, type SuiteOption, suiteOf } from "./suite.js";
 
 export interface LogOptions extends SuiteOption {
   /** With it, the name is held against the content. */
@@ -16,10 +19,9 @@ export interface LogOptions extends SuiteOption {
 }
 
 /** Checks a log, as text or parsed, and tells all its errors at once. Unknown keys are kept. */
-export function parseLog(
-  input: unknown,
-  { fileName, suite = AITESTAPP_SUITE, maxLength = MAX_LENGTH, maxDiagnostics }: LogOptions = {},
-): Result<Log, LogCode> {
+export function parseLog(input: unknown, options: LogOptions = {}): Result<Log, LogCode> {
+  const { fileName, maxLength = MAX_LENGTH, maxDiagnostics } = options;
+  const suite = suiteOf(options);
   let value = input;
   if (typeof input === "string") {
     if (input.length > maxLength)
@@ -35,34 +37,60 @@ export function parseLog(
   if (
     typeof value !== "object" ||
     value === null ||
-    !("expected_fields" in value || "pattern" in value || "experiment_pattern" in value)
+    !("expected_fields" in value || "pattern" in value || "experiment_pattern" in value || isCaseLog(value as Log))
   ) {
     return refuse("not-a-log", "This JSON is not an extraction log: it has no pattern and no expected_fields.");
   }
   const tooDeep = refuseTooDeep("The log", value);
   if (tooDeep) return tooDeep;
+  const log = value as Log;
+  const checked = isCaseLog(log) ? checkCaseLog(log) : checkInSuite(log, suite, fileName);
+  return checked.ok ? checked : fail(capDiagnostics(checked.diagnostics, maxDiagnostics));
+}
+
+function issuesOf(error: ZodError | undefined): Diagnostic<LogCode>[] {
+  return (error?.issues ?? []).map(({ message, path }) => ({
+    code: "invalid-value",
+    severity: "error",
+    message: `${message}.`,
+    path: path as string[],
+  }));
+}
+
+function checkCaseLog(stored: Log): Result<Log, LogCode> {
+  if (typeof stored.version === "number" && stored.version > CASE_LOG.version)
+    return refuse(
+      "newer-version",
+      `This is a case log of version ${stored.version}. Update @kit/log-schema to read it.`,
+    );
+  const log = withEveryKey(stored);
+  const errors = [...issuesOf(caseLogShape().safeParse(log).error), ...breachesOf(log, undefined)];
+  return errors.length > 0 ? fail(errors) : ok(log);
+}
+
+/** A nested field stands for its key at the top, and `ungraded_fields` are rightly empty or ignored. */
+function listsJust(wanted: readonly string[], { expected_fields: fields, ungraded_fields: ungraded }: Log): boolean {
+  if (wanted.length === fields.length && fields.every(({ name }) => wanted.includes(name))) return true;
+  const names: unknown[] = [...fields.map(({ name }) => name), ...(Array.isArray(ungraded) ? ungraded : [])];
+  const keys = new Set(
+    names.map((name) => wanted.find((key) => key === name || isWithin(String(name), pathTo("", key)))),
+  );
+  return keys.size === wanted.length && !keys.has(undefined);
+}
+
+function checkInSuite(given: Log, suite: Suite, fileName: string | undefined): Result<Log, LogCode> {
   const diagnostics: Diagnostic<LogCode>[] = [];
-  let log = value as Log;
+  let log = given;
   let { error } = shapeOf(suite).safeParse(log);
   if (error) {
     log = inProperCase(log, suite, diagnostics);
     ({ error } = shapeOf(suite).safeParse(log));
   }
   const errors = breachesOf(log, suite);
-  if (error || errors.length > 0) {
-    const issues = (error?.issues ?? []).map(
-      ({ message, path }): Diagnostic<LogCode> => ({
-        code: "invalid-value",
-        severity: "error",
-        message: `${message}.`,
-        path: path as string[],
-      }),
-    );
-    return fail(capDiagnostics([...issues, ...errors, ...diagnostics], maxDiagnostics));
-  }
+  if (error || errors.length > 0) return fail([...issuesOf(error), ...errors, ...diagnostics]);
 
   const wanted = fieldsOf(suite, log.pattern, log.level) ?? [];
-  if (wanted.length !== log.expected_fields.length || log.expected_fields.some(({ name }) => !wanted.includes(name))) {
+  if (!listsJust(wanted, log)) {
     const listed = quote(log.expected_fields.map(({ name }) => name).join(", "), 200);
     diagnostics.push({
       code: "field-list",
@@ -97,10 +125,7 @@ function inProperCase(log: Log, suite: Suite, diagnostics: Diagnostic<LogCode>[]
     ["language", suite.languages],
   ] as const) {
     const given: unknown = log[key];
-    const proper =
-      typeof given === "string"
-        ? (allowed ?? [given.toLowerCase()]).find((name) => name.toLowerCase() === given.toLowerCase())
-        : undefined;
+    const proper = properName(given, allowed);
     if (proper === undefined || proper === given) continue;
     result = { ...result, [key]: proper };
     diagnostics.push({
@@ -115,5 +140,5 @@ function inProperCase(log: Log, suite: Suite, diagnostics: Diagnostic<LogCode>[]
 
 /** The text of a log's file. */
 export function formatLog(log: Log): string {
-  return `${JSON.stringify(log, null, 2)}\n`;
+  return `${JSON.stringify(isCaseLog(log) ? asStored(log) : log, null, 2)}\n`;
 }

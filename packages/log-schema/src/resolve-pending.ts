@@ -1,4 +1,5 @@
 import { capDiagnostics, type Diagnostic, ok, type Result } from "@kit/core";
+import { isCaseLog } from "./case-log.js";
 import type { LogCode } from "./codes.js";
 import type { Log } from "./schema.js";
 
@@ -7,6 +8,8 @@ export interface Question {
   readonly value: string;
   /** The text that the value was extracted from. */
   readonly source: string | null;
+  /** The right answer, which only a case log holds. */
+  readonly expected?: string;
 }
 
 export type Judge = (question: Question) => "correct" | "wrong" | Promise<"correct" | "wrong">;
@@ -16,8 +19,10 @@ export function questionsOf(
   log: Log,
   source: string | null = log.request_content ?? null,
 ): [index: number, question: Question][] {
-  return log.expected_fields.flatMap(({ name, value, status }, i): [number, Question][] =>
-    status === "pending" ? [[i, { field: name, value: value ?? "", source }]] : [],
+  return log.expected_fields.flatMap(({ name, value, status, expected }, i): [number, Question][] =>
+    status === "pending"
+      ? [[i, { field: name, value: value ?? "", source, ...(isCaseLog(log) && { expected: expected as string }) }]]
+      : [],
   );
 }
 

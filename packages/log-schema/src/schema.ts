@@ -1,7 +1,7 @@
 import * as z from "zod";
 import { withdrawn } from "./log-name.js";
 import { breachesOf } from "./rules.js";
-import { AITESTAPP_SUITE, type Suite, type SuiteOption, WORD } from "./suite.js";
+import { type Suite, type SuiteOption, suiteOf, WORD } from "./suite.js";
 
 export type Status = "correct" | "wrong" | "missing" | "pending";
 type Other = Readonly<Record<string, unknown>>;
@@ -45,7 +45,7 @@ function shapeFor(suite: Suite, loose: boolean): z.ZodType {
     words
       ? z.enum(words, { error: ({ input }) => `${withdrawn(suite, input)}Expected one of ${words.join(", ")}` })
       : text.regex(WORD);
-  const categories = z.enum(["work", "financial", "digital", "personal", "infrastructure"]);
+  const categories = suite.categories ? z.enum(suite.categories) : name;
   return object({
     pattern: among(Object.keys(suite.patterns)),
     level: z.int().min(1),
@@ -75,8 +75,9 @@ export function shapeOf(suite: Suite): z.ZodType {
   return shapes.get(suite) as z.ZodType;
 }
 
-/** The zod schema of a log, with the rules between its keys. */
-export function logSchema({ suite = AITESTAPP_SUITE }: SuiteOption = {}): z.ZodType<Log> {
+/** The zod schema of a log of format 2.0, with the rules between its keys. */
+export function logSchema(options: SuiteOption = {}): z.ZodType<Log> {
+  const suite = suiteOf(options);
   return shapeFor(suite, true).superRefine((log, context) => {
     for (const { message, path = [] } of breachesOf(log as Other, suite))
       context.addIssue({ code: "custom", message, path: [...path] });
@@ -84,7 +85,8 @@ export function logSchema({ suite = AITESTAPP_SUITE }: SuiteOption = {}): z.ZodT
 }
 
 /** The same as JSON Schema 2020-12, but for the rule that a field appears once, which that cannot express. */
-export function logJsonSchema({ suite = AITESTAPP_SUITE }: SuiteOption = {}): object {
+export function logJsonSchema(options: SuiteOption = {}): object {
+  const suite = suiteOf(options);
   const has = (properties: object, required: string[] = []): object => ({ type: "object", properties, required });
   const eachField = (items: object): object => ({ expected_fields: { type: "array", items } });
   const when = (condition: object, then: object, otherwise: object | true = true): object => ({

@@ -19,6 +19,8 @@ export interface Suite {
   readonly methods?: readonly string[];
   readonly languages?: readonly string[];
   readonly withdrawn_methods?: readonly string[];
+  /** What `two_steps_category.main_category` may be. Without a list, anything. */
+  readonly categories?: readonly string[];
 }
 
 export interface SuiteOption {
@@ -42,11 +44,28 @@ export const AITESTAPP_SUITE: Suite = {
   methods: ["generable", "json"],
   languages: ["ja", "en"],
   withdrawn_methods: ["yaml"],
+  categories: ["work", "financial", "digital", "personal", "infrastructure"],
 };
 
 /** A part of a file name. */
 export const WORD = /^[a-z0-9][a-z0-9.-]*$/;
 const MAX_SUITE_LENGTH = 2 ** 17;
+
+export function suiteOf({ suite = AITESTAPP_SUITE }: SuiteOption): Suite {
+  if (suite?.patterns) return suite;
+  throw new TypeError(
+    suite && "ok" in Object(suite)
+      ? "The option suite is the Result of defineSuite, and not a suite. Check its `ok`, and pass its `value`."
+      : "The option suite has no patterns. Make one with defineSuite, and pass the `value` of that.",
+  );
+}
+
+/** The one of `names` that differs at most in letter case. Without a list, any name is proper in lower case. */
+export function properName(given: unknown, names: readonly string[] | undefined): string | undefined {
+  if (typeof given !== "string") return undefined;
+  if (names?.includes(given)) return given;
+  return names ? names.find((name) => name.toLowerCase() === given.toLowerCase()) : given.toLowerCase();
+}
 
 export function testcaseOf(suite: Suite, pattern: string): string {
   return suite.patterns[pattern]?.testcase ?? pattern.toLowerCase();
@@ -95,6 +114,7 @@ export function defineSuite(definition: unknown): Result<Suite, LogCode> {
     methods: words,
     languages: words,
     withdrawn_methods: words,
+    categories: names.min(1).optional(),
   });
   const { data: suite, error } = shape.safeParse(value);
   if (!suite)

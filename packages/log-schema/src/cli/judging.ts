@@ -13,9 +13,9 @@ import {
 import { writeOutput } from "@tooling/command/write";
 import * as z from "zod";
 import { MAX_LENGTH } from "../limits.js";
-import { secretHider } from "../log-rows.js";
 import { type Question, questionsOf } from "../resolve-pending.js";
 import type { Log } from "../schema.js";
+import { secretsOf } from "../secrets.js";
 import { openBatch, SHARED } from "./batch.js";
 
 const idOf = (question: Question): string =>
@@ -26,12 +26,19 @@ export async function pending(args: string[]): Promise<number> {
   const batch = await openBatch(positionals, values.suite);
   const open = new Map<string, Question & { id: string; files: string[] }>();
   for (const { file, log } of batch.entries()) {
-    const hide = secretHider(log, { suite: batch.suite, showSecrets: values["show-secrets"] });
+    const { hide } = secretsOf(log, { suite: batch.suite, showSecrets: values["show-secrets"] });
     for (const [, question] of questionsOf(log)) {
       const id = idOf(question);
-      const { value, source, files } = open.get(id) ?? { ...question, files: [] as string[] };
+      const { value, source, expected, files } = open.get(id) ?? { ...question, files: [] as string[] };
       files.push(file);
-      open.set(id, { id, field: question.field, value: hide(value), source: source && hide(source), files });
+      open.set(id, {
+        id,
+        field: question.field,
+        value: hide(value),
+        expected: expected && hide(expected),
+        source: source && hide(source),
+        files,
+      });
     }
   }
   for (const question of open.values()) await print(`${JSON.stringify(question)}\n`);

@@ -32,3 +32,8 @@ export function withoutIndices(path: string): string {
 export function isWithin(path: string, outer: string): boolean {
   return path.startsWith(outer) && /^[.[]?$/.test(path.charAt(outer.length));
 }
+
+/** The path of the key at the top that a field is under. */
+export function topOf(path: string): string {
+  return /^(?:\["(?:[^"\\]|\\.)*"\]|[^.[]+)/.exec(path)?.[0] ?? path;
+}

@@ -4,11 +4,13 @@ import { join, resolve } from "node:path";
 import { fail, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
 import { writeNew } from "@tooling/command/write";
-import type { LogCode } from "../codes.js";
-import { formatLogName, type LogName, nameOf, parseLogName } from "../log-name.js";
+import { isCaseLog } from "../case-log.js";
+import { type LogCode, refuse } from "../codes.js";
+import { formatLogName, nameOf, parseLogName } from "../log-name.js";
 import { formatLog, parseLog } from "../parse-log.js";
 import type { Log } from "../schema.js";
-import { AITESTAPP_SUITE, type SuiteOption } from "../suite.js";
+import { type Suite, type SuiteOption, suiteOf } from "../suite.js";
+import { caseLogName } from "./case-log-name.js";
 
 /** The highest run number of each series, which is a log's name up to that number. */
 type LastRuns = Map<string, number>;
@@ -26,27 +28,34 @@ const queues = new Map<string, Queue>();
 export async function writeLog(
   folder: string,
   log: Log,
-  { suite = AITESTAPP_SUITE }: SuiteOption = {},
+  { suite }: SuiteOption = {},
 ): Promise<Result<string, LogCode>> {
   const checked = parseLog(log, { suite });
   if (!checked.ok) return checked;
-  const name = nameOf(checked.value, suite);
-  const proper = formatLogName(name);
-  const named = parseLogName(proper, { suite });
-  if (!named.ok) return named;
-  if (formatLogName(named.value) !== proper)
-    return fail({
-      code: "bad-name",
-      severity: "error",
-      message: "The algo must be in lower case, with no slash.",
-      path: ["experiment_pattern"],
-    });
+  const namer = namerOf(checked.value, suiteOf({ suite }));
+  if (!namer.ok) return namer;
   try {
-    const path = await inTurn(resolve(folder), (lastRuns) => writeNextRun(folder, name, checked.value, lastRuns));
+    const path = await inTurn(resolve(folder), (lastRuns) =>
+      writeNextRun(folder, namer.value, checked.value, lastRuns),
+    );
     return ok(path, checked.diagnostics);
   } catch (error) {
     return fail(unwritable("write the log", folder, error));
   }
+}
+
+/** For a run, the log's file name, and the other name under which that run may be taken. */
+type Namer = (run: number) => [own: string, other?: string];
+
+function namerOf(log: Log, suite: Suite): Result<Namer, LogCode> {
+  if (isCaseLog(log)) return ok<Namer>((run) => [caseLogName(log.case, log.algo, run)]);
+  const name = nameOf(log, suite);
+  const proper = formatLogName(name);
+  const named = parseLogName(proper, { suite });
+  if (!named.ok) return named;
+  if (formatLogName(named.value) !== proper)
+    return refuse("bad-name", "The algo must be in lower case, with no slash.", ["experiment_pattern"]);
+  return ok<Namer>((run) => [formatLogName({ ...name, run }), formatLogName({ ...name, run, error: !name.error })]);
 }
 
 function inTurn(folder: string, write: (lastRuns: LastRuns) => Promise<string>): Promise<string> {
@@ -75,14 +84,15 @@ async function listRuns(folder: string): Promise<LastRuns> {
 }
 
 /** Another process may take a number first, and then the next is tried. */
-async function writeNextRun(folder: string, name: LogName, log: Log, lastRuns: LastRuns): Promise<string> {
-  const [, series = ""] = SERIES_AND_RUN.exec(formatLogName(name)) ?? [];
+async function writeNextRun(folder: string, namer: Namer, log: Log, lastRuns: LastRuns): Promise<string> {
+  const [, series = ""] = SERIES_AND_RUN.exec(namer(1)[0]) ?? [];
   for (let run = (lastRuns.get(series) ?? 0) + 1; ; run++) {
-    const path = join(folder, formatLogName({ ...name, run }));
+    const [own, other] = namer(run);
+    const path = join(folder, own);
     if (existsSync(path) || !(await writeNew(path, formatLog({ ...log, iteration: run })))) continue;
     lastRuns.set(series, run);
     // An error log and a success have different names, and may have taken one number at the same time.
-    if (!existsSync(join(folder, formatLogName({ ...name, run, error: !name.error })))) return path;
+    if (!other || !existsSync(join(folder, other))) return path;
     await rm(path);
   }
 }

@@ -1,0 +1,107 @@
+// The log of one attempt at one of the user's own documents. It needs no suite, and holds all that grading it again takes.
+import * as z from "zod";
+import type { Scalar } from "./fields/compare.js";
+import { stepsOf } from "./fields/path.js";
+import type { Log } from "./schema.js";
+
+export const CASE_LOG = { format: "kit-case-log", version: 1 } as const;
+
+export interface Usage {
+  readonly inputTokens?: number;
+  readonly outputTokens?: number;
+  /** In any one currency. */
+  readonly cost?: number;
+  readonly latencyMs?: number;
+}
+
+/** A `Log` whose `pattern`, `method` and `language` are `""`, and whose `level` is 0, unless they were given. */
+export interface CaseLog extends Log {
+  readonly format: typeof CASE_LOG.format;
+  readonly version: number;
+  readonly case: string;
+  readonly algo: string;
+  readonly labels?: Readonly<Record<string, Scalar>>;
+  readonly expected_fields: readonly (Log["expected_fields"][number] & {
+    readonly expected: string;
+    /** Its status is pending, or a judge's. */
+    readonly for_judge?: true;
+  })[];
+  readonly expected: object;
+  /** Null on an error log. */
+  readonly extracted: object | null;
+  /** The paths whose values are hidden. */
+  readonly secret?: readonly string[];
+  readonly usage?: Readonly<Partial<Record<"input_tokens" | "output_tokens" | "cost" | "latency_ms", number>>>;
+  /** What was changed or guessed in reading the reply. */
+  readonly notes?: readonly string[];
+  /** A hash of what was asked, by which an experiment knows that it need not ask again. */
+  readonly request?: string;
+}
+
+export function isCaseLog(log: Log): log is CaseLog {
+  return log.format === CASE_LOG.format;
+}
+
+/** What every `Log` has, and the file of a case log need not. */
+const NOT_GIVEN = { pattern: "", level: 0, method: "", language: "" } as const;
+
+export function withEveryKey(stored: Log): Log {
+  const absent = Object.entries(NOT_GIVEN).filter(([key]) => stored[key] === undefined);
+  return { ...stored, ...Object.fromEntries(absent), experiment_pattern: stored.algo as string };
+}
+
+export function asStored({ experiment_pattern: _, ...log }: CaseLog): object {
+  return Object.fromEntries(
+    Object.entries(log).filter(([key, value]) => value !== NOT_GIVEN[key as keyof typeof NOT_GIVEN]),
+  );
+}
+
+/** A summary could not tell a label of such a name from the thing itself. */
+const RESERVED_LABELS = ["case", "algo", "field"];
+
+export const labelsShape: z.ZodType<Record<string, Scalar>> = /* @__PURE__ */ (() =>
+  z
+    .record(z.string().min(1), z.union([z.string(), z.number(), z.boolean()], "Expected a text, a number or a boolean"))
+    .refine(
+      (labels) => !RESERVED_LABELS.some((name) => name in labels),
+      `No label may be named ${RESERVED_LABELS.join(", ")}`,
+    ))();
+
+let shape: z.ZodType | undefined;
+
+export function caseLogShape(): z.ZodType {
+  if (shape) return shape;
+  const [text, name, amount] = [z.string(), z.string().min(1), z.number().min(0).optional()];
+  const document = z.custom((value) => typeof value === "object" && value !== null, "Expected an object or a list");
+  shape = z.object({
+    version: z.literal(CASE_LOG.version),
+    case: name,
+    algo: name,
+    labels: labelsShape.optional(),
+    iteration: z.int().min(1),
+    pattern: text,
+    level: z.int().min(0),
+    method: text,
+    language: text,
+    expected_fields: z.array(
+      z.object({
+        name,
+        expected: name,
+        value: text.nullable(),
+        status: z.enum(["correct", "wrong", "missing", "pending"]),
+      }),
+    ),
+    unexpected_fields: z.array(z.object({ name, value: name, status: z.literal("unexpected") })),
+    expected: document,
+    extracted: document.nullable(),
+    secret: z.array(text.refine(stepsOf, "Expected a path, such as iban or accounts[].iban")).optional(),
+    usage: z.object({ input_tokens: amount, output_tokens: amount, cost: amount, latency_ms: amount }).optional(),
+    notes: z.array(text).optional(),
+    request: text.optional(),
+    request_content: text.nullish(),
+    ai_response: text.nullish(),
+    error: name.nullish(),
+    error_type: name.nullish(),
+  });
+  return shape;
+}
