@@ -42,7 +42,8 @@ function mainTable(sections: readonly Section[]): Rows | undefined {
   if (findings)
     return [Object.keys(FINDING_COLUMNS), ...findings.findings.map((finding) => cells.map((cell) => cell(finding)))];
   const table = sections.find((section) => section.kind === "table");
-  return table && [table.columns, ...table.rows];
+  const data = table?.csv ?? table;
+  return data && [data.columns, ...data.rows];
 }
 
 function summary({ verdict, sections }: Report): Rows {
@@ -51,9 +52,12 @@ function summary({ verdict, sections }: Report): Rows {
     if (section.kind === "figures") return section.figures.map(({ label, value }) => [title, label, value, null, null]);
     if (section.kind === "bars")
       return section.bars.map(({ label, value, interval }) => [title, label, value, interval?.[0], interval?.[1]]);
-    if (section.kind !== "heatmap") return [];
+    if (section.kind !== "heatmap" && section.kind !== "matrix") return [];
     return section.rows.flatMap((row, y) =>
-      section.columns.map((column, x) => [title, `${row} / ${column}`, section.values[y]?.[x], null, null]),
+      section.columns.map((column, x) => {
+        const value = section.kind === "matrix" ? section.cells[y]?.[x]?.value : section.values[y]?.[x];
+        return [title, `${row} / ${column}`, value, null, null];
+      }),
     );
   });
   return [

@@ -1,8 +1,8 @@
 import type { Finding } from "@kit/core";
 import { codeOf, factsOf, ruleOf } from "./findings/describe-finding.js";
 import { fenced, inline, paragraph } from "./markdown-text.js";
-import type { Cell, Code, Report, Section } from "./report.js";
-import { foldCell, formatCell, formatFigure, formatInterval, formatNumber } from "./wording.js";
+import type { Cell, Code, Matrix, Report, Section } from "./report.js";
+import { foldCell, formatCell, formatFigure, formatInterval, formatNumber, formatValue } from "./wording.js";
 
 export function renderMarkdown({ title, verdict, generated_at, sections }: Report): string {
   const blocks = [
@@ -42,10 +42,12 @@ function renderSection(section: Section): string {
     case "heatmap": {
       const rows = section.rows.map((row, y) => [
         row,
-        ...(section.values[y] ?? []).map((value) => (value === null ? "–" : formatNumber(value, section.unit))),
+        ...(section.values[y] ?? []).map((value) => formatValue(value, section.unit)),
       ]);
       return table(["", ...section.columns], rows, (x) => x > 0);
     }
+    case "matrix":
+      return matrix(section);
     case "code":
       return code(section);
     case "text":
@@ -53,6 +55,23 @@ function renderSection(section: Section): string {
     case "findings":
       return section.findings.map(finding).join("\n\n") || "None.";
   }
+}
+
+/** Nothing opens here, so a second table lists the rows of the details that have a tone. */
+function matrix({ rows, columns, cells, unit, detail_columns = [] }: Matrix): string {
+  const grid = rows.map((row, y) => [
+    row,
+    ...(cells[y] ?? []).map((each) => [formatValue(each?.value ?? null, unit), each?.mark ?? []].flat().join(" ")),
+  ]);
+  const toned = rows.flatMap((row, y) =>
+    columns.flatMap((column, x) =>
+      (cells[y]?.[x]?.details ?? []).flatMap((detail) =>
+        (detail.rows ?? []).filter(({ tone }) => tone).map((each) => [row, column, detail.title ?? "", ...each.cells]),
+      ),
+    ),
+  );
+  const listed = toned.length > 0 ? `\n\n${table(["", "", "", ...detail_columns], toned, () => false)}` : "";
+  return table(["", ...columns], grid, (x) => x > 0) + listed;
 }
 
 function table(

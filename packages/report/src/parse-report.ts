@@ -26,6 +26,14 @@ const cell = such(
   (value) => value === null || ["string", "number", "boolean"].includes(typeof value),
 );
 const lengthOf = (value: unknown): number | undefined => (Array.isArray(value) ? value.length : undefined);
+const orNull =
+  (shape: Shape): Shape =>
+  (value) =>
+    value === null ? undefined : shape(value);
+const tableParts = (columns: unknown): Record<string, Shape> => ({
+  columns: list(text),
+  rows: list(list(cell, lengthOf(columns))),
+});
 
 /** The shape of each kind of section. Rows must be as long as the section's own columns. */
 const SECTIONS: Record<Section["kind"], (section: Record<string, unknown>) => Shape> = {
@@ -35,13 +43,20 @@ const SECTIONS: Record<Section["kind"], (section: Record<string, unknown>) => Sh
         record({ label: text, value: such("a string or number", (value) => !text(value) || !number(value)) }, { tone }),
       ),
     }),
-  table: ({ columns }) => record({ columns: list(text), rows: list(list(cell, lengthOf(columns))) }),
+  table: ({ columns, csv }) => record(tableParts(columns), { csv: record(tableParts(isRecord(csv) && csv.columns)) }),
   bars: () => record({ bars: list(record({ label: text, value: number }, { interval: list(number, 2) })) }, { unit }),
-  heatmap: ({ rows, columns }) => {
-    const value = such("a number or null", (item) => item === null || !number(item));
-    return record(
-      { rows: list(text), columns: list(text), values: list(list(value, lengthOf(columns)), lengthOf(rows)) },
+  heatmap: ({ rows, columns }) =>
+    record(
+      { rows: list(text), columns: list(text), values: list(list(orNull(number), lengthOf(columns)), lengthOf(rows)) },
       { unit },
+    ),
+  matrix: ({ rows, columns, detail_columns = [] }) => {
+    const detailRow = record({ cells: list(cell, lengthOf(detail_columns)) }, { tone });
+    const detail = record({}, { title: text, note: text, rows: list(detailRow), text });
+    const each = orNull(record({ value: orNull(number) }, { mark: text, details: list(detail) }));
+    return record(
+      { rows: list(text), columns: list(text), cells: list(list(each, lengthOf(columns)), lengthOf(rows)) },
+      { unit, detail_columns: list(text) },
     );
   },
   code: () => record({ text }, { start_line: lineNumber, marked_line: lineNumber }),

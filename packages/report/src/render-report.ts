@@ -1,7 +1,7 @@
 import { renderCsv } from "./csv.js";
 import { renderHtml } from "./html/page.js";
 import { renderMarkdown } from "./markdown.js";
-import { REPORT_VERSION, type Report } from "./report.js";
+import { type Report, versionOf } from "./report.js";
 import { type SarifOptions, toSarif } from "./sarif.js";
 
 export const FORMATS = ["md", "html", "csv", "json", "sarif"] as const;
@@ -24,7 +24,7 @@ export function renderReport(report: Report, format: ReportFormat, options: Rend
     case "csv":
       return renderCsv(report, options);
     case "json":
-      return `${JSON.stringify({ format: "kit-report", version: REPORT_VERSION, ...report }, null, 2)}\n`;
+      return `${JSON.stringify({ format: "kit-report", version: versionOf(report), ...report }, null, 2)}\n`;
     case "sarif":
       return `${JSON.stringify(sarifOf(report, options))}\n`;
     default:

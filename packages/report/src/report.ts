@@ -10,7 +10,7 @@ export interface Report {
   readonly sections: readonly Section[];
 }
 
-export type Section = Figures | Table | Bars | HeatMap | Code | Text | Findings;
+export type Section = Figures | Table | Bars | HeatMap | Matrix | Code | Text | Findings;
 export type Tone = "good" | "bad" | "unsure";
 export type Cell = string | number | boolean | null;
 
@@ -29,6 +29,8 @@ export interface Table extends Titled {
   readonly kind: "table";
   readonly columns: readonly string[];
   readonly rows: readonly (readonly Cell[])[];
+  /** What CSV holds instead, such as the bare numbers of what people read as one cell. */
+  readonly csv?: Pick<Table, "columns" | "rows">;
 }
 
 export interface Bars extends Titled {
@@ -49,6 +51,32 @@ export interface HeatMap extends Titled {
   readonly columns: readonly string[];
   /** By row, then column. `null` is no data. */
   readonly values: readonly (readonly (number | null)[])[];
+}
+
+/** A heat map for many rows, whose cells open on their details. */
+export interface Matrix extends Titled {
+  readonly kind: "matrix";
+  readonly unit?: "percent";
+  readonly rows: readonly string[];
+  readonly columns: readonly string[];
+  /** By row, then column. `null` is no data. */
+  readonly cells: readonly (readonly (MatrixCell | null)[])[];
+  /** The head of each detail's table. */
+  readonly detail_columns?: readonly string[];
+}
+
+export interface MatrixCell {
+  /** Higher is better. */
+  readonly value: number | null;
+  /** A word beside the value. */
+  readonly mark?: string;
+  readonly details?: readonly MatrixDetail[];
+}
+
+export interface MatrixDetail extends Titled {
+  readonly rows?: readonly { readonly cells: readonly Cell[]; readonly tone?: Tone }[];
+  /** Shown as code, under the table. */
+  readonly text?: string;
 }
 
 export interface Code extends Titled {
@@ -79,4 +107,9 @@ export interface Gap {
   readonly line?: number;
 }
 
-export const REPORT_VERSION = 1;
+export const REPORT_VERSION = 2;
+
+/** The oldest version that can hold it, so that older readers open what they can. Version 2 adds the matrix. */
+export function versionOf({ sections }: Report): number {
+  return sections.some(({ kind }) => kind === "matrix") ? REPORT_VERSION : 1;
+}

@@ -79,6 +79,31 @@ export function everySection(text: (plain: string) => string): Report {
         ],
       },
       {
+        kind: "matrix",
+        title: text("Cases"),
+        unit: "percent",
+        rows: [text("invoice")],
+        columns: [text("strict"), text("persona")],
+        detail_columns: [text("Field"), text("Got")],
+        cells: [
+          [
+            {
+              value: 0.5,
+              mark: text("pending"),
+              details: [
+                {
+                  title: text("Run 1"),
+                  note: text("Mended."),
+                  rows: [{ cells: [text("total"), text("12")], tone: "bad" }],
+                  text: text("{}"),
+                },
+              ],
+            },
+            null,
+          ],
+        ],
+      },
+      {
         kind: "table",
         title: text("Runs"),
         columns: [text("Name"), text("Score")],

@@ -11,6 +11,10 @@ export function formatNumber(value: number, unit?: "percent"): string {
   return unit ? `${Number((100 * value).toFixed(1))}%` : DECIMAL.format(value);
 }
 
+export function formatValue(value: number | null, unit?: "percent"): string {
+  return value === null ? "–" : formatNumber(value, unit);
+}
+
 export function formatInterval({ interval }: Bars["bars"][number], unit?: "percent"): string {
   return interval ? `${formatNumber(interval[0], unit)} to ${formatNumber(interval[1], unit)}` : "";
 }

@@ -82,7 +82,7 @@ test.each([
     ["sections", 0, "rows", 1],
   ],
   [{ format: "kit-analysis", version: 2 }, "newer-version", ["version"]],
-  [{ format: "kit-report", version: 2 }, "newer-version", ["version"]],
+  [{ format: "kit-report", version: 3 }, "newer-version", ["version"]],
   ["[".repeat(2000) + "]".repeat(2000), "too-deep", undefined],
 ])("refuses input %# with the path of its first fault", (input, code, path) => {
   const { ok, diagnostics } = parseReport(input);

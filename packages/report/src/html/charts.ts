@@ -4,7 +4,7 @@ import { formatInterval, formatNumber } from "../wording.js";
 import { html } from "./escape.js";
 
 /** Maps values to 0..1. The scale includes zero, and 100% for rates. */
-function scaleOf(values: readonly (number | null)[], unit: "percent" | undefined): (value: number) => number {
+export function scaleOf(values: readonly (number | null)[], unit: "percent" | undefined): (value: number) => number {
   let [least, most] = [0, unit ? 1 : 0];
   for (const value of values) [least, most] = [Math.min(least, value ?? 0), Math.max(most, value ?? 0)];
   return (value) => (value - least) / (most - least || 1);

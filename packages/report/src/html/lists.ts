@@ -6,9 +6,14 @@ import { foldCell, formatCell } from "../wording.js";
 import { html } from "./escape.js";
 import { PAGE } from "./script.js";
 
-function list(name: string, content: string, facets = ""): string {
+export function list(name: string, content: string, facets = ""): string {
   const search = `<input type="search" placeholder="Filter" aria-label="Filter ${html(name)}">`;
   return `<div class="list"><div class="tools">${search}${facets}<output></output></div>${content}<button class="more" hidden>Show more</button></div>`;
+}
+
+/** A browser with scripts keeps all past the first page as text, and the script makes elements of the rows that it shows. */
+export function paged(rows: readonly string[]): string {
+  return rows.slice(0, PAGE).join("") + (rows.length > PAGE ? `<noscript>${rows.slice(PAGE).join("")}</noscript>` : "");
 }
 
 export function table({ title = "rows", columns, rows }: Table): string {
@@ -47,13 +52,10 @@ export function findingList(findings: readonly Finding[]): string {
   const head = ["Severity", "Rule", "Place", "Message"].map(
     (column, x) => `<span><button data-sort="${x}">${column}</button></span>`,
   );
-  const rows = findings.map(finding);
-  // A browser with scripts keeps this as text, and the script makes elements of the rows that it shows.
-  const deferred = rows.length > PAGE ? `<noscript>${rows.slice(PAGE).join("")}</noscript>` : "";
   const facets = facet("severities", 0, findings.map(severityOf)) + facet("rules", 1, findings.map(ruleOf));
   return list(
     "findings",
-    `<div class="findings"><div class="head">${head.join("")}</div><div data-rows>${rows.slice(0, PAGE).join("")}${deferred}</div></div>`,
+    `<div class="findings"><div class="head">${head.join("")}</div><div data-rows>${paged(findings.map(finding))}</div></div>`,
     facets,
   );
 }

@@ -5,7 +5,7 @@ import { unwrap } from "@kit/core";
 import { scratch } from "@tooling/testing";
 import { lacksBrowser, launchBrowser } from "@tooling/testing/browser";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { findingsReport, renderReport } from "../index.js";
+import { findingsReport, parseReport, renderReport } from "../index.js";
 import { everySection, HOSTILE, sampleFinding } from "../samples.test-data.js";
 import { SCRIPT, SCRIPT_HASH } from "./script.js";
 
@@ -68,6 +68,24 @@ describe.skipIf(lacksBrowser("@kit/report"))("in Chromium", () => {
       expect.stringMatching(/^212\tTEE_MemMove\(key_202,/),
       [],
     ]);
+  });
+
+  test("a matrix pages, sorts and filters, and a cell opens with one click, past the first page too", async () => {
+    const rows = Array.from({ length: 250 }, (_, i) => `case-${i}`);
+    const details = (i) => [{ rows: [{ cells: [`got-${i}-x`, HOSTILE[1]] }], text: '</noscript><div class="row">' }];
+    const cells = rows.map((_, i) => [{ value: i / 250, details: details(i) }, null]);
+    const section = { kind: "matrix", unit: "percent", rows, columns: ["A", "B"], detail_columns: ["x", "y"], cells };
+    const report = unwrap(parseReport(renderReport({ title: "", sections: [section] }, "json")));
+    const { page, trouble } = await open(renderReport(report, "html"));
+    expect([report.version, await page.locator(".row").count()]).toEqual([2, 100]);
+    await page.getByRole("button", { name: "A", exact: true }).dblclick();
+    await page.locator(".row > span > button").first().click();
+    expect(await page.locator("[popover]:visible :is(td, code)").allTextContents()).toEqual([
+      ...["got-249-x", HOSTILE[1], '</noscript><div class="row">'],
+    ]);
+    await page.keyboard.press("Escape");
+    await page.getByLabel("Filter rows").fill("got-7-x");
+    expect([await page.locator(".row > :first-child").allTextContents(), trouble]).toEqual([["case-7"], []]);
   });
 
   test("without scripts every finding is there and opens", async () => {

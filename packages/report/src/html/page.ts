@@ -3,6 +3,7 @@ import { formatFigure } from "../wording.js";
 import { barChart, heatMap } from "./charts.js";
 import { html } from "./escape.js";
 import { codeBlock, findingList, table } from "./lists.js";
+import { matrix } from "./matrix.js";
 import { SCRIPT, SCRIPT_HASH } from "./script.js";
 import { STYLE } from "./style.js";
 
@@ -14,7 +15,7 @@ export function renderHtml({ title, verdict, generated_at, sections }: Report): 
     const opens = section.kind === "bars" && sections[i - 1]?.kind !== "bars" ? '<div class="charts">' : "";
     const closes = section.kind === "bars" && sections[i + 1]?.kind !== "bars" ? "</div>" : "";
     const heading = `${section.title ? `<h2>${html(section.title)}</h2>` : ""}${section.note ? `<p class="note">${html(section.note)}</p>` : ""}`;
-    return `${opens}<section>${heading}${renderSection(section)}</section>${closes}`;
+    return `${opens}<section>${heading}${renderSection(section, i)}</section>${closes}`;
   });
   // The empty icon keeps the browser from asking a server for one.
   return `<!doctype html>
@@ -39,7 +40,7 @@ ${body.join("\n")}
 `;
 }
 
-function renderSection(section: Section): string {
+function renderSection(section: Section, index: number): string {
   switch (section.kind) {
     case "figures":
       return figures(section);
@@ -49,6 +50,8 @@ function renderSection(section: Section): string {
       return barChart(section);
     case "heatmap":
       return heatMap(section);
+    case "matrix":
+      return matrix(section, index);
     case "code":
       return codeBlock(section);
     case "text":

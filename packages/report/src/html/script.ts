@@ -21,7 +21,7 @@ addEventListener("DOMContentLoaded", () => {
     const more = list.querySelector(".more");
     const facets = [...list.querySelectorAll("select")];
     const rows = [...body.children].flatMap((element) => element.localName === "noscript"
-      ? element.textContent.split(/(?=<details>)/).map((html) => ({ html }))
+      ? element.textContent.split(/(?=<details>|<div class="row">)/).map((html) => ({ html }))
       : { element, html: element.outerHTML });
     let shown = PAGE;
     const draw = (limit) => {
@@ -65,4 +65,4 @@ addEventListener("DOMContentLoaded", () => {
 `;
 
 /** SHA-256 of `SCRIPT`, in base64. A test gives the new one when the script changes. */
-export const SCRIPT_HASH = "RlTpBpXLziznjkIAjEG32BH1h85p29WkXMgt4pQtI9U=";
+export const SCRIPT_HASH = "fpafLELQ7Lge1TTzUo33eZCz4IL4sRGQvw6J8yPvVQg=";

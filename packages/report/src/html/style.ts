@@ -70,6 +70,19 @@ pre { margin: 0; padding: 8px 0; overflow-x: auto; font: 12.5px/1.6 var(--mono);
 code { font: inherit; display: inline-block; min-width: 100%; padding: 0 12px }
 code i { display: inline-block; min-width: 4ch; margin-right: 2ch; text-align: right; font-style: normal; color: var(--soft); user-select: none }
 mark { display: block; margin: 0 -12px; padding: 0 12px; color: inherit; background: var(--mark); box-shadow: inset 3px 0 var(--unsure) }
+.matrix { font-size: 14px; padding: 6px; min-width: calc(150px + var(--columns) * 88px) }
+.matrix .head, .matrix .row { display: grid; grid-template-columns: minmax(130px, 2fr) repeat(var(--columns), minmax(0, 1fr)); gap: 4px; padding: 2px 4px; align-items: center }
+.matrix .head > * + * { text-align: center }
+.row > span > * { display: block; width: 100%; padding: 4px; border: 0; border-radius: 4px; font: inherit; font-size: 13px; color: inherit; text-align: center;
+  background: color-mix(in srgb, var(--bad) calc((1 - var(--share, 1)) * 45%), var(--page)) }
+.row button { cursor: pointer } .row > span > button:hover { box-shadow: inset 0 0 0 1px var(--accent) }
+[data-mark]::after { content: " " attr(data-mark); font-size: 11px; font-weight: 600 }
+[popover] { width: min(900px, 94vw); max-height: 86vh; padding: 16px; color: inherit; background: var(--card); border: 1px solid var(--rule); border-radius: 8px }
+[popover]::backdrop { background: #0007 }
+[popover] h3 { margin: 0; font-size: 16px } [popover] h4 { margin: 14px 0 4px }
+[popover] :is(td, .note, code) { white-space: pre-wrap; overflow-wrap: anywhere } [popover] td:nth-child(-n + 2) { overflow-wrap: normal }
+[popover] tr[class] { background: color-mix(in srgb, var(--tone) 11%, transparent) } [popover] pre { margin-top: 8px; background: var(--page) }
+.close { float: right; font: inherit; font-size: 20px; line-height: 1; color: var(--soft); background: none; border: 0 } .close::before { content: "×" }
 @media (max-width: 760px) {
   .findings .head { display: flex }
   .findings summary { grid-template-columns: auto minmax(0, 1fr) }

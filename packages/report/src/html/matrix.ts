@@ -1,0 +1,61 @@
+// A grid whose cells open. A cell's details are a popover, so they open and close without a script.
+import type { Matrix, MatrixCell, MatrixDetail } from "../report.js";
+import { formatCell, formatValue } from "../wording.js";
+import { scaleOf } from "./charts.js";
+import { html } from "./escape.js";
+import { codeBlock, list, paged } from "./lists.js";
+
+/** `id` tells this matrix's popovers from another's. */
+export function matrix(
+  { title = "rows", rows, columns, cells, unit, detail_columns = [] }: Matrix,
+  id: number,
+): string {
+  const scale = scaleOf(
+    cells.flat().map((cell) => cell?.value ?? null),
+    unit,
+  );
+  const head = ["Name", ...columns].map(
+    (column, x) => `<span><button data-sort="${x}">${html(column)}</button></span>`,
+  );
+  const detailHead = `<thead><tr>${detail_columns.map((column) => `<th scope="col">${html(column)}</th>`).join("")}</tr></thead>`;
+
+  const lines = rows.map((row, y) => {
+    // The script finds a row's cells by their order, so the popovers come after them all.
+    let [marks, popovers] = [`<span>${html(row)}</span>`, ""];
+    for (const [x, column] of columns.entries()) {
+      const cell = cells[y]?.[x] ?? null;
+      const [name, place] = [html(`${row} / ${column}`), `m${id}-${y}-${x}`];
+      const text = formatValue(cell?.value ?? null, unit);
+      const look = cell ? lookOf(cell, scale) : "";
+      if (!cell?.details?.length) marks += `<span><b${look}>${text}</b></span>`;
+      else {
+        marks += `<span><button popovertarget="${place}" title="${name}"${look}>${text}</button></span>`;
+        popovers += `<div popover id="${place}"><button popovertarget="${place}" class="close" aria-label="Close"></button><h3>${name}</h3>${cell.details.map((each) => detail(each, detailHead)).join("")}</div>`;
+      }
+    }
+    return `<div class="row">${marks}${popovers}</div>`;
+  });
+  return list(
+    title,
+    `<div class="scroll" tabindex="0"><div class="matrix" style="--columns:${columns.length}"><div class="head">${head.join("")}</div><div data-rows>${paged(lines)}</div></div></div>`,
+  );
+}
+
+function lookOf({ value, mark }: MatrixCell, scale: (value: number) => number): string {
+  return `${value === null ? "" : ` style="--share:${scale(value).toFixed(2)}"`}${mark ? ` data-mark="${html(mark)}"` : ""}`;
+}
+
+function detail({ title, note, rows = [], text }: MatrixDetail, head: string): string {
+  const body = rows.map(
+    ({ cells, tone }) =>
+      `<tr${tone ? ` class="${html(tone)}"` : ""}>${cells.map((cell) => `<td>${html(formatCell(cell))}</td>`).join("")}</tr>`,
+  );
+  return [
+    title && `<h4>${html(title)}</h4>`,
+    note && `<p class="note">${html(note)}</p>`,
+    rows.length > 0 && `<table>${head}<tbody>${body.join("")}</tbody></table>`,
+    text && codeBlock({ text }),
+  ]
+    .filter(Boolean)
+    .join("");
+}
