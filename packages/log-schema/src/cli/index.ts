@@ -1,11 +1,12 @@
 import { type Report, renderReport } from "@kit/report";
 import { oneOf, parseOptions, print, printDiagnostics, runCommand, UsageError } from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
-import { experimentReport } from "../experiment-report.js";
 import { logRows } from "../log-rows.js";
+import { experimentReport } from "../report/experiment-report.js";
 import { compareVariants, type Variant } from "../stats/compare.js";
+import { LOG_DIMENSIONS as CASE_DIMENSIONS, DIMENSIONS } from "../stats/dimensions.js";
 import { METRICS } from "../stats/rates.js";
-import { CASE_DIMENSIONS, DIMENSIONS, summarizeLogs } from "../stats/summarize.js";
+import { summarizeLogs } from "../stats/summarize.js";
 import { openBatch, SHARED } from "./batch.js";
 import { pending, resolve } from "./judging.js";
 

@@ -1,51 +1,48 @@
 import type { Report, Section } from "@kit/report";
-import type { Log } from "./schema.js";
-import { compareGroups, labelOf } from "./stats/compare.js";
-import { METRICS, type Metric, type Rate } from "./stats/rates.js";
-import { CASE_DIMENSIONS, createSummarizer, type Dimension, type Group, regroup } from "./stats/summarize.js";
+import { isCaseLog } from "../case-log.js";
+import type { Log } from "../schema.js";
+import { labelOf, valueIn } from "../stats/dimensions.js";
+import { METRICS, type Metric } from "../stats/rates.js";
+import { createStrata, createSummarizer, type Group, regroup } from "../stats/summarize.js";
+import { suiteOf } from "../suite.js";
+import type { ValueOptions } from "./attempt-detail.js";
+import { createCaseMatrix } from "./case-matrix.js";
+import { createCosts } from "./costs.js";
+import { shown, variantsOf, verdictOn } from "./variants.js";
 
-export interface ReportOptions {
-  /** What tells the variants apart. Default `["algo"]`. */
-  readonly by?: readonly Dimension[];
+export interface ReportOptions extends Omit<ValueOptions, "showSecrets"> {
+  /** The dimensions or labels that tell the variants apart. Default `["algo"]`. */
+  readonly by?: readonly string[];
   /** Default `accuracy`. */
   readonly metric?: Metric;
   readonly title?: string;
 }
 
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
-const shown = (rate: Rate | null): string =>
-  rate ? `${percent(rate.value)} (${rate.interval.map(percent).join(" to ")})` : "–";
-
-/** A report for `@kit/report`: the verdict on the best two variants, bars, a heat map and a table. It holds no field's value. */
-export function experimentReport(
-  logs: Iterable<Log>,
-  { by = ["algo"], metric = "accuracy", title = "Extraction results" }: ReportOptions = {},
-): Report {
+/**
+ * A report for `@kit/report`: the verdict on the best variant, bars, a heat map and a table; for case logs also
+ * the matrix of cases, and costs. Without `values`, it holds no field's value.
+ */
+export function experimentReport(logs: Iterable<Log>, options: ReportOptions = {}): Report {
+  const { by = ["algo"], metric = "accuracy", title = "Extraction results", values } = options;
   const variantBy = by.filter((dimension) => dimension !== "field");
-  const [byCase, byField] = [createSummarizer(CASE_DIMENSIONS), createSummarizer([...variantBy, "field"])];
-  for (const log of logs) for (const summarizer of [byCase, byField]) summarizer.add(log);
-  const cases = byCase.summary().groups;
-  const [all] = regroup(cases, []).groups;
+  const [byCase, byField] = [createStrata(variantBy), createSummarizer([...variantBy, "field"])];
+  const [matrix, costs] = [createCaseMatrix(variantBy, { values, suite: suiteOf(options) }), createCosts()];
+  for (const log of logs) {
+    byCase.add(log);
+    byField.add(log);
+    if (!values && !isCaseLog(log)) continue;
+    const variant = JSON.stringify(Object.fromEntries(variantBy.map((name) => [name, valueIn(log, name)])));
+    matrix.add(log, variant);
+    if (isCaseLog(log)) costs.add(log, variant);
+  }
+  const strata = byCase.groups();
+  const fieldGroups = byField.summary().groups;
+  const [all] = regroup(strata, []).groups;
   if (!all) return { title, verdict: { tone: "unsure", text: "There is no log to sum up." }, sections: [] };
 
-  const variants = regroup(cases, variantBy).groups.toSorted(
-    (a, b) => (b[metric]?.value ?? -1) - (a[metric]?.value ?? -1),
-  );
-  const [best, second] = variants as [Group, Group?];
-  const comparison = second && compareGroups(cases, { a: best.key, b: second.key, metric });
-  const sentence = comparison
-    ? comparison.ok
-      ? comparison.value.text
-      : comparison.diagnostics[0]?.message
-    : `There is one variant, with ${metric} ${shown(best[metric])}.`;
-  const pending =
-    all.counts.pending > 0 ? ` ${all.counts.pending} pending fields count as neither right nor wrong.` : "";
-
-  const fieldGroups = byField.summary().groups;
-  const cells = new Map(fieldGroups.map((group) => [JSON.stringify(group.key), group[metric]?.value ?? null]));
-  const fields = [...new Set(fieldGroups.map(({ key }) => String(key.field)))].sort();
-  const rates = [...METRICS, "errorRate", ...(all.categoryAccuracy ? (["categoryAccuracy"] as const) : [])] as const;
+  const { variants, isByCase } = variantsOf(strata, variantBy, metric);
   const name = metric.charAt(0).toUpperCase() + metric.slice(1);
+  const ofCosts = costs.sections(variants, metric);
   const sections: Section[] = [
     {
       kind: "figures",
@@ -57,48 +54,52 @@ export function experimentReport(
       ],
     },
     {
-      ...{
-        kind: "bars",
-        title: name,
-        unit: "percent",
-        note: "Over all of each variant's logs, with 95% intervals that take a log as the unit.",
-      },
-      bars: variants.flatMap((group) =>
-        group[metric] ? { label: labelOf(group.key), ...(group[metric] as Rate) } : [],
-      ),
+      kind: "bars",
+      title: name,
+      unit: "percent",
+      note: isByCase
+        ? "The mean over each variant's cases, with 95% intervals that take a case as the unit."
+        : "Over all of each variant's logs, with 95% intervals that take a log as the unit.",
+      bars: variants.flatMap(({ key, [metric]: rate }) => (rate ? { label: labelOf(key), ...rate } : [])),
     },
-    {
-      ...{
-        kind: "heatmap",
-        title: `${name} by field`,
-        unit: "percent",
-        rows: fields,
-        columns: variants.map(({ key }) => labelOf(key)),
-      },
-      values: fields.map((field) => variants.map(({ key }) => cells.get(JSON.stringify({ ...key, field })) ?? null)),
-    },
-    {
-      ...{ kind: "table", title: "Counts and rates" },
-      columns: [
-        "Group",
-        "Logs",
-        ...Object.keys(all.counts),
-        ...rates.map((rate) => rate.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`)),
-      ],
-      rows: (by.includes("field") ? fieldGroups : variants).map((group) => [
-        labelOf(group.key),
-        group.logs,
-        ...Object.values(group.counts),
-        ...rates.map((rate) => shown(group[rate])),
-      ]),
-    },
+    ...ofCosts.filter(({ kind }) => kind === "bars"),
+    heatMapOf(`${name} by field`, variants, fieldGroups, metric),
+    ...matrix.sections(variants, metric),
+    tableOf(by.includes("field") ? fieldGroups : variants, all),
+    ...ofCosts.filter(({ kind }) => kind !== "bars"),
+  ];
+  return { title, verdict: verdictOn(variants, strata, metric), sections };
+}
+
+function heatMapOf(title: string, variants: readonly Group[], fieldGroups: readonly Group[], metric: Metric): Section {
+  const cells = new Map(fieldGroups.map((group) => [JSON.stringify(group.key), group[metric]?.value ?? null]));
+  const rows = [...new Set(fieldGroups.map(({ key }) => String(key.field)))].sort();
+  return {
+    ...{ kind: "heatmap", title, unit: "percent", rows, columns: variants.map(({ key }) => labelOf(key)) },
+    values: rows.map((field) => variants.map(({ key }) => cells.get(JSON.stringify({ ...key, field })) ?? null)),
+  };
+}
+
+function tableOf(groups: readonly Group[], all: Group): Section {
+  const rates = [...METRICS, "errorRate", ...(all.categoryAccuracy ? (["categoryAccuracy"] as const) : [])] as const;
+  const rateNames = rates.map((rate) => rate.replace(/[A-Z]/, (capital) => ` ${capital.toLowerCase()}`));
+  const head = ["Group", "Logs", ...Object.keys(all.counts)];
+  const countsOf = (group: Group): (string | number)[] => [
+    labelOf(group.key),
+    group.logs,
+    ...Object.values(group.counts),
   ];
   return {
-    title,
-    verdict: {
-      tone: comparison?.ok && comparison.value.verdict !== "too close to call" ? "good" : "unsure",
-      text: sentence + pending,
+    kind: "table",
+    title: "Counts and rates",
+    columns: [...head, ...rateNames],
+    rows: groups.map((group) => [...countsOf(group), ...rates.map((rate) => shown(group[rate]))]),
+    csv: {
+      columns: [...head, ...rateNames.flatMap((rate) => [rate, `${rate} low`, `${rate} high`])],
+      rows: groups.map((group) => [
+        ...countsOf(group),
+        ...rates.flatMap((rate) => [group[rate]?.value ?? null, ...(group[rate]?.interval ?? [null, null])]),
+      ]),
     },
-    sections,
   };
 }

@@ -1,106 +1,109 @@
 import { ok, type Result } from "@kit/core";
 import { type LogCode, refuse } from "../codes.js";
 import type { Log } from "../schema.js";
+import { caseRate, momentsOf } from "./case-rate.js";
+import type { Comparison } from "./comparison.js";
+import { type Key, labelOf } from "./dimensions.js";
+import { ALPHA, casesToSettle, FEWEST_CASES, meanDifference, meanRate } from "./paired.js";
 import { type Metric, type Rate, rateOf } from "./rates.js";
-import { CASE_DIMENSIONS, type Group, type Key, regroup, summarizeLogs } from "./summarize.js";
+import { type SharedCase, sharedCases } from "./shared-cases.js";
+import { criticalT } from "./student.js";
+import { createStrata, type Group } from "./summarize.js";
+import { verdictInWords } from "./verdict-in-words.js";
 
-/** Such as `{ algo: "strict" }`. */
-export type Variant = Omit<Key, "field">;
-
-export interface Comparison {
-  readonly verdict: "a" | "b" | "too close to call";
-  /** The verdict in words. */
-  readonly text: string;
-  /** On the cases that both ran. */
-  readonly a: Rate;
-  readonly b: Rate;
-  /** a − b. */
-  readonly difference: Rate;
-  readonly cases: number;
-  /** Logs of cases that only one of the two ran. */
-  readonly logsLeftOut: number;
-}
+/** Such as `{ algo: "strict" }` or `{ model: "qwen2.5:7b" }`. */
+export type Variant = Key;
 
 export interface CompareOptions {
   readonly a: Variant;
   readonly b: Variant;
   /** Default `accuracy`. */
   readonly metric?: Metric;
+  /** How many variants the better of the two was picked from. More widen the interval. Default 2. */
+  readonly among?: number;
 }
 
-export function labelOf(key: Key): string {
-  return (
-    Object.entries(key)
-      .map(([dimension, value]) => (dimension === "level" ? `level ${value}` : value))
-      .join(" ") || "all"
-  );
-}
+type Figures = Pick<
+  Comparison,
+  "a" | "b" | "difference" | "cases" | "paired" | "casesNeeded" | "verdictIfPendingWrong"
+>;
 
 /**
- * Compares two variants on the cases that both ran: the combinations of the dimensions that neither names.
+ * Compares two variants on the cases that both ran. With five or more, it is paired by case.
  * A case weighs the same on both sides, so running the easy ones more often is no advantage.
  */
 export function compareVariants(logs: Iterable<Log>, options: CompareOptions): Result<Comparison, LogCode> {
-  return compareGroups(summarizeLogs(logs, { by: CASE_DIMENSIONS }).groups, options);
+  const strata = createStrata();
+  for (const log of logs) strata.add(log);
+  return compareGroups(strata.groups(), options);
 }
 
 export function compareGroups(
   groups: readonly Group[],
-  { a, b, metric = "accuracy" }: CompareOptions,
+  { a, b, metric = "accuracy", among = 2 }: CompareOptions,
 ): Result<Comparison, LogCode> {
-  const isIn = (variant: Variant, { key }: Group): boolean =>
-    Object.entries(variant).every(
-      ([name, value]) => String(key[name as keyof Key]).toLowerCase() === String(value).toLowerCase(),
-    );
-  if (groups.some((group) => isIn(a, group) && isIn(b, group)))
-    return refuse("variants-overlap", "Some logs belong to both variants. Name values that differ.");
-  const by = CASE_DIMENSIONS.filter((dimension) => !(dimension in a) && !(dimension in b));
-  const casesOf = (variant: Variant): Map<string, Group> =>
-    new Map(
-      regroup(
-        groups.filter((group) => isIn(variant, group)),
-        by,
-      ).groups.map((group) => [JSON.stringify(group.key), group]),
-    );
-  const [ofA, ofB] = [casesOf(a), casesOf(b)];
-  const [nameA, nameB] = [labelOf(a), labelOf(b)];
-  if (ofA.size === 0 || ofB.size === 0)
-    return refuse("no-logs", `There is no log of ${ofA.size === 0 ? nameA : nameB}.`);
+  const shared = sharedCases(groups, a, b);
+  if (!shared.ok) return shared;
+  const { cases, logsLeftOut, lackingInB } = shared.value;
+  // Bonferroni: the best must beat each of the others.
+  const alpha = ALPHA / Math.max(1, among - 1);
+  const figures = byCase(cases, metric, alpha) ?? byLog(cases, metric, alpha);
+  if (!figures) return refuse("no-shared-cases", `${labelOf(a)} and ${labelOf(b)} have no judged case in common.`);
 
-  const rateIn = (own: Map<string, Group>, other: Map<string, Group>): Rate | null =>
-    rateOf(
-      metric,
-      [...own]
-        .filter(([id]) => other.has(id))
-        .map(([id, { logs, counts, products }]) => {
-          return {
-            logs,
-            products,
-            sums: [counts.correct, counts.wrong, counts.missing, counts.unexpected],
-            weight: Math.min(logs, other.get(id)?.logs ?? 0) / logs,
-          };
-        }),
-    );
-  const [rateA, rateB] = [rateIn(ofA, ofB), rateIn(ofB, ofA)];
-  if (!rateA || !rateB) return refuse("no-shared-cases", `${nameA} and ${nameB} have no judged case in common.`);
+  const strata = cases.flatMap((each) => [...each.a, ...each.b]);
+  const comparison = { verdict: verdictOf(figures.difference), ...figures, logsLeftOut, lackingInB };
+  const text = verdictInWords(comparison, {
+    ...{ names: { a: labelOf(a), b: labelOf(b) }, metric, among },
+    casesWithoutRate: figures.paired ? cases.length - figures.cases : 0,
+    pending: strata.reduce((sum, { counts }) => sum + counts.pending, 0),
+    failed: {
+      a: cases.flatMap((each) => each.a).reduce((sum, { errors }) => sum + errors, 0),
+      b: cases.flatMap((each) => each.b).reduce((sum, { errors }) => sum + errors, 0),
+    },
+  });
+  return ok({ ...comparison, text });
+}
 
-  // Newcombe's interval for a difference, from the two rates' own.
-  const value = rateA.value - rateB.value;
-  const low = value - Math.hypot(rateA.value - rateA.interval[0], rateB.interval[1] - rateB.value);
-  const high = value + Math.hypot(rateA.interval[1] - rateA.value, rateB.value - rateB.interval[0]);
-  const verdict = low > 0 ? "a" : high < 0 ? "b" : "too close to call";
-  const cases = [...ofA.keys()].filter((id) => ofB.has(id)).length;
-  const logsLeftOut = [...ofA, ...ofB].reduce(
-    (sum, [id, { logs }]) => sum + (ofA.has(id) && ofB.has(id) ? 0 : logs),
-    0,
+function verdictOf({ interval: [low, high] }: Rate): Comparison["verdict"] {
+  return low > 0 ? "a" : high < 0 ? "b" : "too close to call";
+}
+
+function byCase(cases: readonly SharedCase[], metric: Metric, alpha: number): Figures | undefined {
+  const ratesOf = (isPendingWrong: boolean): { a: number; b: number }[] =>
+    cases.flatMap((each) => {
+      const [a, b] = [caseRate(metric, each.a, isPendingWrong), caseRate(metric, each.b, isPendingWrong)];
+      return a === undefined || b === undefined ? [] : { a, b };
+    });
+  const rates = ratesOf(false);
+  if (rates.length < FEWEST_CASES) return undefined;
+  const differences = rates.map(({ a, b }) => a - b);
+  const difference = meanDifference(differences, alpha);
+  const casesNeeded = verdictOf(difference) === "too close to call" ? casesToSettle(differences, alpha) : undefined;
+  return {
+    a: meanRate(rates.map(({ a }) => a)),
+    b: meanRate(rates.map(({ b }) => b)),
+    difference,
+    cases: rates.length,
+    paired: true,
+    ...(casesNeeded && { casesNeeded }),
+    verdictIfPendingWrong: verdictOf(
+      meanDifference(
+        ratesOf(true).map(({ a, b }) => a - b),
+        alpha,
+      ),
+    ),
+  };
+}
+
+/** Newcombe's interval for a difference, from the two rates' own. */
+function byLog(cases: readonly SharedCase[], metric: Metric, alpha: number): Figures | undefined {
+  const [a, b] = (["a", "b"] as const).map((side) =>
+    rateOf(metric, cases.flatMap((each) => each[side]).map(momentsOf)),
   );
-  const points = (share: number): string => (100 * share).toFixed(1);
-  const [leader, other, from, to] = value < 0 ? [nameB, nameA, -high, -low] : [nameA, nameB, low, high];
-  const figures = `${points(Math.abs(value))} points of ${metric} (95% interval ${points(from)} to ${points(to)}), on the ${cases === 1 ? "one case" : `${cases} cases`} that both ran.`;
-  const sentence =
-    verdict === "too close to call"
-      ? `${leader} and ${other} are too close to call: they differ by ${figures}`
-      : `${leader} is better than ${other}, by ${figures}`;
-  const text = logsLeftOut > 0 ? `${sentence} ${logsLeftOut} logs of other cases were left out.` : sentence;
-  return ok({ verdict, text, a: rateA, b: rateB, difference: { value, interval: [low, high] }, cases, logsLeftOut });
+  if (!a || !b) return undefined;
+  const value = a.value - b.value;
+  const widening = alpha === ALPHA ? 1 : criticalT(alpha) / criticalT(ALPHA);
+  const low = value - widening * Math.hypot(a.value - a.interval[0], b.interval[1] - b.value);
+  const high = value + widening * Math.hypot(a.interval[1] - a.value, b.value - b.interval[0]);
+  return { a, b, difference: { value, interval: [low, high] }, cases: cases.length, paired: false };
 }

@@ -36,7 +36,7 @@ export interface Moments {
   readonly products: readonly number[];
 }
 
-const Z = 1.959964;
+export const Z = 1.959964;
 
 /** The 97.5% point of Student's t, by its series in 1 / df. */
 function studentT(df: number): number {
@@ -54,11 +54,19 @@ export function wilson(value: number, size: number): Rate {
   return { value, interval: [value === 0 ? 0 : centre - half, value === 1 ? 1 : centre + half] };
 }
 
+function dot(a: readonly number[], b: readonly number[]): number {
+  return a.reduce((sum, each, i) => sum + each * (b[i] as number), 0);
+}
+
+/** The metric of those four counts. Undefined when none counts towards it. */
+export function shareOf(metric: Metric, sums: readonly number[]): number | undefined {
+  const [above, below] = WEIGHTS[metric];
+  return dot(below, sums) > 0 ? dot(above, sums) / dot(below, sums) : undefined;
+}
+
 /** The metric over strata whose logs each have a weight. Null when no field counts towards it. */
 export function rateOf(metric: Metric, strata: readonly (Moments & { readonly weight: number })[]): Rate | null {
   const [above, below] = WEIGHTS[metric];
-  const dot = (a: readonly number[], b: readonly number[]): number =>
-    a.reduce((sum, each, i) => sum + each * (b[i] as number), 0);
   const total = (part: (stratum: (typeof strata)[number]) => number): number =>
     strata.reduce((sum, stratum) => sum + part(stratum), 0);
   const denominator = total(({ weight, sums }) => weight * dot(below, sums));

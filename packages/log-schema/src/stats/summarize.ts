@@ -1,11 +1,16 @@
-import { algoOf } from "../log-name.js";
+import { isCaseLog } from "../case-log.js";
+import { withoutIndices } from "../fields/path.js";
 import type { Log } from "../schema.js";
+import {
+  DIMENSIONS,
+  type Dimension,
+  type Key,
+  LOG_DIMENSIONS,
+  labelsOf,
+  UnknownDimension,
+  valueIn,
+} from "./dimensions.js";
 import { METRICS, type Metric, type Rate, rateOf, wilson } from "./rates.js";
-
-export const CASE_DIMENSIONS = ["pattern", "level", "algo", "method", "language"] as const;
-export const DIMENSIONS = [...CASE_DIMENSIONS, "field"] as const;
-export type Dimension = (typeof DIMENSIONS)[number];
-export type Key = Readonly<Partial<Record<Dimension, string | number>>>;
 
 const STATUSES = ["correct", "wrong", "missing", "unexpected", "pending"] as const;
 const INDEX = { correct: 0, wrong: 1, missing: 2, unexpected: 3, pending: 4 } as const;
@@ -21,8 +26,8 @@ export interface Group extends Readonly<Record<Metric | "errorRate" | "categoryA
   readonly categories: { readonly correct: number; readonly judged: number };
 }
 
-export interface Summary {
-  readonly by: readonly Dimension[];
+export interface Summary<By extends string = Dimension> {
+  readonly by: readonly By[];
   /** Sorted by their keys. */
   readonly groups: readonly Group[];
 }
@@ -36,22 +41,45 @@ interface Totals {
   readonly categories: { correct: number; judged: number };
 }
 
-/** Sums up logs in one pass, in memory that grows with the groups alone. */
-export function summarizeLogs(logs: Iterable<Log>, { by = [] }: { readonly by?: readonly Dimension[] } = {}): Summary {
+/** Sums up logs in one pass, in memory that grows with the groups alone. `by` has dimensions and the names of labels. */
+export function summarizeLogs<By extends string = Dimension>(
+  logs: Iterable<Log>,
+  { by = [] }: { readonly by?: readonly By[] } = {},
+): Summary<Dimension | By> {
   const summarizer = createSummarizer(by);
   for (const log of logs) summarizer.add(log);
   return summarizer.summary();
 }
 
-export function createSummarizer(by: readonly Dimension[]): { add(log: Log): void; summary(): Summary } {
-  const unknown = by.find((dimension) => !DIMENSIONS.includes(dimension));
-  if (unknown) throw new RangeError(`by must be among ${DIMENSIONS.join(", ")}, got ${unknown}.`);
+interface Summarizer<By extends string> {
+  add(log: Log): void;
+  summary(): Summary<By>;
+}
+
+/** Sums up logs by all that tells them apart, and by `alsoBy`. Any comparison can be made from these groups. */
+export function createStrata(alsoBy: readonly string[] = []): { add(log: Log): void; groups(): Group[] } {
+  const byKind = new Map<string, Summarizer<string>>();
+  const asked = DIMENSIONS.filter((name) => alsoBy.includes(name));
+  return {
+    add(log): void {
+      const own = isCaseLog(log) ? ["case", ...labelsOf(log)] : [];
+      const kind = own.join("\0");
+      if (!byKind.has(kind)) byKind.set(kind, createSummarizer([...new Set([...LOG_DIMENSIONS, ...asked, ...own])]));
+      byKind.get(kind)?.add(log);
+    },
+    groups: () => [...byKind.values()].flatMap((summarizer) => summarizer.summary().groups),
+  };
+}
+
+export function createSummarizer<By extends string>(by: readonly By[]): Summarizer<By> {
+  const known = new Set<string>(DIMENSIONS);
+  const isByField = by.includes("field" as By);
   const groups = new Map<string, Totals>();
   function count(log: Log, fields: readonly { readonly status: keyof typeof INDEX }[], field: string): void {
     const totals = totalsOf(
       groups,
       by,
-      by.map((dimension) => (dimension === "field" ? field : dimension === "algo" ? algoOf(log) : log[dimension])),
+      by.map((name) => (name === "field" ? field : valueIn(log, name))),
     );
     const counts = [0, 0, 0, 0, 0];
     for (const { status } of fields) (counts[INDEX[status]] as number)++;
@@ -67,11 +95,31 @@ export function createSummarizer(by: readonly Dimension[]): { add(log: Log): voi
   return {
     add(log): void {
       const fields = [...log.expected_fields, ...log.unexpected_fields];
-      if (by.includes("field")) for (const field of fields) count(log, [field], field.name);
+      for (const label of labelsOf(log)) known.add(label);
+      if (isByField) for (const [name, own] of byName(fields, isCaseLog(log))) count(log, own, name);
       else count(log, fields, "");
     },
-    summary: () => summaryOf(by, groups),
+    summary(): Summary<By> {
+      const unknown = groups.size > 0 ? by.find((name) => !known.has(name)) : undefined;
+      if (unknown !== undefined)
+        throw new UnknownDimension(`by must be among ${[...known].join(", ")}, got ${unknown}.`);
+      return summaryOf(by, groups);
+    },
   };
+}
+
+/** In a case log, the same field of all a list's items is one. */
+function byName<Field extends { readonly name: string }>(
+  fields: readonly Field[],
+  hasPaths: boolean,
+): Map<string, Field[]> {
+  const named = new Map<string, Field[]>();
+  for (const field of fields) {
+    const name = hasPaths ? withoutIndices(field.name) : field.name;
+    if (!named.has(name)) named.set(name, []);
+    named.get(name)?.push(field);
+  }
+  return named;
 }
 
 function isCategoryRight({
@@ -88,7 +136,7 @@ function isCategoryRight({
 
 function totalsOf(
   groups: Map<string, Totals>,
-  by: readonly Dimension[],
+  by: readonly string[],
   values: readonly (string | number | undefined)[],
 ): Totals {
   const id = values.join("\0");
@@ -108,7 +156,7 @@ function totalsOf(
   return totals;
 }
 
-function summaryOf(by: readonly Dimension[], totals: ReadonlyMap<string, Totals>): Summary {
+function summaryOf<By extends string>(by: readonly By[], totals: ReadonlyMap<string, Totals>): Summary<By> {
   const share = (part: number, whole: number): Rate | null => (whole > 0 ? wilson(part / whole, whole) : null);
   const groups = [...totals]
     .sort(([a], [b]) => (a < b ? -1 : 1))
@@ -133,13 +181,13 @@ function summaryOf(by: readonly Dimension[], totals: ReadonlyMap<string, Totals>
 }
 
 /** Adds groups up under fewer dimensions. Only `field` cannot be dropped, as a log would then count several times. */
-export function regroup(groups: readonly Group[], by: readonly Dimension[]): Summary {
+export function regroup<By extends string>(groups: readonly Group[], by: readonly By[]): Summary<By> {
   const merged = new Map<string, Totals>();
   for (const group of groups) {
     const totals = totalsOf(
       merged,
       by,
-      by.map((dimension) => group.key[dimension]),
+      by.map((dimension) => group.key[dimension] ?? ""),
     );
     totals.logs += group.logs;
     totals.errors += group.errors;
@@ -152,7 +200,10 @@ export function regroup(groups: readonly Group[], by: readonly Dimension[]): Sum
 }
 
 /** The summary of all the logs behind summaries with the same `by`. */
-export function mergeSummaries(first: Summary, ...others: readonly Summary[]): Summary {
+export function mergeSummaries<By extends string = Dimension>(
+  first: Summary<By>,
+  ...others: readonly Summary<By>[]
+): Summary<By> {
   if (others.some(({ by }) => by.join() !== first.by.join()))
     throw new RangeError("mergeSummaries: the summaries must have the same `by`.");
   return regroup(

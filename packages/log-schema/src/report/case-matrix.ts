@@ -1,0 +1,68 @@
+// Cases by variants, the worst case first.
+import type { MatrixDetail, Section } from "@kit/report";
+import type { Log } from "../schema.js";
+import { caseRate } from "../stats/case-rate.js";
+import { labelOf, valueIn } from "../stats/dimensions.js";
+import type { Metric } from "../stats/rates.js";
+import { createSummarizer, type Group } from "../stats/summarize.js";
+import { detailColumns, detailOf, type ValueOptions } from "./attempt-detail.js";
+
+/** The worst of a cell's repeats. */
+const ATTEMPTS_SHOWN = 3;
+
+interface CaseMatrix {
+  add(log: Log, variant: string): void;
+  sections(variants: readonly Group[], metric: Metric): Section[];
+}
+
+const faultsIn = ({ rows = [] }: MatrixDetail): number => rows.filter(({ tone }) => tone).length;
+const worstFirst = (a: MatrixDetail, b: MatrixDetail): number =>
+  faultsIn(b) - faultsIn(a) || String(a.title).localeCompare(String(b.title), "en", { numeric: true });
+
+export function createCaseMatrix(by: readonly string[], options: ValueOptions): CaseMatrix {
+  const summarizer = createSummarizer([...new Set([...by, "case"])]);
+  const details = new Map<string, MatrixDetail[]>();
+  return {
+    add(log, variant): void {
+      summarizer.add(log);
+      const id = variant + valueIn(log, "case");
+      details.set(id, [...(details.get(id) ?? []), detailOf(log, options)].sort(worstFirst).slice(0, ATTEMPTS_SHOWN));
+    },
+    sections(variants, metric): Section[] {
+      if (details.size === 0) return [];
+      const { groups } = summarizer.summary();
+      const variantOf = ({ key }: Group): string =>
+        JSON.stringify(Object.fromEntries(by.map((name) => [name, key[name]])));
+      const byCell = new Map(groups.map((group) => [variantOf(group) + group.key.case, group]));
+      const rows = [...new Set(groups.map(({ key }) => String(key.case)))].sort().map((name) => {
+        const cells = variants.map((variant) => {
+          const id = variantOf(variant) + name;
+          const group = byCell.get(id);
+          if (!group) return null;
+          const mark = group.errors > 0 ? "failed" : group.counts.pending > 0 ? "pending" : undefined;
+          return {
+            value: caseRate(metric, [{ ...group, weight: 1 }]) ?? null,
+            ...(mark && { mark }),
+            details: details.get(id),
+          };
+        });
+        const values = cells.flatMap((cell) => (cell ? (cell.value ?? 0) : []));
+        return { name, cells, mean: values.reduce((sum, value) => sum + value, 0) / values.length };
+      });
+      rows.sort((a, b) => a.mean - b.mean);
+      const isCut = groups.some(({ logs }) => logs > ATTEMPTS_SHOWN);
+      return [
+        {
+          kind: "matrix",
+          title: "Cases",
+          note: `The ${metric} of each, the worst first.${isCut ? ` A cell holds its ${ATTEMPTS_SHOWN} worst runs.` : ""}`,
+          unit: "percent",
+          rows: rows.map(({ name }) => name),
+          columns: variants.map(({ key }) => labelOf(key)),
+          cells: rows.map(({ cells }) => cells),
+          detail_columns: detailColumns(options),
+        },
+      ];
+    },
+  };
+}

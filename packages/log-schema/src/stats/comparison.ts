@@ -1,0 +1,25 @@
+import type { Rate } from "./rates.js";
+
+type Verdict = "a" | "b" | "too close to call";
+
+export interface Comparison {
+  readonly verdict: Verdict;
+  /** The verdict in words. */
+  readonly text: string;
+  /** On the cases that both ran. When `paired`, it is the mean of their rates. */
+  readonly a: Rate;
+  readonly b: Rate;
+  /** a − b. */
+  readonly difference: Rate;
+  readonly cases: number;
+  /** Logs of cases that only one of the two ran. */
+  readonly logsLeftOut: number;
+  /** How many of a's cases b did not run. */
+  readonly lackingInB?: number;
+  /** A case is the unit, so the intervals speak of other documents. Otherwise they speak of more runs of these. */
+  readonly paired?: boolean;
+  /** For a paired one that is too close to call: about how many cases in all would settle it. */
+  readonly casesNeeded?: number;
+  /** For a paired one: the verdict if a judge were to reject every pending field. */
+  readonly verdictIfPendingWrong?: Verdict;
+}
