@@ -10,3 +10,6 @@ export function refuseTooDeep(what: string, value: unknown): Result<never, LogCo
   if (!isDeeperThan(value, MAX_DEPTH)) return undefined;
   return refuse("too-deep", `${what} is nested over the limit of ${MAX_DEPTH} levels, or holds itself.`);
 }
+
+/** Of a case's text, which its logs must have room for. */
+export const MAX_INPUT_LENGTH: number = 4 * 2 ** 20;

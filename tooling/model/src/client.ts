@@ -6,6 +6,8 @@ import { type Reply, readCompletion } from "./read-completion.js";
 export interface ClientOptions {
   readonly baseUrl: string;
   readonly model: string;
+  /** More keys for each request, such as `temperature`. */
+  readonly settings?: object;
   /** Default: `OPENAI_API_KEY`. */
   readonly key?: string;
   /** For one reply. A call that takes longer fails, and is not sent again. Default: an hour. */
@@ -14,8 +16,14 @@ export interface ClientOptions {
   readonly onWait?: (seconds: number, reason: string) => void;
 }
 
+interface CallOptions {
+  readonly signal?: AbortSignal;
+  /** Called before each try. */
+  readonly onSend?: () => void;
+}
+
 type Message = { readonly role: "system" | "user" | "assistant"; readonly content: string };
-export type Client = (messages: Message[], options?: { readonly signal?: AbortSignal }) => Promise<Reply>;
+export type Client = (messages: Message[], options?: CallOptions) => Promise<Reply>;
 
 /** A key of fewer letters is a stand-in, and hiding it would garble replies. */
 const SHORTEST_KEY = 8;
@@ -25,7 +33,7 @@ const SHORTEST_KEY = 8;
  * limits, server errors and lost connections. After a failure that `isFatal`, it sends nothing more.
  */
 export async function connectModel(options: ClientOptions): Promise<Client | undefined> {
-  const { baseUrl, model, key = process.env.OPENAI_API_KEY?.trim(), timeoutSeconds = 3600, onWait } = options;
+  const { baseUrl, model, settings, key = process.env.OPENAI_API_KEY?.trim(), timeoutSeconds = 3600, onWait } = options;
   const [sdk, { Agent, fetch }] = await Promise.all([import("openai").catch(() => undefined), import("undici")]);
   if (!sdk) return undefined;
   const server = new sdk.default({
@@ -44,13 +52,14 @@ export async function connectModel(options: ClientOptions): Promise<Client | und
   const hideKey = (text: string): string => (key && key.length >= SHORTEST_KEY ? text.replaceAll(key, "[key]") : text);
   const refused = new AbortController();
 
-  return async (messages, { signal = new AbortController().signal } = {}) => {
+  return async (messages, { signal = new AbortController().signal, onSend } = {}) => {
     for (let retries = 0; ; retries++) {
       refused.signal.throwIfAborted();
+      onSend?.();
       const deadline = AbortSignal.timeout(Math.min(timeoutSeconds * 1000, LONGEST_TIMER_MS));
       try {
         const body = await server.chat.completions.create(
-          { model, messages },
+          { ...settings, model, messages },
           { signal: AbortSignal.any([signal, deadline]) },
         );
         const reply = readCompletion(body);

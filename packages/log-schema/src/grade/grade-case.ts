@@ -42,21 +42,25 @@ export function failedCaseLog(failure: Failure, expected: object, attempt: CaseA
   return withFields({ ...headOf(attempt), ...failure }, { extracted: null, expected, rules: attempt.rules });
 }
 
-/** The same attempt by other rules, or against another answer. A judge's verdict stays while its question does. */
+/** The same attempt by other rules, or against another answer. */
 export function regrade(
   log: CaseLog,
   rules: Rules | undefined,
   expected: object = log.expected,
 ): Result<CaseLog, LogCode> {
   const graded = withFields(log, { extracted: log.extracted, expected, rules });
-  if (!graded.ok) return graded;
+  return graded.ok ? ok(withVerdictsOf(log, graded.value), graded.diagnostics) : graded;
+}
+
+/** A judge's verdict stays while its question does. */
+export function withVerdictsOf(old: CaseLog | undefined, log: CaseLog): CaseLog {
   const questionOf = (field: CaseLog["expected_fields"][number]): string =>
     JSON.stringify([field.name, field.value, field.expected, field.for_judge]);
-  const verdicts = new Map(log.expected_fields.map((field) => [questionOf(field), field.status]));
-  const fields = graded.value.expected_fields.map((field) =>
+  const verdicts = new Map(old?.expected_fields.map((field) => [questionOf(field), field.status]));
+  const fields = log.expected_fields.map((field) =>
     field.for_judge ? { ...field, status: verdicts.get(questionOf(field)) ?? field.status } : field,
   );
-  return ok({ ...graded.value, expected_fields: fields }, graded.diagnostics);
+  return { ...log, expected_fields: fields };
 }
 
 function headOf(attempt: CaseAttempt): object {

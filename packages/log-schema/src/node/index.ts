@@ -1,3 +1,6 @@
-// Logs as files.
+// Logs as files, and experiments that write them.
+
+export type { ExperimentCase, ExperimentVariant } from "./plan.js";
 export { readLogs } from "./read-logs.js";
+export { type ExperimentOptions, runExperiment } from "./run-experiment.js";
 export { writeLog } from "./write-log.js";

@@ -36,3 +36,8 @@ export function labelOf(key: Key): string {
   });
   return parts.join(" ") || "all";
 }
+
+/** A dimension in any letter case, or else a label. */
+export function dimensionNamed(typed: string): string {
+  return DIMENSIONS.find((name) => name === typed.trim().toLowerCase()) ?? typed.trim();
+}

@@ -1,0 +1,30 @@
+import { renderReport } from "@kit/report";
+import { parseOptions, print, UsageError } from "@tooling/command";
+import { formatOf, writeOutput } from "@tooling/command/write";
+import { experimentReport } from "../report/experiment-report.js";
+import { dimensionNamed, UnknownDimension } from "../stats/dimensions.js";
+import { summarizeLogs } from "../stats/summarize.js";
+import { openBatch, SHARED } from "./batch.js";
+import { flag, metricOf, printJson, REPORT_FORMATS, text, withSkipped } from "./shared.js";
+
+export async function summarize(args: string[]): Promise<number> {
+  const { values, positionals } = parseOptions(args, { ...SHARED, by: text, out: text, metric: text, values: flag });
+  const by = [...new Set((values.by ?? "algo").split(",").map(dimensionNamed))];
+  const metric = metricOf(values.metric);
+  const format = values.out === undefined ? "md" : formatOf(values.out, REPORT_FORMATS);
+  if (values.json && values.out !== undefined) throw new UsageError("--json and --out do not go together.");
+  const batch = await openBatch(positionals, values.suite, values.out);
+  try {
+    if (values.json) {
+      await printJson({ ...summarizeLogs(batch.logs(), { by }), skipped: batch.counts.skipped });
+      return batch.finish();
+    }
+    const summed = experimentReport(batch.logs(), { by, metric, values: values.values, suite: batch.suite });
+    const report = withSkipped(summed, batch.skipped, batch.counts.skipped);
+    const written = values.out === undefined || (await writeOutput(values.out, renderReport(report, format)));
+    await print(values.out === undefined ? renderReport(report, format) : `${report.verdict?.text}\n`);
+    return Math.max(batch.finish(), Number(!written));
+  } catch (error) {
+    throw error instanceof UnknownDimension ? new UsageError(`--${error.message}`) : error;
+  }
+}

@@ -1,0 +1,80 @@
+// The right answers, held against the schema and the rules. A slip here would count against every variant.
+import { capDiagnostics, type Diagnostic, unwrap } from "@kit/core";
+import { fitValue } from "@kit/json-repair/fit";
+import type { LogCode } from "../codes.js";
+import { type Rules, readRules } from "../fields/field-rules.js";
+import { gradeFields } from "../fields/grade-fields.js";
+import { stepsOf } from "../fields/path.js";
+import { unusedRules } from "../fields/unused-rules.js";
+import { checkCase, type ExperimentCase } from "../node/plan.js";
+import type { CaseEntry } from "./read-cases.js";
+
+const WARNINGS_LISTED = 10;
+
+interface Checked {
+  readonly cases: ExperimentCase[];
+  readonly badCases: Diagnostic<LogCode>[];
+  readonly warnings: Diagnostic<LogCode>[];
+}
+
+export function checkAnswers(entries: readonly CaseEntry[], schema: object, rules: Rules | undefined): Checked {
+  const checked: Checked = { cases: [], badCases: [], warnings: [] };
+  for (const { file, line, read } of entries) {
+    const usable = read.ok ? checkCase(read.value, rules) : read;
+    if (!read.ok || !usable.ok) {
+      checked.badCases.push(...usable.diagnostics.map((each) => ({ ...each, file, line })));
+      continue;
+    }
+    checked.cases.push(read.value);
+    const odd = [
+      ...usable.diagnostics.filter(({ code }) => code === "odd-answer"),
+      ...outOfReach(read.value.expected, schema, rules),
+    ];
+    checked.warnings.push(...odd.map((each) => ({ ...each, file, line })));
+  }
+  const warnings = capDiagnostics(checked.warnings, WARNINGS_LISTED).map((each) =>
+    each.omitted ? { ...each, message: `${each.omitted} more like this are not listed.` } : each,
+  );
+  return { ...checked, warnings };
+}
+
+/** What would be graded wrong even in a reply that is the right answer itself. No message holds a value. */
+function outOfReach(expected: object, schema: object, rules: Rules | undefined): Diagnostic<LogCode>[] {
+  const warning = (message: string, path?: Diagnostic["path"]): Diagnostic<LogCode> => ({
+    code: "odd-answer",
+    severity: "warning",
+    message,
+    path,
+  });
+  const fitted = fitValue(expected, schema);
+  if (!fitted.ok)
+    return [
+      warning(
+        "The right answer does not fit the schema, so a reply just like it would fail.",
+        fitted.diagnostics[0]?.path,
+      ),
+    ];
+  const graded = gradeFields(fitted.value, expected, { rules });
+  return (graded.ok ? graded.value.fields : [])
+    .filter(({ status }) => status !== "correct")
+    .map(({ path }) =>
+      warning(
+        `The schema turns the right answer for ${path} into another value. Write it as the schema has it, or give it a rule.`,
+      ),
+    );
+}
+
+/** The rules that match no answer, and whose last key the schema does not name either. */
+export function unmatched(
+  rules: Rules | undefined,
+  cases: readonly ExperimentCase[],
+  schema: object,
+): Diagnostic<LogCode>[] {
+  const answers = cases.map(({ expected }) => expected);
+  const [schemaText, answerText] = [JSON.stringify(schema), JSON.stringify(answers)];
+  return unusedRules(unwrap(readRules(rules)), answers).filter(({ path = [] }) => {
+    const key = `${JSON.stringify(stepsOf(String(path[0]))?.findLast((step) => step !== null))}:`;
+    // A key that the answers have is in another place than the rule says.
+    return answerText.includes(key) || !schemaText.includes(key);
+  });
+}

@@ -1,0 +1,163 @@
+// Runs every variant on every case. Each attempt has a file of its own, so a run goes on where another ended.
+import { mkdir, readdir } from "node:fs/promises";
+import { join } from "node:path";
+import { type Diagnostic, fail, formatDiagnostics, ok, type Result } from "@kit/core";
+import { readText, unwritable } from "@tooling/command";
+import { replaceFile } from "@tooling/command/write";
+import { type CaseLog, isCaseLog, type Usage } from "../case-log.js";
+import { type LogCode, refuse } from "../codes.js";
+import { counted } from "../counted.js";
+import { failedCaseLog, gradeCase, regrade, withVerdictsOf } from "../grade/grade-case.js";
+import { type Failure, failureOf } from "../grade/logged-fields.js";
+import { isRecord } from "../is-record.js";
+import { MAX_LENGTH } from "../limits.js";
+import { formatLog, parseLog } from "../parse-log.js";
+import { caseLogName, hashOf } from "./case-log-name.js";
+import { checkPlan, type ExperimentCase, type ExperimentVariant, type Job, jobsOf, type Plan } from "./plan.js";
+import { LOG_FILE } from "./read-logs.js";
+
+export interface ExtractContext {
+  /** From 1. */
+  readonly repeat: number;
+  /** Puts the raw reply and the usage into the log, also if `extract` then throws. Latency is measured unless given. */
+  readonly record: (facts: { readonly response?: string; readonly usage?: Usage }) => void;
+}
+
+export interface ExperimentOptions<Input, Variant extends ExperimentVariant> extends Plan<Input, Variant> {
+  /** Gives the extraction, or a `Result` of it as `fitJson` does. A refusal or a throw is a failed attempt. */
+  readonly extract: (testCase: ExperimentCase<Input>, variant: Variant, context: ExtractContext) => unknown;
+  /** For the logs. */
+  readonly folder: string;
+  /** Default 4. */
+  readonly concurrency?: number;
+  /** Makes the failed attempts of an earlier run again. */
+  readonly retryFailed?: boolean;
+  /** Starts no more attempts. One that throws after this is not logged. */
+  readonly signal?: AbortSignal;
+  readonly onProgress?: (done: number, all: number) => void;
+}
+
+export const CONCURRENCY = 4;
+const REQUEST_HASH_LENGTH = 32;
+
+/** Gives the logs of all attempts. One that `folder` holds already is graded again, and not made again. */
+export async function runExperiment<Input, Variant extends ExperimentVariant>(
+  options: ExperimentOptions<Input, Variant>,
+): Promise<Result<CaseLog[], LogCode>> {
+  const { folder, concurrency = CONCURRENCY, signal, onProgress } = options;
+  if (!(concurrency >= 1)) throw new RangeError(`concurrency must be 1 or more, got ${concurrency}.`);
+  const checked = checkPlan(options);
+  if (!checked.ok) return checked;
+  const jobs = jobsOf(options);
+  let names: string[];
+  try {
+    await mkdir(folder, { recursive: true });
+    names = await readdir(folder);
+  } catch (error) {
+    return fail(unwritable("use the folder", folder, error));
+  }
+
+  const logs: CaseLog[] = [];
+  const faults: Diagnostic<LogCode>[] = [];
+  const queue = jobs.entries();
+  let done = 0;
+  async function work(): Promise<void> {
+    for (const [i, job] of queue) {
+      if (signal?.aborted || faults.length > 0) return;
+      const log = await runJob(job, options);
+      if (!log) return;
+      if (!log.ok) return void faults.push(...log.diagnostics);
+      logs[i] = log.value;
+      done++;
+      onProgress?.(done, jobs.length);
+    }
+  }
+  await Promise.all(Array.from({ length: Math.min(concurrency, jobs.length) }, work));
+  if (faults.length > 0) return fail(faults);
+  if (done < jobs.length)
+    return refuse("interrupted", `Stopped after ${done} of ${jobs.length} attempts. Run again to go on.`);
+
+  const own = new Set(jobsOf({ ...options, shard: undefined }).map(fileOf));
+  const others = names.filter((name) => LOG_FILE.test(name) && !own.has(name)).length;
+  const message = `The folder also holds ${counted(others, "file")} of other cases, variants or repeats. A command on the whole folder counts those too.`;
+  return ok(logs, [
+    ...checked.diagnostics,
+    ...(others > 0 ? [{ code: "other-logs", severity: "warning", message, file: folder } as const] : []),
+  ]);
+}
+
+function fileOf({ case: { id }, variant, repeat }: Job<unknown, ExperimentVariant>): string {
+  return caseLogName(id, variant.name, repeat);
+}
+
+/** Undefined when the run was stopped under it. */
+async function runJob<Input, Variant extends ExperimentVariant>(
+  job: Job<Input, Variant>,
+  options: ExperimentOptions<Input, Variant>,
+): Promise<Result<CaseLog, LogCode> | undefined> {
+  const { folder, rules, secret, retryFailed } = options;
+  const file = join(folder, fileOf(job));
+  const request = hashOf([job.case.input, job.variant], REQUEST_HASH_LENGTH);
+  const text = await readText(file, MAX_LENGTH);
+  const parsed = text.ok ? parseLog(text.value) : text;
+  if (parsed.diagnostics[0]?.code === "newer-version") return fail({ ...parsed.diagnostics[0], file });
+  const old = parsed.ok && isCaseLog(parsed.value) ? parsed.value : undefined;
+
+  const isDone = old?.request === request && !(retryFailed && old.error);
+  const made = isDone ? regrade({ ...old, secret }, rules, job.case.expected) : await attempt(job, options);
+  if (!made?.ok) return made;
+  const log = { ...withVerdictsOf(old, made.value), request };
+  try {
+    if (!text.ok || text.value !== formatLog(log)) await replaceFile(file, formatLog(log));
+    return ok(log);
+  } catch (error) {
+    return fail(unwritable("write the log", file, error));
+  }
+}
+
+async function attempt<Input, Variant extends ExperimentVariant>(
+  { case: testCase, variant, repeat }: Job<Input, Variant>,
+  { extract, rules, secret, signal }: ExperimentOptions<Input, Variant>,
+): Promise<Result<CaseLog, LogCode> | undefined> {
+  let recorded: Parameters<ExtractContext["record"]>[0] = {};
+  const record: ExtractContext["record"] = (facts) => {
+    recorded = { ...recorded, ...facts };
+  };
+  const started = performance.now();
+  let outcome: Outcome;
+  try {
+    outcome = outcomeOf(await extract(testCase, variant, { repeat, record }));
+  } catch (error) {
+    if (signal?.aborted) return undefined;
+    outcome = { failure: failureOf(error) };
+  }
+  const { id, input, expected } = testCase;
+  const facts = {
+    ...{ case: id, algo: variant.name, labels: variant.labels, iteration: repeat, rules, secret, notes: outcome.notes },
+    source: typeof input === "string" ? input : undefined,
+    response: recorded.response,
+    usage: { latencyMs: Math.round(performance.now() - started), ...recorded.usage },
+  };
+  if (outcome.failure) return failedCaseLog(outcome.failure, expected, facts);
+  const graded = gradeCase(outcome.value, expected, facts);
+  return graded.ok ? graded : failedCaseLog(refusalOf(graded.diagnostics), expected, facts);
+}
+
+interface Outcome {
+  readonly value?: unknown;
+  readonly notes?: string[];
+  readonly failure?: Failure;
+}
+
+function outcomeOf(returned: unknown): Outcome {
+  if (!isRecord(returned) || typeof returned.ok !== "boolean" || !Array.isArray(returned.diagnostics))
+    return { value: returned };
+  const result = returned as unknown as Result<unknown>;
+  if (!result.ok) return { failure: refusalOf(result.diagnostics) };
+  return { value: result.value, notes: result.diagnostics.map((each) => formatDiagnostics([each])) };
+}
+
+function refusalOf(diagnostics: readonly Diagnostic[]): Failure {
+  const code = diagnostics.find(({ severity }) => severity === "error")?.code ?? "refused";
+  return { error: formatDiagnostics(diagnostics) || code, error_type: code };
+}
