@@ -44,8 +44,11 @@ test("compare-prompts writes a page with its verdict, bars and heat map, and no 
   expect(page).not.toContain("tulip");
 });
 
-test("invoices has too few runs to tell", () => {
-  expect(runExample("invoices").stdout).toContain("too close to call");
+test("invoices names the best prompt, and its page has each wrong field but no secret", () => {
+  const { stdout, read } = runExample("invoices");
+  expect(stdout).toContain("keys is better than example");
+  expect(read("invoices.html")).toMatch(/<td>total<\/td><td>wrong<\/td><td>1188<[\s\S]*This is a schema/);
+  expect(read("invoices.html")).not.toMatch(/XX\d\d/);
 });
 
 test("capture-answer exports the VALID answer alone", () => {

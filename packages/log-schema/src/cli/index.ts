@@ -33,7 +33,7 @@ kit-log resolve VERDICTS [PATH…]           Applies those lines, each with "ver
 
   --suite FILE      For logs of format 2.0: your own suite, in YAML
   --metric M        For run, summarize and compare: ${METRICS.join(", ")}. Default: accuracy
-  --show-secrets    For export and pending
+  --show-secrets    For run, summarize, export and pending
   --json            Print data instead of text
 
 Example: kit-log run experiment.yaml --base-url http://localhost:8080/v1

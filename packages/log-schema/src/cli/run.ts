@@ -24,7 +24,7 @@ import { flag, metricOf, printJson, REPORT_FORMATS, text, withSkipped } from "./
 
 const OPTIONS = {
   ...{ "base-url": text, model: text, folder: text, out: text, metric: text },
-  ...{ shard: text, concurrency: text, timeout: text, "dry-run": flag, json: flag },
+  ...{ shard: text, concurrency: text, timeout: text, "dry-run": flag, "show-secrets": flag, json: flag },
 } as const;
 const FAILURES_LISTED = 5;
 
@@ -84,7 +84,7 @@ export async function run(args: string[]): Promise<number> {
   if (!result.ok) return 1;
 
   const logs = result.value;
-  const summed = experimentReport(logs, { title, metric, values: true });
+  const summed = experimentReport(logs, { title, metric, values: true, showSecrets: values["show-secrets"] });
   const gaps = [
     shard && `This is shard ${shard.index} of ${shard.count}.`,
     badCases.length > 0 && "Some cases could not be read, and are left out.",

@@ -8,7 +8,14 @@ import { openBatch, SHARED } from "./batch.js";
 import { flag, metricOf, printJson, REPORT_FORMATS, text, withSkipped } from "./shared.js";
 
 export async function summarize(args: string[]): Promise<number> {
-  const { values, positionals } = parseOptions(args, { ...SHARED, by: text, out: text, metric: text, values: flag });
+  const { values, positionals } = parseOptions(args, {
+    ...SHARED,
+    by: text,
+    out: text,
+    metric: text,
+    values: flag,
+    "show-secrets": flag,
+  });
   const by = [...new Set((values.by ?? "algo").split(",").map(dimensionNamed))];
   const metric = metricOf(values.metric);
   const format = values.out === undefined ? "md" : formatOf(values.out, REPORT_FORMATS);
@@ -19,7 +26,13 @@ export async function summarize(args: string[]): Promise<number> {
       await printJson({ ...summarizeLogs(batch.logs(), { by }), skipped: batch.counts.skipped });
       return batch.finish();
     }
-    const summed = experimentReport(batch.logs(), { by, metric, values: values.values, suite: batch.suite });
+    const summed = experimentReport(batch.logs(), {
+      by,
+      metric,
+      values: values.values,
+      showSecrets: values["show-secrets"],
+      suite: batch.suite,
+    });
     const report = withSkipped(summed, batch.skipped, batch.counts.skipped);
     const written = values.out === undefined || (await writeOutput(values.out, renderReport(report, format)));
     await print(values.out === undefined ? renderReport(report, format) : `${report.verdict?.text}\n`);

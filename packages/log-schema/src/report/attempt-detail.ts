@@ -6,11 +6,14 @@ import type { Log } from "../schema.js";
 import { type SecretOptions, secretsOf } from "../secrets.js";
 
 export interface ValueOptions extends SecretOptions {
-  /** Shows what was expected and got, and the raw replies. Secrets stay hidden. */
+  /** Shows what was expected and got, and the raw replies. Secrets stay hidden without `showSecrets`. */
   readonly values?: boolean;
 }
 
 const ORDER = ["wrong", "missing", "unexpected", "pending", "correct"];
+/** Kit's own reasons hold a value only in quotes or as a number. Another error may hold anything. */
+const KIT_CODE = /^(?:schema|not-an-answer|no-json|truncated|no-text)$/;
+const QUOTED_VALUE = /"(?:[^"\\]|\\.)*"|\d+/g;
 const LONGEST_TEXT = 10_000;
 
 export function detailColumns({ values }: ValueOptions): string[] {
@@ -27,7 +30,13 @@ export function detailOf(log: Log, options: ValueOptions): MatrixDetail {
   const title = `Run ${log.iteration}${log.error ? ` failed (${log.error_type})` : ""}`;
   if (!options.values) return { title, rows };
   const { hide, isReplyUnsafe } = secretsOf(log, options);
-  if (isReplyUnsafe) return { title, rows, note: "The reply is not shown, as it may hold a secret. It is in the log." };
+  if (isReplyUnsafe) {
+    const reason =
+      log.error && isCaseLog(log) && KIT_CODE.test(String(log.error_type))
+        ? `${hide(log.error).replace(QUOTED_VALUE, "…")}\n`
+        : "";
+    return { title, rows, note: `${reason}The reply is not shown, as it may hold a secret. It is in the log.` };
+  }
   const notes = [log.error ?? [], (isCaseLog(log) && log.notes) || []].flat();
   return {
     title,

@@ -10,7 +10,7 @@ import { createCaseMatrix } from "./case-matrix.js";
 import { createCosts } from "./costs.js";
 import { shown, variantsOf, verdictOn } from "./variants.js";
 
-export interface ReportOptions extends Omit<ValueOptions, "showSecrets"> {
+export interface ReportOptions extends ValueOptions {
   /** The dimensions or labels that tell the variants apart. Default `["algo"]`. */
   readonly by?: readonly string[];
   /** Default `accuracy`. */
@@ -26,7 +26,7 @@ export function experimentReport(logs: Iterable<Log>, options: ReportOptions = {
   const { by = ["algo"], metric = "accuracy", title = "Extraction results", values } = options;
   const variantBy = by.filter((dimension) => dimension !== "field");
   const [byCase, byField] = [createStrata(variantBy), createSummarizer([...variantBy, "field"])];
-  const [matrix, costs] = [createCaseMatrix(variantBy, { values, suite: suiteOf(options) }), createCosts()];
+  const [matrix, costs] = [createCaseMatrix(variantBy, { ...options, suite: suiteOf(options) }), createCosts()];
   for (const log of logs) {
     byCase.add(log);
     byField.add(log);
