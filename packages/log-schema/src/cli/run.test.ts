@@ -183,10 +183,17 @@ test.each([
 
 test("cases as JSON Lines, with their faults by line", async () => {
   const line = (id, expected = { total: 1 }) => JSON.stringify({ id, input: "a", expected });
-  const lines = [line("a"), "", line("a"), '{"text": "a", "expected": {}}', line("b", { total: "1.50" }), line()];
+  const lines = [
+    line("a"),
+    "",
+    line("a"),
+    '{"text": "a", "expected": {}}',
+    line("b", { total: "1.50" }),
+    line(undefined, { totl: 1, total: 1 }),
+  ];
   expect(
     await problemsOf({ "e.yaml": YAML.replace("cases: cases", "cases: c.jsonl"), "c.jsonl": lines.join("\r\n") }),
-  ).toEqual(["5 odd-answer", "3 bad-case", "4 bad-case"]);
+  ).toEqual(["5 odd-answer", "6 odd-answer", "3 bad-case", "4 bad-case"]);
 });
 
 test("no damage to the file throws, and each refusal names a file", async () => {
@@ -198,7 +205,7 @@ test("no damage to the file throws, and each refusal names a file", async () => 
       fc.string({ unit: fc.constantFrom(...'{}[]:-&*a1 \n"') }),
       async (at, cut, put) => {
         writeFileSync(file, YAML.slice(0, at) + put + YAML.slice(at + cut));
-        expect((await readExperiment(file)).diagnostics.filter((each) => !each.file)).toEqual([]);
+        expect((await readExperiment(file)).diagnostics.filter((each) => !each.file && !each.omitted)).toEqual([]);
       },
     ),
   );

@@ -4,12 +4,13 @@ import { fitValue } from "@kit/json-repair/fit";
 import type { LogCode } from "../codes.js";
 import { type Rules, readRules } from "../fields/field-rules.js";
 import { gradeFields } from "../fields/grade-fields.js";
-import { stepsOf } from "../fields/path.js";
+import { stepsOf, withoutIndices } from "../fields/path.js";
 import { unusedRules } from "../fields/unused-rules.js";
 import { checkCase, type ExperimentCase } from "../node/plan.js";
 import type { CaseEntry } from "./read-cases.js";
 
 const WARNINGS_LISTED = 10;
+const TAKES_ANY_KEY = /"(?:additionalProperties":[{t]|patternProperties")/;
 
 interface Checked {
   readonly cases: ExperimentCase[];
@@ -55,13 +56,29 @@ function outOfReach(expected: object, schema: object, rules: Rules | undefined):
       ),
     ];
   const graded = gradeFields(fitted.value, expected, { rules });
-  return (graded.ok ? graded.value.fields : [])
+  const fields = graded.ok ? graded.value.fields : [];
+  const changed = fields
     .filter(({ status }) => status !== "correct")
     .map(({ path }) =>
       warning(
         `The schema turns the right answer for ${path} into another value. Write it as the schema has it, or give it a rule.`,
       ),
     );
+  const schemaText = JSON.stringify(schema);
+  const unnamed =
+    TAKES_ANY_KEY.test(schemaText) || !schemaText.includes('"properties":')
+      ? []
+      : fields.filter(({ path }) => !schemaText.includes(lastKeyOf(withoutIndices(path))));
+  return [
+    ...changed,
+    ...unnamed.map(({ path }) => warning(`The right answer has ${path}, which the schema does not name.`)),
+  ];
+}
+
+/** As it stands in JSON text. */
+function lastKeyOf(path: string): string {
+  const key = stepsOf(path)?.findLast((step) => step !== null);
+  return key === undefined ? "" : `${JSON.stringify(key)}:`;
 }
 
 /** The rules that match no answer, and whose last key the schema does not name either. */
@@ -73,7 +90,7 @@ export function unmatched(
   const answers = cases.map(({ expected }) => expected);
   const [schemaText, answerText] = [JSON.stringify(schema), JSON.stringify(answers)];
   return unusedRules(unwrap(readRules(rules)), answers).filter(({ path = [] }) => {
-    const key = `${JSON.stringify(stepsOf(String(path[0]))?.findLast((step) => step !== null))}:`;
+    const key = lastKeyOf(String(path[0]));
     // A key that the answers have is in another place than the rule says.
     return answerText.includes(key) || !schemaText.includes(key);
   });

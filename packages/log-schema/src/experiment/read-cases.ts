@@ -61,6 +61,14 @@ async function fromLines(file: string): Promise<CaseEntry[]> {
   const ids = new Set<string>();
   for await (const { line, text } of readLines(file, MAX_LENGTH)) {
     const parsed = text.ok ? parseJson(text.value) : text;
+    if (!parsed.ok && text.ok && entries.length === 0 && /^\s*[[{]\s*$|\r./.test(text.value))
+      return [
+        {
+          file,
+          line,
+          read: refuse("bad-case", "This is not JSON Lines: put each case on a line, ended by LF or CRLF."),
+        },
+      ];
     let read = parsed.ok ? caseOf(parsed.value, `case-${entries.length + 1}`) : parsed;
     if (read.ok && ids.has(read.value.id)) read = refuse("bad-case", `The id ${quote(read.value.id, 80)} is taken.`);
     if (read.ok) ids.add(read.value.id);

@@ -18,7 +18,12 @@ export async function readYaml(file: string): Promise<Result<YamlFile, LogCode>>
   const text = await readText(file, MAX_BYTES);
   if (!text.ok) return fail(text.diagnostics.map((each) => ({ ...each, file })));
   const lineCounter = new LineCounter();
-  const document = parseDocument(text.value, { lineCounter, prettyErrors: false, merge: true, logLevel: "error" });
+  const document = parseDocument(text.value.replace(/\r\n?/g, "\n"), {
+    lineCounter,
+    prettyErrors: false,
+    merge: true,
+    logLevel: "error",
+  });
   const refusal = (message: string, line?: number): Result<never, LogCode> =>
     fail({ code: "bad-experiment", severity: "error", message: `This is not valid YAML: ${message}.`, file, line });
   const [error] = document.errors;

@@ -10,8 +10,8 @@ export interface Comparator<Read = unknown> {
   /** Undefined for a value that is not of this kind. */
   read(value: Scalar): Read | undefined;
   compare(got: Read, expected: Read): Verdict;
-  /** As in "this is no number". */
-  readonly kind?: string;
+  /** Completes "The right answer …", for one that is poor to grade by. */
+  doubt?(expected: Read | undefined): string | false;
 }
 
 const verdictOf = (isEqual: boolean): Verdict => (isEqual ? "correct" : "wrong");
@@ -49,7 +49,7 @@ const ROUNDING = 8 * Number.EPSILON;
 
 export function numbersWithin(tolerance: number): Comparator<number> {
   return {
-    kind: "number",
+    doubt: (expected) => expected === undefined && "is no number, so only the same text equals it",
     read(value) {
       if (typeof value !== "string") return Number.isFinite(value) ? Number(value) : undefined;
       const fitted = fitValue(value, NUMBER_SCHEMA);
@@ -65,7 +65,11 @@ export function numbersWithin(tolerance: number): Comparator<number> {
 
 export function datesIn(order?: DateOrder): Comparator<Day[]> {
   return {
-    kind: "date",
+    doubt(expected) {
+      if (!expected) return "is no date, so only the same text equals it";
+      const isAmbiguous = expected.some((day) => !isSameDay(day, expected[0] as Day));
+      return isAmbiguous && "can be read as several days. Write it as 2026-03-04, or give the rule { order: dmy }";
+    },
     read(value) {
       const days = readDate(String(value), order);
       return days.length > 0 ? days : undefined;

@@ -235,3 +235,8 @@ test("lists past the limit are refused before any comparing, unless they are ord
   expect(codesOf(gradeFields(long, long, { rules: { "v[].i": never } }))).toEqual(["too-large"]);
   expect(countsOf(long, long, { v: "ordered" }).correct).toBe(3000);
 });
+
+test("a right answer that can be two days is told", () => {
+  const codes = (v) => codesOf(gradeFields({}, { v: "03/04/2026" }, { rules: { v } }));
+  expect([codes("date"), codes({ order: "dmy" })]).toEqual([["odd-answer"], []]);
+});

@@ -93,8 +93,11 @@ function byPairing(got: List, expected: List): Partners[] {
 function gradeLeaf(got: Leaf | undefined, expected: Leaf | undefined, path: string, grading: Grading): void {
   const status = got && expected ? verdictOn(got, expected) : got ? "unexpected" : "missing";
   grading.fields.push({ path, expected: expected?.value ?? null, value: got?.value ?? null, status });
-  if (expected && expected.read === undefined) {
-    const message = `The right answer for ${path} is no ${expected.comparator.kind}, so only the same text equals it.`;
-    grading.diagnostics.push({ code: "odd-answer", severity: "warning", message });
-  }
+  const doubt = expected?.comparator.doubt?.(expected.read);
+  if (doubt)
+    grading.diagnostics.push({
+      code: "odd-answer",
+      severity: "warning",
+      message: `The right answer for ${path} ${doubt}.`,
+    });
 }
