@@ -68,3 +68,23 @@ test("a run history, 1", async () => {
     signature: "AssertionError: assert … == … @test_fifty_ships_free",
   });
 });
+
+test("a case log, 1", () => {
+  const { value, diagnostics } = parseLog(read("case-log-1.json"));
+  expect([formatLog(value), diagnostics]).toEqual([read("case-log-1.json"), []]);
+});
+
+test("a kept reply, 1, leaves no call to be paid again", () => {
+  const name = "9cbc920cd1b63a42cb8857a32cfa1081.json";
+  const cwd = scratch({ [`logs/.replies/${name}`]: read(`experiment/${name}`) });
+  const { status, stdout } = runBuilt(
+    "log-schema",
+    ["run", path("experiment/experiment.yaml"), "--folder", "logs", "--out", "r.md", "--json"],
+    { cwd },
+  );
+  expect([status, JSON.parse(stdout)]).toMatchObject([0, { attempts: 1, calls: 0, failed: 0 }]);
+});
+
+test("a report, 2", () => {
+  expect(renderReport(unwrap(parseReport(read("report-2.json"))), "json")).toBe(read("report-2.json"));
+});
