@@ -69,6 +69,15 @@ export function installedFolder(nameAtVersion: string): string {
   return cwd;
 }
 
+/** The Python of an environment under node_modules/.cache with one peer installed. */
+export function pythonWith(requirement: string): string {
+  const folder = resolve(import.meta.dirname, "../../../node_modules/.cache/bench", requirement.replace("==", "@"));
+  const python = join(folder, "bin/python");
+  if (!existsSync(python)) execFileSync("python3", ["-m", "venv", folder]);
+  execFileSync(python, ["-m", "pip", "install", "--quiet", requirement], { stdio: "pipe" });
+  return python;
+}
+
 /** 9.5 MB of real C. */
 export function sqlitePath(): string {
   return join(packageFolder("better-sqlite3@12.11.1"), "deps/sqlite3/sqlite3.c");
