@@ -19,7 +19,12 @@ export function logRows(log: Log, options: SecretOptions = {}): FieldRow[] {
   const { pattern, level, method, language, iteration, error_type = null } = log;
   const { hide } = secretsOf(log, options);
   return [...log.expected_fields, ...log.unexpected_fields].map(({ name, value, status, expected }) => ({
-    ...{ pattern, level, algo: algoOf(log), method, language, iteration },
+    pattern,
+    level,
+    algo: algoOf(log),
+    method,
+    language,
+    iteration,
     field: name,
     value: value && hide(value),
     status,

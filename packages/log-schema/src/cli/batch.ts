@@ -55,7 +55,10 @@ export async function openBatch(paths: readonly string[], suiteFile: string | un
     }
   }
   return {
-    ...{ suite, entries, counts, skipped },
+    suite,
+    entries,
+    counts,
+    skipped,
     *logs() {
       for (const { log } of entries()) yield log;
     },

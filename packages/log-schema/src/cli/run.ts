@@ -23,8 +23,17 @@ import { experimentReport } from "../report/experiment-report.js";
 import { flag, metricOf, printJson, REPORT_FORMATS, text, withSkipped } from "./shared.js";
 
 const OPTIONS = {
-  ...{ "base-url": text, model: text, folder: text, out: text, metric: text },
-  ...{ shard: text, concurrency: text, timeout: text, "dry-run": flag, "show-secrets": flag, json: flag },
+  "base-url": text,
+  model: text,
+  folder: text,
+  out: text,
+  metric: text,
+  shard: text,
+  concurrency: text,
+  timeout: text,
+  "dry-run": flag,
+  "show-secrets": flag,
+  json: flag,
 } as const;
 const FAILURES_LISTED = 5;
 

@@ -70,7 +70,12 @@ export async function readExperiment(file: string, model: string | undefined): P
   if (secrets.length > 0) return refusal(secrets);
   return ok(
     {
-      ...{ title: given.title, cases, badCases, rules, secret: given.secret, repeats: given.repeats },
+      title: given.title,
+      cases,
+      badCases,
+      rules,
+      secret: given.secret,
+      repeats: given.repeats,
       variants: variants.flatMap((each) => (each.ok ? { ...each.value, schema: schema.value } : [])),
       files: [...files, ...new Set(entries.map((entry) => entry.file))],
     },

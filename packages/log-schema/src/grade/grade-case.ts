@@ -66,7 +66,16 @@ export function withVerdictsOf(old: CaseLog | undefined, log: CaseLog): CaseLog 
 function headOf(attempt: CaseAttempt): object {
   const { algo, labels, iteration = 1, pattern, level, method, language, secret, usage, notes } = attempt;
   const head = {
-    ...{ ...CASE_LOG, case: attempt.case, algo, labels, iteration, pattern, level, method, language, secret },
+    ...CASE_LOG,
+    case: attempt.case,
+    algo,
+    labels,
+    iteration,
+    pattern,
+    level,
+    method,
+    language,
+    secret,
     usage: usage && {
       input_tokens: usage.inputTokens,
       output_tokens: usage.outputTokens,

@@ -23,11 +23,18 @@ test("a case needs only an algo, and its log holds what was expected, the labels
   const result = gradeExtraction({ paid: true, n: 2 }, { paid: true }, { ...attempt, ...more });
   expect([JSON.parse(formatLog(result.value)), result.diagnostics]).toEqual([
     {
-      ...{ format: "kit-case-log", version: 1, ...attempt, labels: more.labels, iteration: 1, error: null },
-      ...{ usage: { input_tokens: 9, cost: 0.5, latency_ms: 20 }, ai_response: "{}" },
+      format: "kit-case-log",
+      version: 1,
+      ...attempt,
+      labels: more.labels,
+      iteration: 1,
+      error: null,
+      usage: { input_tokens: 9, cost: 0.5, latency_ms: 20 },
+      ai_response: "{}",
       expected_fields: [{ name: "paid", expected: "true", value: "true", status: "correct" }],
       unexpected_fields: [{ name: "n", value: "2", status: "unexpected" }],
-      ...{ expected: { paid: true }, extracted: { paid: true, n: 2 } },
+      expected: { paid: true },
+      extracted: { paid: true, n: 2 },
     },
     [],
   ]);

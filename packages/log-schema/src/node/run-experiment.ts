@@ -133,7 +133,13 @@ async function attempt<Input, Variant extends ExperimentVariant>(
   }
   const { id, input, expected } = testCase;
   const facts = {
-    ...{ case: id, algo: variant.name, labels: variant.labels, iteration: repeat, rules, secret, notes: outcome.notes },
+    case: id,
+    algo: variant.name,
+    labels: variant.labels,
+    iteration: repeat,
+    rules,
+    secret,
+    notes: outcome.notes,
     source: typeof input === "string" ? input : undefined,
     response: recorded.response,
     usage: { latencyMs: Math.round(performance.now() - started), ...recorded.usage },

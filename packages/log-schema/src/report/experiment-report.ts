@@ -75,7 +75,11 @@ function heatMapOf(title: string, variants: readonly Group[], fieldGroups: reado
   const cells = new Map(fieldGroups.map((group) => [JSON.stringify(group.key), group[metric]?.value ?? null]));
   const rows = [...new Set(fieldGroups.map(({ key }) => String(key.field)))].sort();
   return {
-    ...{ kind: "heatmap", title, unit: "percent", rows, columns: variants.map(({ key }) => labelOf(key)) },
+    kind: "heatmap",
+    title,
+    unit: "percent",
+    rows,
+    columns: variants.map(({ key }) => labelOf(key)),
     values: rows.map((field) => variants.map(({ key }) => cells.get(JSON.stringify({ ...key, field })) ?? null)),
   };
 }

@@ -53,7 +53,9 @@ export function compareGroups(
   const strata = cases.flatMap((each) => [...each.a, ...each.b]);
   const comparison = { verdict: verdictOf(figures.difference), ...figures, logsLeftOut, lackingInB };
   const text = verdictInWords(comparison, {
-    ...{ names: { a: labelOf(a), b: labelOf(b) }, metric, among },
+    names: { a: labelOf(a), b: labelOf(b) },
+    metric,
+    among,
     casesWithoutRate: figures.paired ? cases.length - figures.cases : 0,
     pending: strata.reduce((sum, { counts }) => sum + counts.pending, 0),
     failed: {

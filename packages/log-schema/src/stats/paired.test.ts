@@ -117,7 +117,10 @@ test("the matrix has the worst case first, and values only when asked for", () =
         { iban, items: [{ n: "pen" }, { n: "ink" }] },
         { iban: "XX-11", items: [{ n: "ink" }, { n: "pen" }] },
         {
-          ...{ case: name, algo: "a", secret: ["iban"], usage: { cost: 0.002, latencyMs: 1500 } },
+          case: name,
+          algo: "a",
+          secret: ["iban"],
+          usage: { cost: 0.002, latencyMs: 1500 },
           response: name === "other spelling" ? "xx 22" : `the reply has ${iban}`,
         },
       ),
