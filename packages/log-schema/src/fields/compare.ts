@@ -43,7 +43,8 @@ export const TEXT: Comparator = {
   compare: EXACT.compare,
 };
 
-const NUMBER_SCHEMA = { type: "number" };
+/** As a field. For a lone number, fitting would also take the one that a sentence names, as in "5 mg". */
+const NUMBER_SCHEMA = { type: "object", properties: { field: { type: "number" } }, required: ["field"] };
 /** What a few steps of arithmetic can leave, relative to the number. */
 const ROUNDING = 8 * Number.EPSILON;
 
@@ -52,8 +53,8 @@ export function numbersWithin(tolerance: number): Comparator<number> {
     doubt: (expected) => expected === undefined && "is no number, so only the same text equals it",
     read(value) {
       if (typeof value !== "string") return Number.isFinite(value) ? Number(value) : undefined;
-      const fitted = fitValue(value, NUMBER_SCHEMA);
-      return fitted.ok ? (fitted.value as number) : undefined;
+      const fitted = fitValue({ field: value }, NUMBER_SCHEMA);
+      return fitted.ok ? (fitted.value as { field: number }).field : undefined;
     },
     compare(got, expected) {
       const areWhole = Number.isInteger(got) && Number.isInteger(expected);
