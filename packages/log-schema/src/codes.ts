@@ -39,6 +39,7 @@ export type LogCode =
   | "bad-case"
   | "no-reply"
   | "other-logs"
+  | "mixed-logs"
   | "interrupted";
 
 export function refuse(code: LogCode, message: string, path?: readonly (string | number)[]): Result<never, LogCode> {

@@ -1,4 +1,4 @@
-import type { Diagnostic } from "@kit/core";
+import { type Diagnostic, quote } from "@kit/core";
 import {
   filesToRead,
   inputName,
@@ -9,7 +9,9 @@ import {
   UsageError,
 } from "@tooling/command";
 import { MAX_LENGTH } from "../limits.js";
+import { algoOf } from "../log-name.js";
 import { LOG_FILE, readLogs } from "../node/read-logs.js";
+import { variantKeyOf } from "../node/request.js";
 import type { Log } from "../schema.js";
 import { AITESTAPP_SUITE, defineSuite, type Suite } from "../suite.js";
 
@@ -40,6 +42,19 @@ export async function openBatch(paths: readonly string[], suiteFile: string | un
   const counts = { read: 0, warned: 0, skipped: 0 };
   const skipped: Diagnostic[] = [];
   let broken = false;
+  /** For each algo, the form of the variant that made its first log. */
+  const forms = new Map<string, string | null>();
+  function checkForm(log: Log, file: string): void {
+    const form = variantKeyOf(log);
+    if (form === undefined) return;
+    const algo = algoOf(log);
+    if (!forms.has(algo)) forms.set(algo, form);
+    if (forms.get(algo) === form || forms.get(algo) === null) return;
+    forms.set(algo, null);
+    broken = true;
+    const message = `The logs of ${quote(algo, 80)} were made by different prompts or settings. Run the experiment to its end, or rename one of them.`;
+    printDiagnostics([{ code: "mixed-logs", severity: "error", message }], file);
+  }
   function* entries(): ReturnType<Batch["entries"]> {
     for (const { file, text: content = "", log } of readLogs(inputs, { suite })) {
       printDiagnostics(log.diagnostics, inputName(file));
@@ -47,6 +62,7 @@ export async function openBatch(paths: readonly string[], suiteFile: string | un
       showProgress(`${counts.read} logs read`);
       if (log.ok) {
         if (log.diagnostics.length > 0) counts.warned++;
+        checkForm(log.value, file);
         yield { file, text: content, log: log.value };
       } else {
         broken ||= log.diagnostics[0]?.code !== "other-file";

@@ -210,3 +210,28 @@ test("no damage to the file throws, and each refusal names a file", async () => 
     ),
   );
 });
+
+test("logs of an earlier prompt are never pooled with today's", async () => {
+  const [cwd, { flags }] = [project({ "e.yaml": `${YAML}repeats: 2` }), await serve()];
+  await start(cwd, "run", "e.yaml", ...flags);
+  cpSync(join(cwd, "e-logs"), join(cwd, "earlier"), { recursive: true });
+  writeFileSync(join(cwd, "e.yaml"), YAML.replace("new {{", "newer {{"));
+  expect((await start(cwd, "run", "e.yaml", ...flags)).stderr).toContain("Moved 6 logs");
+  expect((await start(cwd, "validate", "e-logs")).status).toBe(0);
+  expect(await start(cwd, "validate", "e-logs", "earlier")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("mixed-logs"),
+  });
+});
+
+test("Ctrl-C keeps the reply under way", async () => {
+  const cwd = project();
+  const { flags, asked } = await serve((response, _, count) => {
+    if (count !== 3) return false;
+    first.child.stderr.once("readable", () => send(response, 200, completion('{"total": 1}')));
+    return first.child.kill("SIGINT");
+  });
+  const first = start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1");
+  expect((await first).status).toBe(1);
+  expect([(await start(cwd, "run", "e.yaml", ...flags)).status, asked.length]).toEqual([0, 12]);
+});

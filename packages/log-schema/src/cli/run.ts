@@ -18,6 +18,7 @@ import { createAsker } from "../experiment/ask.js";
 import { type Experiment, readExperiment } from "../experiment/read-experiment.js";
 import { type Request, requestOf, storedReply } from "../experiment/replies.js";
 import { jobsOf } from "../node/plan.js";
+import { fileOf, isDone, storedLog } from "../node/request.js";
 import { runExperiment } from "../node/run-experiment.js";
 import { experimentReport } from "../report/experiment-report.js";
 import { flag, metricOf, printJson, REPORT_FORMATS, text, withSkipped } from "./shared.js";
@@ -69,11 +70,16 @@ export async function run(args: string[]): Promise<number> {
 
   const onWait = (seconds: number, reason: string): void =>
     showProgress(`Waiting ${Math.ceil(seconds)} s: ${JSON.stringify(reason)}`);
-  const { extract, signal, tally } = await createAsker(
+  const { extract, stop, tally } = await createAsker(
     variants,
     folder,
     baseUrl && due.length > 0 ? { baseUrl, timeoutSeconds, onWait } : undefined,
   );
+  process.once("SIGINT", () => {
+    console.error("Waiting for the replies under way, which are paid for. Ctrl-C again ends at once.");
+    stop.abort();
+  });
+  const { signal } = stop;
   // A failed attempt whose reply is stored costs nothing to make again.
   const result = await runExperiment({
     ...experiment,
@@ -118,12 +124,13 @@ function shardOf(given: string | undefined): Experiment["shard"] {
   throw new UsageError(`--shard must be like 1/4; got "${given}".`);
 }
 
-/** Each distinct request that has no stored reply. */
+/** Each distinct request that has no stored reply, and no log of a success. */
 async function dueRequests(experiment: Experiment, folder: string): Promise<Request[]> {
   const due = new Map<string, Request>();
   for (const job of jobsOf(experiment)) {
     const request = requestOf(job, folder);
-    if (!(await storedReply(request))) due.set(request.file, request);
+    const isLogged = async (): Promise<boolean> => isDone((await storedLog(folder, fileOf(job))).log, job, true);
+    if (!(await storedReply(request)) && !(await isLogged())) due.set(request.file, request);
   }
   return [...due.values()];
 }

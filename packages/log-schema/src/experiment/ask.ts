@@ -12,7 +12,7 @@ import { REPLY_FORMAT, type Request, requestOf, type StoredReply, storedReply } 
 export interface Asker {
   readonly extract: ExperimentOptions<string, ModelVariant>["extract"];
   /** Aborted when asking on would be no use. */
-  readonly signal: AbortSignal;
+  readonly stop: AbortController;
   readonly tally: { calls: number; unanswered: Diagnostic<LogCode>[] };
 }
 
@@ -89,5 +89,5 @@ export async function createAsker(
     };
     return truncated ? { ...fitted, diagnostics: [...fitted.diagnostics, cutOff] } : fitted;
   };
-  return { extract, signal: stop.signal, tally };
+  return { extract, stop, tally };
 }

@@ -15,7 +15,7 @@ export interface ExperimentCase<Input = string> {
   readonly expected: object;
 }
 
-/** Add your own keys, such as a prompt. They must be plain data: when they change, the variant is run again. */
+/** Add your own keys, such as a prompt. When they change, the variant is run again. */
 export interface ExperimentVariant {
   /** The `algo` of its logs. */
   readonly name: string;

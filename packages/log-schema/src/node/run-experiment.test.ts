@@ -68,3 +68,14 @@ test.each([
   expect(codesOf(await runExperiment({ cases, variants, extract, folder: scratch(), ...change }))).toEqual([code]);
   expect(extract).not.toHaveBeenCalled();
 });
+
+test("a changed function in a variant is a change, and the order of its keys is none", async () => {
+  const [extract, folder] = [vi.fn(() => ({})), scratch()];
+  for (const variant of [
+    { name: "v", ask: () => "A" },
+    { ask: () => "A", name: "v" },
+    { name: "v", ask: () => "B" },
+  ])
+    await runExperiment({ cases, variants: [variant], extract, folder });
+  expect(extract).toHaveBeenCalledTimes(4);
+});

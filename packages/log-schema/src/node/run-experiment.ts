@@ -2,19 +2,17 @@
 import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Diagnostic, fail, formatDiagnostics, ok, type Result } from "@kit/core";
-import { readText, unwritable } from "@tooling/command";
+import { unwritable } from "@tooling/command";
 import { replaceFile } from "@tooling/command/write";
-import { type CaseLog, isCaseLog, type Usage } from "../case-log.js";
+import type { CaseLog, Usage } from "../case-log.js";
 import { type LogCode, refuse } from "../codes.js";
-import { counted } from "../counted.js";
 import { failedCaseLog, gradeCase, regrade, withVerdictsOf } from "../grade/grade-case.js";
 import { type Failure, failureOf } from "../grade/logged-fields.js";
 import { isRecord } from "../is-record.js";
-import { MAX_LENGTH } from "../limits.js";
-import { formatLog, parseLog } from "../parse-log.js";
-import { caseLogName, hashOf } from "./case-log-name.js";
+import { formatLog } from "../parse-log.js";
+import { sortOutOthers } from "./other-logs.js";
 import { checkPlan, type ExperimentCase, type ExperimentVariant, type Job, jobsOf, type Plan } from "./plan.js";
-import { LOG_FILE } from "./read-logs.js";
+import { fileOf, isDone, requestKeyOf, storedLog } from "./request.js";
 
 export interface ExtractContext {
   /** From 1. */
@@ -38,7 +36,6 @@ export interface ExperimentOptions<Input, Variant extends ExperimentVariant> ext
 }
 
 export const CONCURRENCY = 4;
-const REQUEST_HASH_LENGTH = 32;
 
 /** Gives the logs of all attempts. One that `folder` holds already is graded again, and not made again. */
 export async function runExperiment<Input, Variant extends ExperimentVariant>(
@@ -49,10 +46,10 @@ export async function runExperiment<Input, Variant extends ExperimentVariant>(
   const checked = checkPlan(options);
   if (!checked.ok) return checked;
   const jobs = jobsOf(options);
-  let names: string[];
+  let aboutOthers: Diagnostic<LogCode>[];
   try {
     await mkdir(folder, { recursive: true });
-    names = await readdir(folder);
+    aboutOthers = await sortOutOthers(folder, await readdir(folder), options);
   } catch (error) {
     return fail(unwritable("use the folder", folder, error));
   }
@@ -77,17 +74,7 @@ export async function runExperiment<Input, Variant extends ExperimentVariant>(
   if (done < jobs.length)
     return refuse("interrupted", `Stopped after ${done} of ${jobs.length} attempts. Run again to go on.`);
 
-  const own = new Set(jobsOf({ ...options, shard: undefined }).map(fileOf));
-  const others = names.filter((name) => LOG_FILE.test(name) && !own.has(name)).length;
-  const message = `The folder also holds ${counted(others, "file")} of other cases, variants or repeats. A command on the whole folder counts those too.`;
-  return ok(logs, [
-    ...checked.diagnostics,
-    ...(others > 0 ? [{ code: "other-logs", severity: "warning", message, file: folder } as const] : []),
-  ]);
-}
-
-function fileOf({ case: { id }, variant, repeat }: Job<unknown, ExperimentVariant>): string {
-  return caseLogName(id, variant.name, repeat);
+  return ok(logs, [...checked.diagnostics, ...aboutOthers]);
 }
 
 /** Undefined when the run was stopped under it. */
@@ -97,18 +84,15 @@ async function runJob<Input, Variant extends ExperimentVariant>(
 ): Promise<Result<CaseLog, LogCode> | undefined> {
   const { folder, rules, secret, retryFailed } = options;
   const file = join(folder, fileOf(job));
-  const request = hashOf([job.case.input, job.variant], REQUEST_HASH_LENGTH);
-  const text = await readText(file, MAX_LENGTH);
-  const parsed = text.ok ? parseLog(text.value) : text;
+  const { parsed, log: old } = await storedLog(folder, fileOf(job));
   if (parsed.diagnostics[0]?.code === "newer-version") return fail({ ...parsed.diagnostics[0], file });
-  const old = parsed.ok && isCaseLog(parsed.value) ? parsed.value : undefined;
-
-  const isDone = old?.request === request && !(retryFailed && old.error);
-  const made = isDone ? regrade({ ...old, secret }, rules, job.case.expected) : await attempt(job, options);
+  const made = isDone(old, job, retryFailed)
+    ? regrade({ ...old, secret }, rules, job.case.expected)
+    : await attempt(job, options);
   if (!made?.ok) return made;
-  const log = { ...withVerdictsOf(old, made.value), request };
+  const log = { ...withVerdictsOf(old, made.value), request: requestKeyOf(job) };
   try {
-    if (!text.ok || text.value !== formatLog(log)) await replaceFile(file, formatLog(log));
+    if (!old || formatLog(old) !== formatLog(log)) await replaceFile(file, formatLog(log));
     return ok(log);
   } catch (error) {
     return fail(unwritable("write the log", file, error));
