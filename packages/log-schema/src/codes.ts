@@ -42,6 +42,9 @@ export type LogCode =
   | "mixed-logs"
   | "interrupted";
 
+/** Also the `error_type` of an attempt that says nothing about its variant. */
+export const NO_REPLY = "no-reply";
+
 export function refuse(code: LogCode, message: string, path?: readonly (string | number)[]): Result<never, LogCode> {
   return fail({ code, severity: "error", message, ...(path && { path }) });
 }

@@ -17,7 +17,7 @@ export type FieldRow = Readonly<Record<"pattern" | "algo" | "method" | "language
 /** One row per field, for a spreadsheet or a query engine. */
 export function logRows(log: Log, options: SecretOptions = {}): FieldRow[] {
   const { pattern, level, method, language, iteration, error_type = null } = log;
-  const { hide } = secretsOf(log, options);
+  const { hide, hideInName } = secretsOf(log, options);
   return [...log.expected_fields, ...log.unexpected_fields].map(({ name, value, status, expected }) => ({
     pattern,
     level,
@@ -25,7 +25,7 @@ export function logRows(log: Log, options: SecretOptions = {}): FieldRow[] {
     method,
     language,
     iteration,
-    field: name,
+    field: status === "unexpected" ? hideInName(name) : name,
     value: value && hide(value),
     status,
     error_type,

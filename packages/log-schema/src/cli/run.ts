@@ -56,7 +56,7 @@ export async function run(args: string[]): Promise<number> {
   printDiagnostics([...read.diagnostics, ...(read.ok ? read.value.badCases : [])]);
   if (!read.ok) return 1;
   const experiment = { ...read.value, shard };
-  const { title, variants, badCases } = experiment;
+  const { title, badCases } = experiment;
   protectInputs(experiment.files, [out]);
   const due = await dueRequests(experiment, folder);
   if (values["dry-run"]) {
@@ -71,7 +71,7 @@ export async function run(args: string[]): Promise<number> {
   const onWait = (seconds: number, reason: string): void =>
     showProgress(`Waiting ${Math.ceil(seconds)} s: ${JSON.stringify(reason)}`);
   const { extract, stop, tally } = await createAsker(
-    variants,
+    experiment,
     folder,
     baseUrl && due.length > 0 ? { baseUrl, timeoutSeconds, onWait } : undefined,
   );

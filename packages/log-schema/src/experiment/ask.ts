@@ -4,9 +4,10 @@ import { fitJson } from "@kit/json-repair/fit";
 import { UsageError, unwritable } from "@tooling/command";
 import { replaceFile } from "@tooling/command/write";
 import { type ClientOptions, connectModel, isFatal } from "@tooling/model";
-import type { LogCode } from "../codes.js";
+import { type LogCode, NO_REPLY } from "../codes.js";
 import type { ExperimentOptions } from "../node/run-experiment.js";
-import type { ModelVariant } from "./read-experiment.js";
+import { hiderOf, secretValuesIn } from "../secrets.js";
+import type { Experiment, ModelVariant } from "./read-experiment.js";
 import { REPLY_FORMAT, type Request, requestOf, type StoredReply, storedReply } from "./replies.js";
 
 export interface Asker {
@@ -24,7 +25,7 @@ const TOKENS_PER_PRICE = 1e6;
 
 /** Without `server`, every reply must be stored. */
 export async function createAsker(
-  variants: readonly ModelVariant[],
+  { variants, secret = [] }: Experiment,
   folder: string,
   server: Server | undefined,
 ): Promise<Asker> {
@@ -42,7 +43,7 @@ export async function createAsker(
   const underWay = new Map<string, Promise<StoredReply>>();
   let unreached = 0;
 
-  async function call(request: Request, variant: ModelVariant): Promise<StoredReply> {
+  async function call(request: Request, variant: ModelVariant, expected: object): Promise<StoredReply> {
     let started = performance.now();
     const client = clients.get(variant) as NonNullable<Awaited<ReturnType<typeof connectModel>>>;
     const onSend = (): void => {
@@ -51,8 +52,10 @@ export async function createAsker(
     const reply = await client(request.messages, { onSend }).catch((error: Error & { status?: unknown }) => {
       unreached = error.status === undefined ? unreached + 1 : 0;
       if (isFatal(error) || unreached >= MOST_UNREACHED) stop.abort();
-      tally.unanswered.push({ code: "no-reply", severity: "error", message: `${variant.name}: ${error.message}` });
-      error.name = "no-reply";
+      // A server may quote the document.
+      const reason = hiderOf(secretValuesIn(expected, secret))(error.message);
+      tally.unanswered.push({ code: NO_REPLY, severity: "error", message: `${variant.name}: ${reason}` });
+      error.name = NO_REPLY;
       throw error;
     });
     unreached = 0;
@@ -70,7 +73,7 @@ export async function createAsker(
     if (!underWay.has(request.file))
       underWay.set(
         request.file,
-        storedReply(request).then((stored) => stored ?? call(request, variant)),
+        storedReply(request).then((stored) => stored ?? call(request, variant, testCase.expected)),
       );
     record({ usage: { latencyMs: undefined } });
     const { text, truncated, withheld, usage, latency_ms } = await (underWay.get(request.file) as Promise<StoredReply>);

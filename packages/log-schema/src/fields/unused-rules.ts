@@ -1,7 +1,7 @@
 import { type Diagnostic, quote } from "@kit/core";
 import type { LogCode } from "../codes.js";
 import { isRecord } from "../is-record.js";
-import { PATH_EXAMPLES, type RuleNode } from "./field-rules.js";
+import { PATH_EXAMPLES, type RuleNode, readRules } from "./field-rules.js";
 
 /** A warning for each rule that matches nothing in these documents. What an empty part would hold cannot be told. */
 export function unusedRules(rule: RuleNode, documents: readonly unknown[]): Diagnostic<LogCode>[] {
@@ -22,4 +22,17 @@ export function unusedRules(rule: RuleNode, documents: readonly unknown[]): Diag
   if (path === undefined || (effect?.isOrdered ? filled.some(Array.isArray) : filled.length > 0)) return inner;
   const message = `The rule for ${quote(path, 80)} matches no ${effect?.isOrdered ? "list" : "field"}. ${PATH_EXAMPLES}`;
   return [{ code: "unused-rule", severity: "warning", message, path: [path] }, ...inner];
+}
+
+/** A secret with a slip in its path would be shown. */
+export function unusedSecrets(
+  paths: readonly string[] | undefined,
+  documents: readonly unknown[],
+): Diagnostic<LogCode>[] {
+  if (!paths?.length) return [];
+  const tree = readRules(Object.fromEntries(paths.map((path) => [path, "exact"])));
+  return (tree.ok ? unusedRules(tree.value, documents) : []).map((each) => ({
+    ...each,
+    message: `The secret ${quote(String(each.path?.[0]), 80)} matches no field, so it hides nothing. ${PATH_EXAMPLES}`,
+  }));
 }

@@ -5,6 +5,7 @@ import type { Scalar } from "../fields/compare.js";
 import type { Rules } from "../fields/field-rules.js";
 import { asJson } from "../fields/flatten.js";
 import { gradeFields } from "../fields/grade-fields.js";
+import { unusedSecrets } from "../fields/unused-rules.js";
 import { parseLog } from "../parse-log.js";
 import { type Failure, isUnexpected, loggedField, textOf } from "./logged-fields.js";
 
@@ -109,5 +110,7 @@ function withFields(
     expected: asJson(expected),
     extracted: asJson(extracted),
   });
-  return log.ok ? ok(log.value as CaseLog, graded.diagnostics) : log;
+  if (!log.ok) return log;
+  const made = log.value as CaseLog;
+  return ok(made, [...graded.diagnostics, ...unusedSecrets(made.secret, [made.extracted, made.expected])]);
 }

@@ -5,6 +5,7 @@ import { expect, test, vi } from "vitest";
 import {
   defineSuite,
   errorLog,
+  experimentReport,
   formatLog,
   gradeExtraction,
   logRows,
@@ -112,3 +113,14 @@ test.each([
   () => parseLog("{}", { suite: defined }),
   () => logSchema({ suite: defined }),
 ])("the Result of defineSuite is no suite", (call) => expect(call).toThrow("pass its `value`"));
+
+test("a secret is hidden as a key, in another spelling and in another shape, and a slip in its path is told", () => {
+  const expected = { p: { ssn: "512-44-9007" } };
+  const logs = [{ ...expected, "512-44-9007": "x", note: "512 44 9007" }, { p: [{ ssn: "777-11-2222" }] }].map((got) =>
+    unwrap(gradeExtraction(got, expected, { ...attempt, secret: ["p.ssn"], response: JSON.stringify(got) })),
+  );
+  expect(JSON.stringify([logs.map((log) => logRows(log)), experimentReport(logs, { values: true })])).not.toMatch(
+    /44.9007|11-2222/,
+  );
+  expect(codesOf(gradeExtraction(expected, expected, { ...attempt, secret: ["ssn"] }))).toEqual(["unused-rule"]);
+});

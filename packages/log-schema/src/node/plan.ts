@@ -4,7 +4,7 @@ import type { LogCode } from "../codes.js";
 import type { Scalar } from "../fields/compare.js";
 import { type Rules, readRules } from "../fields/field-rules.js";
 import { asJson } from "../fields/flatten.js";
-import { unusedRules } from "../fields/unused-rules.js";
+import { unusedRules, unusedSecrets } from "../fields/unused-rules.js";
 import { gradeCase } from "../grade/grade-case.js";
 import { MAX_INPUT_LENGTH } from "../limits.js";
 
@@ -77,13 +77,8 @@ export function checkPlan({ cases, variants, rules, secret }: Plan<unknown, Expe
     ),
   ];
   if (faults.length > 0) return fail(capDiagnostics(faults));
-  return ok(
-    null,
-    unusedRules(
-      tree.value,
-      cases.map(({ expected }) => asJson(expected)),
-    ),
-  );
+  const answers = cases.map(({ expected }) => asJson(expected));
+  return ok(null, [...unusedRules(tree.value, answers), ...unusedSecrets(secret, answers)]);
 }
 
 export function checkCase(

@@ -1,6 +1,7 @@
 import { isCaseLog } from "../case-log.js";
 import { withoutIndices } from "../fields/path.js";
 import type { Log } from "../schema.js";
+import { secretsOf } from "../secrets.js";
 import {
   DIMENSIONS,
   type Dimension,
@@ -94,10 +95,9 @@ export function createSummarizer<By extends string>(by: readonly By[]): Summariz
   }
   return {
     add(log): void {
-      const fields = [...log.expected_fields, ...log.unexpected_fields];
       for (const label of labelsOf(log)) known.add(label);
-      if (isByField) for (const [name, own] of byName(fields, isCaseLog(log))) count(log, own, name);
-      else count(log, fields, "");
+      if (isByField) for (const [name, own] of byName(log)) count(log, own, name);
+      else count(log, [...log.expected_fields, ...log.unexpected_fields], "");
     },
     summary(): Summary<By> {
       const unknown = groups.size > 0 ? by.find((name) => !known.has(name)) : undefined;
@@ -109,13 +109,12 @@ export function createSummarizer<By extends string>(by: readonly By[]): Summariz
 }
 
 /** In a case log, the same field of all a list's items is one. */
-function byName<Field extends { readonly name: string }>(
-  fields: readonly Field[],
-  hasPaths: boolean,
-): Map<string, Field[]> {
-  const named = new Map<string, Field[]>();
-  for (const field of fields) {
-    const name = hasPaths ? withoutIndices(field.name) : field.name;
+function byName(log: Log): Map<string, { readonly status: keyof typeof INDEX }[]> {
+  const named = new Map<string, { readonly status: keyof typeof INDEX }[]>();
+  const hide = isCaseLog(log) && log.unexpected_fields.length > 0 ? secretsOf(log, {}).hideInName : undefined;
+  for (const field of [...log.expected_fields, ...log.unexpected_fields]) {
+    const path = isCaseLog(log) ? withoutIndices(field.name) : field.name;
+    const name = hide && field.status === "unexpected" ? hide(path) : path;
     if (!named.has(name)) named.set(name, []);
     named.get(name)?.push(field);
   }
