@@ -1,5 +1,7 @@
 import { oneOf, parseOptions, print, printDiagnostics, UsageError } from "@tooling/command";
+import { NO_REPLY } from "../codes.js";
 import { counted } from "../counted.js";
+import type { Log } from "../schema.js";
 import { compareVariants, type Variant } from "../stats/compare.js";
 import type { Comparison } from "../stats/comparison.js";
 import { dimensionNamed } from "../stats/dimensions.js";
@@ -11,16 +13,28 @@ export async function compare(args: string[]): Promise<number> {
   const options = { a: variantOf("--a", values.a), b: variantOf("--b", values.b), metric: metricOf(values.metric) };
   const isGate = values["fail-on"] !== undefined && oneOf("--fail-on", values["fail-on"], ["worse"]) === "worse";
   const batch = await openBatch(positionals, values.suite);
-  const comparison = compareVariants(batch.logs(), options);
+  let unanswered = 0;
+  function* logs(): Generator<Log> {
+    for (const log of batch.logs()) {
+      if (log.error_type === NO_REPLY) unanswered++;
+      yield log;
+    }
+  }
+  const comparison = compareVariants(logs(), options);
   printDiagnostics(comparison.diagnostics);
   if (comparison.ok) await (values.json ? printJson(comparison.value) : print(`${comparison.value.text}\n`));
-  const objection = isGate && comparison.ok ? objectionTo(comparison.value) : undefined;
+  const objection = isGate && comparison.ok ? objectionTo(comparison.value, unanswered) : undefined;
   if (objection) console.error(`--fail-on worse: ${objection}.`);
   return Math.max(batch.finish(), Number(!comparison.ok || objection !== undefined));
 }
 
 /** Why b may not take a's place. */
-function objectionTo({ verdict, verdictIfPendingWrong, lackingInB }: Comparison): string | undefined {
+function objectionTo(
+  { verdict, verdictIfPendingWrong, lackingInB, b }: Comparison,
+  unanswered: number,
+): string | undefined {
+  if (unanswered > 0) return `${counted(unanswered, "request")} got no reply, so run the experiment again`;
+  if (b.value === 0) return "b got nothing right";
   if (verdict === "a") return "b is worse than a";
   if (verdictIfPendingWrong === "a") return "b is worse than a, unless a judge accepts its pending fields";
   return lackingInB ? `b did not run ${counted(lackingInB, "case")} that a ran` : undefined;

@@ -24,7 +24,7 @@ kit-log summarize PATH… [--by a,b]         By a label, or ${DIMENSIONS.join(",
   --out FILE        Write the report as .html, .md, .csv or .json, and print only its verdict
   --values          Show what was expected and got, and the replies
 kit-log compare PATH… --a algo=old --b algo=new
-  --fail-on worse   Exit with 1 if b is worse than a, or lacks some of its cases
+  --fail-on worse   Exit with 1 if b is worse than a, or its logs are incomplete
 kit-log regrade PATH… --rules FILE         Applies other rules, with no model
 kit-log validate PATH… [--strict]          --strict fails on warnings too
 kit-log export PATH… [--format csv|jsonl]  One row per field. Default: csv

@@ -82,9 +82,11 @@ export async function resolve(args: string[]): Promise<number> {
   if (targets.length === 0) throw new UsageError("The verdicts name no files. Give the logs' folder after them.");
 
   const batch = await openBatch(targets, values.suite);
+  const unused = new Set(verdicts.keys());
   const counts = { resolved: 0, pending: 0 };
   for (const { file, text, log } of batch.entries()) {
     const questions = questionsOf(log);
+    for (const [, question] of questions) unused.delete(idOf(question));
     const { edited, changes } = withStatuses(
       text,
       new Map(questions.map(([i, question]) => [i, verdicts.get(idOf(question))])),
@@ -96,6 +98,7 @@ export async function resolve(args: string[]): Promise<number> {
     counts.resolved += written ? changes : 0;
     counts.pending += questions.length - (written ? changes : 0);
   }
+  if (unused.size > 0) console.error(`Verdicts not applied, as no pending field asks their question: ${unused.size}.`);
   await print(
     values.json
       ? `${JSON.stringify(counts)}\n`

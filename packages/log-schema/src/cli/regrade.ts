@@ -1,7 +1,7 @@
 // `regrade`: new rules for the logs that are there, with no model.
 import { parseOptions, print, printDiagnostics, UsageError } from "@tooling/command";
 import { writeOutput } from "@tooling/command/write";
-import { isCaseLog } from "../case-log.js";
+import { type CaseLog, isCaseLog } from "../case-log.js";
 import { refuse } from "../codes.js";
 import { readYaml } from "../experiment/read-yaml.js";
 import { type Rules, readRules } from "../fields/field-rules.js";
@@ -27,6 +27,7 @@ export async function regradeLogs(args: string[]): Promise<number> {
 
   const batch = await openBatch(positionals, values.suite);
   const counts = { regraded: 0, changed: 0, failed: 0 };
+  let verdictsDropped = 0;
   /** For each rule, how many logs have no use for it. */
   const unused = new Map<string, number>();
   for (const { file, log } of batch.entries()) {
@@ -41,10 +42,17 @@ export async function regradeLogs(args: string[]): Promise<number> {
     const isDone = graded.ok && (!isChanged || (await writeOutput(file, formatLog(graded.value))));
     counts[isDone ? "regraded" : "failed"]++;
     if (isDone && isChanged) counts.changed++;
+    if (isDone && isCaseLog(log)) verdictsDropped += verdictsIn(log) - verdictsIn(graded.value);
   }
   printDiagnostics(
     [...unused].filter(([, logs]) => logs >= counts.regraded).map(([each]) => placed(JSON.parse(each), outer)),
   );
+  if (verdictsDropped > 0)
+    console.error(`Verdicts of a judge that are dropped, as these rules do not ask for them: ${verdictsDropped}.`);
   await (values.json ? printJson(counts) : print(`${counts.regraded} logs graded again, ${counts.changed} changed.\n`));
   return Math.max(batch.finish(), Number(counts.failed > 0));
+}
+
+function verdictsIn({ expected_fields: fields }: CaseLog): number {
+  return fields.filter(({ for_judge, status }) => for_judge && status !== "pending").length;
 }

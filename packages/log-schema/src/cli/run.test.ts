@@ -78,6 +78,13 @@ test("run asks, grades and reports; then nothing is paid again, also with new ru
     stderr: expect.stringContaining("rules.yaml:2 unused-rule"),
   });
   expect((await gate("new", "old")).stderr).toContain("unless a judge accepts");
+  writeFileSync(
+    join(cwd, "v.jsonl"),
+    (await start(cwd, "pending", "e-logs")).stdout.replaceAll("}\n", ',"verdict":"wrong"}\n'),
+  );
+  expect((await start(cwd, "resolve", "v.jsonl")).stdout).toContain("6 fields resolved");
+  expect((await start(cwd, "resolve", "v.jsonl")).stderr).toContain("Verdicts not applied");
+  expect((await start(cwd, "regrade", "e-logs", "--rules", "e.yaml")).stderr).toMatch(/are dropped.*: 6/);
 
   writeFileSync(join(cwd, "e.yaml"), `${YAML.replace("  new:", "  renamed:")}rules: { vendor: text }`);
   expect(await start(cwd, "run", "e.yaml")).toMatchObject({
@@ -101,6 +108,8 @@ test("rate limits are waited out, an unreadable reply is paid for once, and a lo
     status: 1,
     stdout: expect.stringMatching(/^1 request got no reply.*2 attempts of old failed/),
   });
+  const gate = await start(cwd, "compare", "e-logs", "--a", "algo=old", "--b", "algo=new", "--fail-on", "worse");
+  expect([gate.status, gate.stderr]).toEqual([1, expect.stringContaining("1 request got no reply")]);
   isDown = false;
   const before = asked.length;
   const again = await start(cwd, "run", "e.yaml", ...flags, "--json");
