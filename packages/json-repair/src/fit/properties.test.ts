@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { anyReply } from "../replies.test-data.js";
-import { fitJson, fitValue } from "./index.js";
+import { fitJson, fitValue, numberIn } from "./index.js";
 
 const KEYS = ["id", "due_date", "name", "items", "result"];
 const oneOf = (...values) => fc.constantFrom(...values);
@@ -149,4 +149,36 @@ test("no reply makes it throw, for any schema", () => {
     }),
     often,
   );
+});
+
+test("numberIn reads a text as a number field does", () => {
+  const schema = z.object({ field: z.number() });
+  const piece = oneOf(
+    "1",
+    "20",
+    "000",
+    "５",
+    ",",
+    ".",
+    " ",
+    "-",
+    "$",
+    "€",
+    "USD",
+    "mg",
+    "%",
+    "e3",
+    "[",
+    "]",
+    "**",
+    "null",
+  );
+  fc.assert(
+    fc.property(fc.array(piece, { maxLength: 5 }), (pieces) => {
+      const field = pieces.join("");
+      expect(numberIn(field)).toBe(fitValue({ field }, schema).value?.field);
+    }),
+    often,
+  );
+  expect(["1.234,50 €", "5 mg"].map(numberIn)).toEqual([1234.5, undefined]);
 });

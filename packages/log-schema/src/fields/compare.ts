@@ -1,5 +1,5 @@
 // When two values are equal. A value is read once, and may then be compared with every item of a list.
-import { fitValue } from "@kit/json-repair/fit";
+import { numberIn } from "@kit/json-repair/fit";
 import { type DateOrder, type Day, isSameDay, readDate } from "./read-date.js";
 
 export type Scalar = string | number | boolean;
@@ -43,8 +43,6 @@ export const TEXT: Comparator = {
   compare: EXACT.compare,
 };
 
-/** As a field. For a lone number, fitting would also take the one that a sentence names, as in "5 mg". */
-const NUMBER_SCHEMA = { type: "object", properties: { field: { type: "number" } }, required: ["field"] };
 /** What a few steps of arithmetic can leave, relative to the number. */
 const ROUNDING = 8 * Number.EPSILON;
 
@@ -53,8 +51,7 @@ export function numbersWithin(tolerance: number): Comparator<number> {
     doubt: (expected) => expected === undefined && "is no number, so only the same text equals it",
     read(value) {
       if (typeof value !== "string") return Number.isFinite(value) ? Number(value) : undefined;
-      const fitted = fitValue({ field: value }, NUMBER_SCHEMA);
-      return fitted.ok ? (fitted.value as { field: number }).field : undefined;
+      return numberIn(value);
     },
     compare(got, expected) {
       const areWhole = Number.isInteger(got) && Number.isInteger(expected);

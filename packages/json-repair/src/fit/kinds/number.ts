@@ -83,3 +83,8 @@ export function readWithUnit(value: unknown, name: string, shape: Shape): Fit | 
   const fit = readNumber(value.slice(0, -unit.length), !hasKind(shape, "number"));
   return fit && after("dropped-unit", `Dropped the unit of ${show(value)}, which the key names.`, fit);
 }
+
+/** What a number field makes of a text, for those who need no schema, and none of its weight. */
+export function numberIn(text: string): number | undefined {
+  return readNumber(text)?.value as number | undefined;
+}
