@@ -1,5 +1,4 @@
 // `pending` and `resolve`: the open questions go out as JSON Lines, and the answers come back the same way.
-import { createHash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import {
   inputName,
@@ -13,16 +12,18 @@ import {
 import { writeOutput } from "@tooling/command/write";
 import * as z from "zod";
 import { MAX_LENGTH } from "../limits.js";
+import { hashOf } from "../node/case-log-name.js";
 import { type Question, questionsOf } from "../resolve-pending.js";
 import type { Log } from "../schema.js";
 import { secretsOf } from "../secrets.js";
 import { openBatch, SHARED } from "./batch.js";
+import { flag, printJson } from "./shared.js";
 
-const idOf = (question: Question): string =>
-  createHash("sha256").update(JSON.stringify(question)).digest("hex").slice(0, 16);
+const ID_LENGTH = 16;
+const idOf = (question: Question): string => hashOf(question, ID_LENGTH);
 
 export async function pending(args: string[]): Promise<number> {
-  const { values, positionals } = parseOptions(args, { ...SHARED, "show-secrets": { type: "boolean" } });
+  const { values, positionals } = parseOptions(args, { ...SHARED, "show-secrets": flag });
   const batch = await openBatch(positionals, values.suite);
   const open = new Map<string, Question & { id: string; files: string[] }>();
   for (const { file, log } of batch.entries()) {
@@ -41,7 +42,7 @@ export async function pending(args: string[]): Promise<number> {
       });
     }
   }
-  for (const question of open.values()) await print(`${JSON.stringify(question)}\n`);
+  for (const question of open.values()) await printJson(question);
   return batch.finish();
 }
 
@@ -85,12 +86,9 @@ export async function resolve(args: string[]): Promise<number> {
   const unused = new Set(verdicts.keys());
   const counts = { resolved: 0, pending: 0 };
   for (const { file, text, log } of batch.entries()) {
-    const questions = questionsOf(log);
-    for (const [, question] of questions) unused.delete(idOf(question));
-    const { edited, changes } = withStatuses(
-      text,
-      new Map(questions.map(([i, question]) => [i, verdicts.get(idOf(question))])),
-    );
+    const questions = questionsOf(log).map(([i, question]) => [i, idOf(question)] as const);
+    for (const [, id] of questions) unused.delete(id);
+    const { edited, changes } = withStatuses(text, new Map(questions.map(([i, id]) => [i, verdicts.get(id)])));
     // Decoding dropped the byte order mark, if there was one.
     const mark = changes > 0 && readFileSync(file, "utf8").startsWith("\ufeff") ? "\ufeff" : "";
     const written = changes > 0 && (await writeOutput(file, mark + edited));
@@ -99,11 +97,9 @@ export async function resolve(args: string[]): Promise<number> {
     counts.pending += questions.length - (written ? changes : 0);
   }
   if (unused.size > 0) console.error(`Verdicts not applied, as no pending field asks their question: ${unused.size}.`);
-  await print(
-    values.json
-      ? `${JSON.stringify(counts)}\n`
-      : `${counts.resolved} fields resolved, ${counts.pending} still pending.\n`,
-  );
+  await (values.json
+    ? printJson(counts)
+    : print(`${counts.resolved} fields resolved, ${counts.pending} still pending.\n`));
   return Math.max(batch.finish(), Number(failed));
 }
 

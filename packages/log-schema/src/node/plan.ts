@@ -1,6 +1,6 @@
 // The attempts that an experiment is made of, checked before any is made.
 import { capDiagnostics, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
-import type { LogCode } from "../codes.js";
+import { type LogCode, refuse } from "../codes.js";
 import type { Scalar } from "../fields/compare.js";
 import { type Rules, readRules } from "../fields/field-rules.js";
 import { asJson } from "../fields/flatten.js";
@@ -86,11 +86,7 @@ export function checkCase(
   rules: Rules | undefined,
 ): Result<unknown, LogCode> {
   if (typeof input === "string" && input.length > MAX_INPUT_LENGTH)
-    return fail({
-      code: "too-large",
-      severity: "error",
-      message: `The text is over the limit of ${MAX_INPUT_LENGTH} characters.`,
-    });
+    return refuse("too-large", `The text is over the limit of ${MAX_INPUT_LENGTH} characters.`);
   return gradeCase(expected ?? {}, expected, { case: id, algo: "any", rules });
 }
 
