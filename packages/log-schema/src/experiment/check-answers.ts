@@ -20,6 +20,7 @@ interface Checked {
 
 export function checkAnswers(entries: readonly CaseEntry[], schema: object, rules: Rules | undefined): Checked {
   const checked: Checked = { cases: [], badCases: [], warnings: [] };
+  const isUnnamed = unnamedBy(schema);
   for (const { file, line, read } of entries) {
     const usable = read.ok ? checkCase(read.value, rules) : read;
     if (!read.ok || !usable.ok) {
@@ -29,7 +30,7 @@ export function checkAnswers(entries: readonly CaseEntry[], schema: object, rule
     checked.cases.push(read.value);
     const odd = [
       ...usable.diagnostics.filter(({ code }) => code === "odd-answer"),
-      ...outOfReach(read.value.expected, schema, rules),
+      ...outOfReach(read.value.expected, schema, rules, isUnnamed),
     ];
     checked.warnings.push(...odd.map((each) => ({ ...each, file, line })));
   }
@@ -40,7 +41,12 @@ export function checkAnswers(entries: readonly CaseEntry[], schema: object, rule
 }
 
 /** What would be graded wrong even in a reply that is the right answer itself. No message holds a value. */
-function outOfReach(expected: object, schema: object, rules: Rules | undefined): Diagnostic<LogCode>[] {
+function outOfReach(
+  expected: object,
+  schema: object,
+  rules: Rules | undefined,
+  isUnnamed: (path: string) => boolean,
+): Diagnostic<LogCode>[] {
   const warning = (message: string, path?: Diagnostic["path"]): Diagnostic<LogCode> => ({
     code: "odd-answer",
     severity: "warning",
@@ -64,15 +70,18 @@ function outOfReach(expected: object, schema: object, rules: Rules | undefined):
         `The schema turns the right answer for ${path} into another value. Write it as the schema has it, or give it a rule.`,
       ),
     );
-  const schemaText = JSON.stringify(schema);
-  const unnamed =
-    TAKES_ANY_KEY.test(schemaText) || !schemaText.includes('"properties":')
-      ? []
-      : fields.filter(({ path }) => !schemaText.includes(lastKeyOf(withoutIndices(path))));
+  const unnamed = fields.filter(({ path }) => isUnnamed(path));
   return [
     ...changed,
     ...unnamed.map(({ path }) => warning(`The right answer has ${path}, which the schema does not name.`)),
   ];
+}
+
+/** Tells the fields that a schema does not name. One that takes any key has none. */
+function unnamedBy(schema: object): (path: string) => boolean {
+  const schemaText = JSON.stringify(schema);
+  if (TAKES_ANY_KEY.test(schemaText) || !schemaText.includes('"properties":')) return () => false;
+  return (path) => !schemaText.includes(lastKeyOf(withoutIndices(path)));
 }
 
 /** As it stands in JSON text. */

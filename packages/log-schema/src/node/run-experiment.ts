@@ -83,8 +83,9 @@ async function runJob<Input, Variant extends ExperimentVariant>(
   options: ExperimentOptions<Input, Variant>,
 ): Promise<Result<CaseLog, LogCode> | undefined> {
   const { folder, rules, secret, retryFailed } = options;
-  const file = join(folder, fileOf(job));
-  const { parsed, log: old } = await storedLog(folder, fileOf(job));
+  const name = fileOf(job);
+  const file = join(folder, name);
+  const { parsed, log: old } = await storedLog(folder, name);
   if (parsed.diagnostics[0]?.code === "newer-version") return fail({ ...parsed.diagnostics[0], file });
   const made = isDone(old, job, retryFailed)
     ? regrade({ ...old, secret }, rules, job.case.expected)
@@ -92,7 +93,8 @@ async function runJob<Input, Variant extends ExperimentVariant>(
   if (!made?.ok) return made;
   const log = { ...withVerdictsOf(old, made.value), request: requestKeyOf(job) };
   try {
-    if (!old || formatLog(old) !== formatLog(log)) await replaceFile(file, formatLog(log));
+    const text = formatLog(log);
+    if (!old || formatLog(old) !== text) await replaceFile(file, text);
     return ok(log);
   } catch (error) {
     return fail(unwritable("write the log", file, error));
