@@ -3,7 +3,7 @@ import { type Diagnostic, fail } from "@kit/core";
 import { fitJson } from "@kit/json-repair/fit";
 import { UsageError, unwritable } from "@tooling/command";
 import { replaceFile } from "@tooling/command/write";
-import { type ClientOptions, connectModel, isFatal } from "@tooling/model";
+import { type Client, type ClientOptions, connectModel, isFatal } from "@tooling/model";
 import { type LogCode, NO_REPLY } from "../codes.js";
 import type { ExperimentOptions } from "../node/run-experiment.js";
 import { hiderOf, secretValuesIn } from "../secrets.js";
@@ -29,13 +29,11 @@ export async function createAsker(
   folder: string,
   server: Server | undefined,
 ): Promise<Asker> {
-  const clients = new Map<ModelVariant, Awaited<ReturnType<typeof connectModel>>>();
+  const clients = new Map<ModelVariant, Client>();
   for (const variant of server ? variants : []) {
-    clients.set(
-      variant,
-      await connectModel({ ...(server as Server), model: variant.model, settings: variant.settings }),
-    );
-    if (!clients.get(variant)) throw new UsageError("run needs the openai package. Run: npm install openai");
+    const client = await connectModel({ ...(server as Server), model: variant.model, settings: variant.settings });
+    if (!client) throw new UsageError("run needs the openai package. Run: npm install openai");
+    clients.set(variant, client);
   }
   const stop = new AbortController();
   const tally: Asker["tally"] = { calls: 0, unanswered: [] };
@@ -45,7 +43,7 @@ export async function createAsker(
 
   async function call(request: Request, variant: ModelVariant, expected: object): Promise<StoredReply> {
     let started = performance.now();
-    const client = clients.get(variant) as NonNullable<Awaited<ReturnType<typeof connectModel>>>;
+    const client = clients.get(variant) as Client;
     const onSend = (): void => {
       started = performance.now();
     };
