@@ -1,10 +1,9 @@
-import type { Result } from "@kit/core";
+import { isRecord, type Result } from "@kit/core";
 import { findingShape } from "./findings/analysis.js";
 import { reportOfAnalysis } from "./findings/findings-report.js";
 import { REPORT_VERSION, type Report, type Section } from "./report.js";
 import {
   check,
-  isRecord,
   lineNumber,
   list,
   number,

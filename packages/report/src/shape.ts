@@ -1,5 +1,5 @@
 // Checks outside data against a shape, and names the path of the first fault.
-import { fail, isDeeperThan, ok, quote, type Result } from "@kit/core";
+import { fail, isDeeperThan, isRecord, ok, quote, type Result } from "@kit/core";
 
 export type ReportCode = "not-json" | "invalid-input" | "newer-version" | "too-large" | "too-deep";
 
@@ -22,10 +22,6 @@ export type Shape = (value: unknown) => Fault | undefined;
 
 export function such(expected: string, holds: (value: unknown) => boolean): Shape {
   return (got) => (holds(got) ? undefined : { path: [], expected, got });
-}
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 export const text: Shape = such("a string", (value) => typeof value === "string");

@@ -1,4 +1,5 @@
 // `regrade`: new rules for the logs that are there, with no model.
+import { isRecord } from "@kit/core";
 import { parseOptions, print, printDiagnostics, UsageError } from "@tooling/command";
 import { writeOutput } from "@tooling/command/write";
 import { type CaseLog, isCaseLog } from "../case-log.js";
@@ -6,7 +7,6 @@ import { refuse } from "../codes.js";
 import { readYaml } from "../experiment/read-yaml.js";
 import { type Rules, readRules } from "../fields/field-rules.js";
 import { regrade } from "../grade/grade-case.js";
-import { isRecord } from "../is-record.js";
 import { formatLog } from "../parse-log.js";
 import { openBatch, SHARED } from "./batch.js";
 import { printJson, text } from "./shared.js";

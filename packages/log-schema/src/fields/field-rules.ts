@@ -1,7 +1,6 @@
 // The user's rules, as a tree that is walked beside a document.
-import { type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
+import { type Diagnostic, fail, isRecord, ok, quote, type Result } from "@kit/core";
 import { type LogCode, refuse } from "../codes.js";
-import { isRecord } from "../is-record.js";
 import {
   byFunction,
   type Comparator,

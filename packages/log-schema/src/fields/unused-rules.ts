@@ -1,6 +1,5 @@
-import { type Diagnostic, quote } from "@kit/core";
+import { type Diagnostic, isRecord, quote } from "@kit/core";
 import type { LogCode } from "../codes.js";
-import { isRecord } from "../is-record.js";
 import { PATH_EXAMPLES, type RuleNode, readRules } from "./field-rules.js";
 
 /** A warning for each rule that matches nothing in these documents. What an empty part would hold cannot be told. */

@@ -1,10 +1,9 @@
 // Logs of format 2.0, whose suite says which fields there are.
-import { ok, type Result } from "@kit/core";
+import { isRecord, ok, type Result } from "@kit/core";
 import { type LogCode, refuse } from "../codes.js";
 import type { Rules } from "../fields/field-rules.js";
 import { type Field, gradeFields } from "../fields/grade-fields.js";
 import { pathTo, topOf } from "../fields/path.js";
-import { isRecord } from "../is-record.js";
 import { parseLog } from "../parse-log.js";
 import type { Log } from "../schema.js";
 import { fieldsOf, properName, type Suite, type SuiteOption, suiteOf } from "../suite.js";

@@ -1,10 +1,9 @@
 // What an attempt asked, by which a run knows the logs that it need not make again.
 import { join } from "node:path";
-import type { Result } from "@kit/core";
+import { isRecord, type Result } from "@kit/core";
 import { readText } from "@tooling/command";
 import { type CaseLog, isCaseLog } from "../case-log.js";
 import type { LogCode } from "../codes.js";
-import { isRecord } from "../is-record.js";
 import { MAX_LENGTH } from "../limits.js";
 import { parseLog } from "../parse-log.js";
 import type { Log } from "../schema.js";

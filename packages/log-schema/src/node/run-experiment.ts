@@ -1,14 +1,13 @@
 // Runs every variant on every case. Each attempt has a file of its own, so a run goes on where another ended.
 import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Diagnostic, fail, formatDiagnostics, ok, type Result } from "@kit/core";
+import { type Diagnostic, fail, formatDiagnostics, isRecord, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
 import { replaceFile } from "@tooling/command/write";
 import type { CaseLog, Usage } from "../case-log.js";
 import { type LogCode, refuse } from "../codes.js";
 import { failedCaseLog, gradeCase, regrade, withVerdictsOf } from "../grade/grade-case.js";
 import { type Failure, failureOf } from "../grade/logged-fields.js";
-import { isRecord } from "../is-record.js";
 import { formatLog } from "../parse-log.js";
 import { sortOutOthers } from "./other-logs.js";
 import { checkPlan, type ExperimentCase, type ExperimentVariant, type Job, jobsOf, type Plan } from "./plan.js";

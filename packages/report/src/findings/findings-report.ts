@@ -1,6 +1,6 @@
-import { type Diagnostic, type Finding, ok, type Result } from "@kit/core";
+import { type Diagnostic, type Finding, isRecord, ok, type Result } from "@kit/core";
 import type { Bars, Figures, Report, Section, Table, Tone } from "../report.js";
-import { check, isRecord, type ReadOptions, type ReportCode, readInput } from "../shape.js";
+import { check, type ReadOptions, type ReportCode, readInput } from "../shape.js";
 import { counted, formatNumber, outline } from "../wording.js";
 import { type Analysis, analysisShape, type Chain } from "./analysis.js";
 import { ruleOf, severityOf, severityRank } from "./describe-finding.js";

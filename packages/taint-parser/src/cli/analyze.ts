@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
-import { type Diagnostic, estimateTokens, fail, ok, type Result } from "@kit/core";
+import { type Diagnostic, estimateTokens, fail, isRecord, ok, type Result } from "@kit/core";
 import {
   isInside,
   parseOptions,
@@ -21,7 +21,6 @@ import { type AnalyzeOptions, analyzeChains } from "../harness/analyze-chains.js
 import { type ConversationLog, openLog, readLog } from "../harness/log.js";
 import { C_RULES, OPTEE_RULES } from "../harness/rules.js";
 import { indexProgram } from "../program/program.js";
-import { isRecord } from "../reply/options.js";
 import { readFolder } from "./folder.js";
 import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
 import { pathInRepository } from "./repository.js";

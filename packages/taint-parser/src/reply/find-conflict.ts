@@ -1,5 +1,6 @@
 // What in a reply contradicts its own "no".
-import { isRecord, type ReplyOptions } from "./options.js";
+import { isRecord } from "@kit/core";
+import type { ReplyOptions } from "./options.js";
 import { readItem } from "./read-item.js";
 import { hasUnclearedSinkLine, looksLikeItem } from "./read-objects.js";
 

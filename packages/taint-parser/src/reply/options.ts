@@ -36,7 +36,3 @@ export type ReplyCode =
   | "line-coerced";
 
 export type ReplyDiagnostic = Diagnostic<ReplyCode>;
-
-export function isRecord(value: unknown): value is Record<string, unknown> {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
-}

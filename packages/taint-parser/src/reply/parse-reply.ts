@@ -1,7 +1,7 @@
-import { capDiagnostics, type Finding, fail, ok, type Result } from "@kit/core";
+import { capDiagnostics, type Finding, fail, isRecord, ok, type Result } from "@kit/core";
 import { type Extraction, extractAllJson, extractJson, type JsonSpan } from "@kit/json-repair";
 import { findConflict } from "./find-conflict.js";
-import { isRecord, PHASES, type ReplyCode, type ReplyDiagnostic, type ReplyOptions } from "./options.js";
+import { PHASES, type ReplyCode, type ReplyDiagnostic, type ReplyOptions } from "./options.js";
 import { readItem } from "./read-item.js";
 import { detailsOf, holdsItems, isExcuse, isFirstObject, itemsOf, oneObjectItems, verdictsOf } from "./read-objects.js";
 

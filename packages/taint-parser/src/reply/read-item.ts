@@ -1,8 +1,8 @@
 // One item of a reply as a finding.
-import { type Finding, quote } from "@kit/core";
+import { type Finding, isRecord, quote } from "@kit/core";
 import { withId } from "../identity.js";
 import { openSource } from "../sources.js";
-import { isRecord, type ReplyCode, type ReplyOptions } from "./options.js";
+import type { ReplyCode, ReplyOptions } from "./options.js";
 
 const LAST_LINE = 1_000_000;
 const PLACEHOLDER = /^<[^<>]*>$/;

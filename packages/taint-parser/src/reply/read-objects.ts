@@ -1,5 +1,5 @@
 // What the objects of a reply say, apart from its marked findings.
-import { isRecord } from "./options.js";
+import { isRecord } from "@kit/core";
 
 type JsonObject = Record<string, unknown>;
 
