@@ -56,8 +56,13 @@ export function cutFunction(
   return ok({ name: found.value.name, startLine, endLine, ...excerpt }, diagnostics);
 }
 
+/** `TEST(a,b)` also finds `TEST(a, b)`. */
+function answersTo({ name: full, macro }: Located, name: string): boolean {
+  return macro ? isNamed(full.replaceAll(" ", ""), name.replace(/\s/g, "")) : isNamed(full, name);
+}
+
 function byName(scanned: Scanned, name: string): Result<Located, CodeCode> {
-  const named = scanned.functions.filter((each) => isNamed(each.name, name));
+  const named = scanned.functions.filter((each) => answersTo(each, name));
   const first = named.find((each) => each.name === name) ?? named[0];
   if (!first) {
     const nearest = nearestNames(
@@ -92,7 +97,7 @@ function byLine(
     const each = functions[i] as Located;
     if (found && each.startLine < found.startLine) break;
     if (start !== undefined && each.start !== start) continue;
-    if (each.endLine >= line && (name === undefined || isNamed(each.name, name))) found = each;
+    if (each.endLine >= line && (name === undefined || answersTo(each, name))) found = each;
   }
   return found
     ? ok(found)

@@ -45,6 +45,8 @@ export interface Definition extends FunctionRange {
   readonly linkage: Linkage;
   /** Whether it stands under an `#if`. */
   readonly conditional: boolean;
+  /** The macro that defines it: `PHP_FUNCTION` of `PHP_FUNCTION(strlen)`. No call has such a function's name. */
+  readonly macro?: string;
   /** Without those of the functions defined inside it. */
   readonly calls: readonly Call[];
 }
@@ -56,7 +58,7 @@ export interface Span {
   end: number;
 }
 
-export interface FunctionSpan extends Span, Partial<Pick<Definition, "linkage" | "conditional">> {}
+export interface FunctionSpan extends Span, Partial<Pick<Definition, "linkage" | "conditional" | "macro">> {}
 
 export interface CallSpan extends Span {
   readonly member: boolean;

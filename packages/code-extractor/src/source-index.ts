@@ -19,7 +19,7 @@ import { type PlacedCalls, placeCalls } from "./place-calls.js";
 export interface SourceIndex {
   readonly source: string;
   listFunctions(): Result<FunctionRange[], CodeCode>;
-  /** The same functions, with what a call graph needs. */
+  /** The same functions and those that a macro defines, with what a call graph needs. */
   listDefinitions(): Result<Definition[], CodeCode>;
   extractFunction(target: FunctionTarget & TokenBudget): Result<ExtractedFunction, CodeCode>;
   extractCallContext(target: CallTarget): Result<CallContext, CodeCode>;
@@ -48,12 +48,13 @@ export function createIndex(
   const outline = scan(source);
   const lines = createLineIndex(source);
   const lineAt = (offset: number): number => lines.positionAt(offset).line;
-  const functions = outline.functions.map(({ name, start, end, linkage, conditional }) => ({
+  const functions = outline.functions.map(({ name, start, end, linkage, conditional, macro }) => ({
     name,
     start,
     end,
     linkage,
     conditional,
+    macro,
     startLine: lineAt(start),
     endLine: lineAt(end - 1),
   }));
@@ -76,7 +77,7 @@ export function createIndex(
     return calls;
   };
   const definitionOf = (located: Located): Definition => {
-    const { name, startLine, endLine, start, linkage = "external", conditional = false } = located;
+    const { name, startLine, endLine, start, linkage = "external", conditional = false, macro } = located;
     const startColumn = lines.positionAt(start).column;
     return {
       name,
@@ -85,6 +86,7 @@ export function createIndex(
       endLine,
       linkage,
       conditional,
+      ...(macro && { macro }),
       calls: placedCalls().byFunction.get(located) ?? [],
     };
   };
@@ -92,7 +94,7 @@ export function createIndex(
     source,
     listFunctions: () =>
       ok(
-        functions.map(({ name, startLine, endLine }) => ({ name, startLine, endLine })),
+        functions.filter(({ macro }) => !macro).map(({ name, startLine, endLine }) => ({ name, startLine, endLine })),
         warnings,
       ),
     listDefinitions: () => ok(functions.map(definitionOf), warnings),
@@ -128,7 +130,7 @@ export function questionsOf<Options>(
 }
 
 export interface Questions<Options> {
-  /** Every function definition, in the order of the source. */
+  /** Every function definition that has a signature, in the order of the source. */
   listFunctions(source: string, options?: Options): Result<FunctionRange[], CodeCode>;
   /** One function, by its name or by any of its lines. */
   extractFunction(source: string, options: FunctionTarget & TokenBudget & Options): Result<ExtractedFunction, CodeCode>;

@@ -13,6 +13,8 @@ export interface FunctionHead {
   readonly linkage: Linkage;
   /** Where its code starts, if that is before the brace: at a constructor's initialiser list. */
   readonly codeStart?: number;
+  /** The macro that stands in the place of a signature. */
+  readonly macro?: string;
 }
 
 export type Opening =
@@ -64,7 +66,7 @@ export function classify(items: readonly Item[], source: string, cpp: boolean, c
     const kind = items[key]?.text === "namespace" ? "namespace" : "class";
     return { is: "scope", name: typeName(items.slice(key + 1, bases < 0 ? undefined : bases)), kind };
   }
-  if (!declarator) return { is: "other" };
+  if (!declarator || items[declarator.first - 1]?.text === "typedef") return { is: "other" };
 
   const rest = items.slice(declarator.last + 1);
   const initialisers = rest.find(({ kind }) => kind === 58);

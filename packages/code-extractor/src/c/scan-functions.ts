@@ -4,6 +4,8 @@ import type { FunctionSpan, Linkage, Outline } from "../outline.js";
 import { classify, type FunctionHead, type Opening, oldStyleHead } from "./classify.js";
 import { foldCpp, type Item, itemsOf, type Token } from "./head.js";
 import { ELSE, END, ENDIF, IF, Lexer, WORD } from "./lexer.js";
+import { findNonFunctions, type MacroBlock } from "./macro-body.js";
+import { macroHead } from "./macro-head.js";
 
 /** A declaration's head is forgotten past this many tokens, and names are qualified up to this many characters. */
 const LONGEST_HEAD = 2000;
@@ -61,6 +63,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
   const lexer = new Lexer(source, cpp);
   const bodies: Block[] = [];
   const functions: FunctionSpan[] = [];
+  const macroBlocks: MacroBlock[] = [];
   const problems: Outline["problems"][number][] = [];
   const conditionals: Conditional[] = [];
   /** Conditions taken as true because a branch under them left a brace open. */
@@ -77,6 +80,16 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
 
   const itemsIn = (head: Token | undefined): Item[] => (cpp ? foldCpp(itemsOf(head, source)) : itemsOf(head, source));
   const openingOf = (head: Token | undefined): Opening => classify(itemsIn(head), source, cpp, state.scope?.name ?? "");
+
+  /** The functions whose body this brace may open. */
+  function headsOf(opening: Opening): FunctionHead[] {
+    const headOf = (head: Token | undefined, its = openingOf(head)): FunctionHead | undefined => {
+      if (its.is === "function") return its;
+      return its.is === "other" ? macroHead(itemsIn(head), source, cpp) : undefined;
+    };
+    const own = headOf(state.head, opening);
+    return own ? [own, ...state.twins.flatMap((twin) => headOf(twin) ?? [])] : [];
+  }
 
   function forgetHead(): void {
     state.head = undefined;
@@ -104,15 +117,18 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
       return;
     }
     const defined: FunctionSpan[] = [];
-    for (const head of opening.is === "function" ? [opening, ...state.twins.map(openingOf)] : []) {
-      if (head.is !== "function" || defined.some(({ name }) => name === qualifier + head.name)) continue;
-      defined.push({
+    for (const head of headsOf(opening)) {
+      if (defined.some(({ name }) => name === qualifier + head.name)) continue;
+      const span: FunctionSpan = {
         name: qualifier + head.name,
         start: head.start,
         end: 0,
         linkage: linkageOf(head, state.scope),
         conditional: conditionals.length > 0,
-      });
+        macro: head.macro,
+      };
+      defined.push(span);
+      if (head.macro) macroBlocks.push({ span, brace: lexer.start });
     }
     functions.push(...defined);
     const start = (opening.is === "function" && opening.codeStart) || lexer.start;
@@ -131,7 +147,8 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     const before = source.slice(Math.max(block.start + 1, lexer.start - 200), lexer.start);
     const name = block.opening === "part" || before.endsWith(") ") ? undefined : LOCAL_CLASS.exec(before)?.[1];
     if (name === undefined) return false;
-    const owner = block.functions[0] ? `${block.functions[0].name}::` : (state.scope?.qualifier ?? "");
+    const around = ordinaryFunctionOf(block);
+    const owner = around ? `${around.name}::` : (state.scope?.qualifier ?? "");
     const qualifier = name && owner.length < LONGEST_QUALIFIER ? `${owner}${name}::` : owner.slice(-LONGEST_QUALIFIER);
     state.scope = {
       name,
@@ -234,21 +251,28 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
   if (lexer.unclosedAt >= 0)
     problems.push({ code: "unclosed", message: "This comment or raw string never ends.", at: lexer.unclosedAt });
   if (block) {
-    const what = block.functions[0]
-      ? `The function ${block.functions[0].name.slice(0, 80)} never closes, so it runs to the end of the file.`
+    const unclosed = ordinaryFunctionOf(block);
+    const what = unclosed
+      ? `The function ${unclosed.name.slice(0, 80)} never closes, so it runs to the end of the file.`
       : "This brace never closes.";
-    problems.push({ code: "unclosed", message: what, at: block.functions[0]?.start ?? block.start });
+    problems.push({ code: "unclosed", message: what, at: unclosed?.start ?? block.start });
     closeBlock(block);
   } else if (scope) problems.push({ code: "unclosed", message: "This brace never closes.", at: scope.start });
   for (let outer = scope; outer; outer = outer.outer) if (outer.within?.block) closeBlock(outer.within.block);
   const finished = <T extends { start: number; end: number }>(spans: T[]): T[] =>
     spans.filter(({ end }) => end > 0).sort((a, b) => a.start - b.start);
-  return { functions: finished(functions), bodies: finished(bodies), problems };
+  const others = findNonFunctions(macroBlocks, source, cpp);
+  return { functions: finished(functions.filter((span) => !others.has(span))), bodies: finished(bodies), problems };
+}
+
+/** Whether a macro's block is a function is not known until it has ended. */
+function ordinaryFunctionOf({ functions }: Block): FunctionSpan | undefined {
+  return functions.find(({ macro }) => !macro);
 }
 
 /** Any file may call a method through a base class, wherever its own class is. */
-function linkageOf({ name, linkage }: FunctionHead, scope: Scope | undefined): Linkage {
-  if (scope?.isClass || name.includes("::")) return "external";
+function linkageOf({ name, linkage, macro }: FunctionHead, scope: Scope | undefined): Linkage {
+  if (scope?.isClass || (!macro && name.includes("::"))) return "external";
   return scope?.isUnnamed ? "internal" : linkage;
 }
 
