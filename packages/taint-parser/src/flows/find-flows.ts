@@ -81,8 +81,15 @@ export function findFlowsIn(program: Program, { sinks, entries, maxChains = 1000
       "Raise maxChains.",
     ),
     ...nameDefinitions(
-      mayBeCalledByPointer(program, unreached),
+      mayBeCalledByPointer(
+        program,
+        unreached.filter(({ macro }) => !macro),
+      ),
       "It may be called through a pointer: make it an entry point.",
+    ),
+    ...nameDefinitions(
+      unreached.filter(({ macro }) => macro),
+      "A macro defines it, so its callers are not known: make it an entry point.",
     ),
     ...nameUnscannedCode(program, sinks, new Set(onPath)),
   ]);

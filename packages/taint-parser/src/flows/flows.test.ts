@@ -125,6 +125,21 @@ test.each([
     { "a.c": '#define DO(f, x) f(x)\nint main() { DO(put, getenv("X")); }' },
     ["main put: vulnerable"],
   ],
+  [
+    "functions that a macro defines",
+    { "a.c": 'SYSCALL_DEFINE1(set, char **, v) { put(v[1]); }\n\n\nstatic HOOK(x) { strcpy(b, "x"); }' },
+    ["SYSCALL_DEFINE1(set) put: vulnerable", "HOOK(x): safe"],
+  ],
+  [
+    "a macro's argument that is the name of a function",
+    { "a.c": 'PHP_FUNCTION(put) { strcpy(b, "x"); }\n\n\nint main() { put(getenv("X")); }' },
+    ["main put: vulnerable", "PHP_FUNCTION(put): safe"],
+  ],
+  [
+    "a macro's argument that is the name of a macro",
+    { "a.c": '#define set put\nPHP_FUNCTION(set) { getenv("X"); }' },
+    ["set put: safe"],
+  ],
   ["a name in brackets", { "a.c": 'int main() { (put)(getenv("X")); }' }, ["main put: vulnerable"]],
   [
     "a template's arguments",
@@ -163,7 +178,13 @@ test.each([
 });
 
 test.each([
-  ["a block that a macro opens", 'HANDLER(get) { put(getenv("X")); }', {}, "put (line 1)"],
+  ["a namespace that a macro opens", 'NAMESPACE(n) { void f() { put(getenv("X")); } }', {}, "put (line 1)"],
+  [
+    "a function that a macro defines and that is no entry point",
+    'HANDLER(get) { put(getenv("X")); }\nint main() { put("x"); }',
+    { entries: ["main"] },
+    "HANDLER(get) (line 1)",
+  ],
   ["a file that ends in a comment", '/* void f() { put(getenv("X")); }', {}, "could not be scanned"],
   ["too few chains", 'void f() { put("x"); }\nvoid g() { put(getenv("X")); }', { maxChains: 1 }, "g (line 2)"],
   [
@@ -182,6 +203,19 @@ test.each([
       message: expect.stringContaining(named),
     }),
   );
+});
+
+test.each([
+  ["TEST(a, b)", "n::TEST(a, b)"],
+  ["NAN_METHOD(Db::Open)", "n::NAN_METHOD(Db::Open)"],
+])("%s is an entry point, and its body is shown", async (entry, name) => {
+  const files = { "a.cpp": `namespace n {\n${entry} {\n strcpy(b, getenv("X"));\n}\n}` };
+  const analysis = await analyze(files, { entries: [entry] });
+  expect([analysis.judged, codesOf(analysis), analysis.shown]).toEqual([
+    [`${name}: vulnerable`],
+    [],
+    expect.stringContaining(`2: ${entry} {`),
+  ]);
 });
 
 test("a sink's name in brackets is a call of it", async () => {

@@ -48,7 +48,7 @@ export function nameUnscannedCode(
     const diagnostics: Diagnostic[] = [];
     if (loose.length > 0) {
       const calls = loose.map(({ callee, line }) => `${callee} (line ${line})`).join(", ");
-      const message = `No chain shows the calls of ${calls}, which lead to a sink. They are in an initialiser, or in a block that a macro opens.`;
+      const message = `No chain shows the calls of ${calls}, which lead to a sink. They are in an initialiser, or in a block that a macro opens and that was not taken for a function.`;
       diagnostics.push(notShown(message, source.file, loose[0]?.line));
     }
     if ((scanProblemsOf(source).length > 0 || isFragment(source)) && mentionsAny(source.text, names))

@@ -29,7 +29,10 @@ export function createHiddenCallFinder(definitions: readonly Definition[]): (def
         .flatMap(({ line, endLine }) => Array.from({ length: endLine - line + 1 }, (_, i) => line + i)),
     );
     const hidden: Call[] = [];
+    // The `strlen` of `PHP_FUNCTION(strlen)` is no use of a macro of that name.
+    const bodyStart = definition.macro ? code.indexOf("{") : 0;
     for (const { 0: callee, index } of code.matchAll(NAME)) {
+      if (index < bodyStart) continue;
       const isFollowedBy = (pattern: RegExp): boolean => {
         pattern.lastIndex = index + callee.length;
         return pattern.test(code);

@@ -19,7 +19,7 @@ export interface Outline {
   /** Both by their unqualified names. */
   readonly named: ReadonlyMap<string, readonly Definition[]>;
   readonly calls: ReadonlyMap<string, readonly Call[]>;
-  /** The calls in no definition: in an initialiser, or in a block that a macro opens, such as `TEST(a, b) { … }`. */
+  /** The calls in no definition: in an initialiser, or in a type or namespace that a macro opens. */
   readonly looseCalls: readonly Call[];
 }
 
