@@ -16,6 +16,8 @@ for (let code = 0; code < 128; code++) IN_WORD[code] = Number(/[\w$]/.test(Strin
 const IN_BLOCK = /[{}"'/#]/g;
 const IN_DIRECTIVE = /[\n"'/]/g;
 const DIRECTIVE = /#[ \t]*(\w*)/y;
+const MACRO_NAME = /[ \t]*(\w*)/y;
+const DEFINED = /\bdefined(?:\((\w+)\)|(\w+))/g;
 const NEVER = /^(?:\(?0\)?|false)(?:$|&&[^|]*$)/;
 const RAW_STRING = /(?<=(?:^|\W)(?:u8|[uUL])?R)"([^\s()\\]{0,16})\(/y;
 const IN_NUMBER = /(?:^|[^\w.'])\.?\d[\w.']*$/;
@@ -27,6 +29,8 @@ export class Lexer {
   condition = "";
   /** The start of a comment or raw string that never ends, or -1. */
   unclosedAt = -1;
+  /** Told of each `#define` and `#undef`. */
+  onDefine: ((macro: string, at: number) => void) | undefined;
 
   constructor(
     readonly source: string,
@@ -156,9 +160,13 @@ export class Lexer {
     const from = DIRECTIVE.lastIndex;
     this.end = this.pastLine(from, false);
     if (name === "endif") return ENDIF;
+    if (this.onDefine && (name === "define" || name === "undef")) {
+      MACRO_NAME.lastIndex = from;
+      this.onDefine(MACRO_NAME.exec(this.source)?.[1] ?? "", at);
+    }
     if (!/^(?:(?:el)?if(?:n?def)?|else)$/.test(name)) return END;
-    const written = this.source.slice(from, Math.min(this.end, from + 200)).replace(/\/[/*].*|\s/gs, "");
-    this.condition = (name.endsWith("ndef") ? "!" : "") + written.replace(/defined\(?(\w+)\)?/g, "$1");
+    const written = this.source.slice(from, Math.min(this.end, from + 200)).replace(/\/[/*].*|[\s\\]/gs, "");
+    this.condition = (name.endsWith("ndef") ? "!" : "") + withoutDefined(written);
     return name.startsWith("if") ? IF : ELSE;
   }
 
@@ -179,4 +187,14 @@ export class Lexer {
     }
     return source.length;
   }
+}
+
+/** `defined(X)` is read as `X`, unless the condition tells them apart, as `defined(X) && !X` does. */
+function withoutDefined(condition: string): string {
+  if (!condition.includes("defined")) return condition;
+  const values: readonly string[] = condition.replace(DEFINED, "").match(/\w+/g) ?? [];
+  return condition.replace(DEFINED, (_, bracketed: string | undefined, bare: string) => {
+    const macro = bracketed ?? bare;
+    return values.includes(macro) ? `defined(${macro})` : macro;
+  });
 }

@@ -1,7 +1,9 @@
 // One pass that finds function definitions. Every branch of an `#if` is read, each from the state before it,
 // and after `#endif` the scan goes on from the end of one of them.
 import type { FunctionSpan, Linkage, Outline } from "../outline.js";
+import { type Assumption, chooseBranch, type Nesting, withAssumptions } from "./choose-branch.js";
 import { classify, type FunctionHead, type Opening, oldStyleHead } from "./classify.js";
+import { truthOf } from "./conditions.js";
 import { foldCpp, type Item, itemsOf, type Token } from "./head.js";
 import { ELSE, END, ENDIF, IF, Lexer, WORD } from "./lexer.js";
 import { findNonFunctions, type MacroBlock } from "./macro-body.js";
@@ -19,6 +21,8 @@ interface Scope {
   readonly qualifier: string;
   readonly start: number;
   readonly outer: Scope | undefined;
+  /** The number of open braces, its own included. */
+  readonly level: number;
   readonly isClass: boolean;
   /** Within a namespace that has no name. */
   readonly isUnnamed: boolean;
@@ -45,13 +49,21 @@ interface State {
   /** The block being passed over, and the depth of braces within it. */
   block: Block | undefined;
   depth: number;
+  assumed: readonly Assumption[];
+  /** In a branch that the assumptions exclude, whose braces may pair with those of another such branch. */
+  isRuledOut: boolean;
 }
 
 interface Conditional {
   readonly before: State;
-  readonly condition: string;
+  readonly at: number;
+  /** What was assumed at the `#if`. */
+  readonly facts: readonly Assumption[];
+  /** Of each branch. */
+  readonly conditions: string[];
   readonly ends: State[];
-  hasElse: boolean;
+  /** Whether a branch so far is certain to be taken. */
+  isSettled: boolean;
 }
 
 export interface Scan extends Omit<Outline, "calls"> {
@@ -66,8 +78,8 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
   const macroBlocks: MacroBlock[] = [];
   const problems: Outline["problems"][number][] = [];
   const conditionals: Conditional[] = [];
-  /** Conditions taken as true because a branch under them left a brace open. */
-  const assumed = new Set<string>();
+  /** Where each macro was last defined or undefined. */
+  const definedAt = new Map<string, number>();
   let state: State = {
     scope: undefined,
     head: undefined,
@@ -76,6 +88,11 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     oldStyle: undefined,
     block: undefined,
     depth: 0,
+    assumed: [],
+    isRuledOut: false,
+  };
+  lexer.onDefine = (macro, at): void => {
+    if (conditionals.length > 0 || state.assumed.length > 0) definedAt.set(macro, at);
   };
 
   const itemsIn = (head: Token | undefined): Item[] => (cpp ? foldCpp(itemsOf(head, source)) : itemsOf(head, source));
@@ -112,7 +129,8 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
       const longer = name && qualifier.length + name.length < LONGEST_QUALIFIER ? `${qualifier}${name}::` : qualifier;
       const isUnnamed = (opening.kind === "namespace" && !name) || state.scope?.isUnnamed === true;
       const isClass = opening.kind === "class";
-      state.scope = { name, qualifier: longer, start: lexer.start, outer: state.scope, isClass, isUnnamed };
+      const level = bracesOf(state) + 1;
+      state.scope = { name, qualifier: longer, start: lexer.start, outer: state.scope, level, isClass, isUnnamed };
       forgetHead();
       return;
     }
@@ -155,6 +173,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
       qualifier,
       start: lexer.start,
       outer: state.scope,
+      level: bracesOf(state) + 1,
       isClass: true,
       isUnnamed: false,
       within: { block, depth: state.depth },
@@ -168,18 +187,53 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     block.end = lexer.end;
     for (const span of block.functions) span.end = lexer.end;
     state.block = undefined;
+    dropAssumptions();
     if (block.opening === "part" || (block.opening === "other" && state.head))
       add(block.opening === "part" ? 123 : 125);
     else forgetHead();
   }
 
-  function endConditional({ before, condition, ends, hasElse }: Conditional): void {
+  /** The assumptions on macros that have not been defined anew since. */
+  function factsOf({ assumed }: State): readonly Assumption[] {
+    return assumed.length === 0
+      ? assumed
+      : assumed.filter(({ term, at }) => term.split(/\W/).every((macro) => (definedAt.get(macro) ?? -1) < at));
+  }
+
+  function startBranch(conditional: Conditional): void {
+    const { before, facts, conditions } = conditional;
+    const truth = facts.length > 0 ? truthOf(lexer.condition, facts) : undefined;
+    conditions.push(lexer.condition);
+    state = { ...before, isRuledOut: before.isRuledOut || conditional.isSettled || truth === false };
+    conditional.isSettled ||= truth === true;
+  }
+
+  function followBranch({ before, at, facts, conditions, ends }: Conditional): State {
+    const hasElse = conditions.includes("");
+    const all = hasElse ? ends : [...ends, before];
+    const braces = bracesOf(ends[0] as State);
+    if (all.every((end) => bracesOf(end) === braces)) return ends[0] as State;
+    const branches = all.map((end, i) => ({ ...nestingOf(end), condition: conditions[i] ?? "" }));
+    const { chosen, first, added } = chooseBranch(nestingOf(before), branches, facts, at);
+    const next = all[chosen] as State;
+    next.assumed = withAssumptions(next.assumed, added);
+    // Names are those of the first branch, in which the scope is not opened.
+    if (chosen !== first && next.scope && bracesOf(next) > bracesOf(before)) {
+      const { name = "", qualifier = "", isClass = false, isUnnamed = false } = all[first]?.scope ?? {};
+      next.scope = { ...next.scope, name, qualifier, isClass, isUnnamed };
+    }
+    return next;
+  }
+
+  function dropAssumptions(): void {
+    if (state.assumed.length > 0) state.assumed = state.assumed.filter(({ level }) => level <= bracesOf(state));
+  }
+
+  function endConditional(conditional: Conditional): void {
+    const { before, ends } = conditional;
     ends.push(state);
-    const opposite = condition.startsWith("!") ? condition.slice(1) : `!${condition}`;
-    // `#ifdef X {` and a later `#ifndef X {` are never both compiled.
-    const ruledOut = assumed.has(opposite) && (ends[0] as State).depth !== before.depth;
-    state = (ruledOut ? (ends[1] ?? (hasElse ? undefined : before)) : undefined) ?? (ends[0] as State);
-    if (!ruledOut && state.depth !== before.depth && state.block) assumed.add(condition);
+    state = followBranch(conditional);
+    state.isRuledOut = before.isRuledOut;
     for (const other of ends) {
       if (other === state) continue;
       if (state.block && other.block && other.block !== state.block && state.block.functions.length < MOST_TWINS) {
@@ -193,23 +247,31 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
   }
 
   for (let kind = lexer.next(); kind !== END; kind = state.block ? lexer.nextInBlock() : lexer.next()) {
-    if (kind === IF) conditionals.push({ before: { ...state }, condition: lexer.condition, ends: [], hasElse: false });
-    else if (kind === ELSE || kind === ENDIF) {
+    if (kind === IF) {
+      const conditional: Conditional = {
+        before: state,
+        at: lexer.end,
+        facts: factsOf(state),
+        conditions: [],
+        ends: [],
+        isSettled: false,
+      };
+      conditionals.push(conditional);
+      startBranch(conditional);
+    } else if (kind === ELSE || kind === ENDIF) {
       const conditional = kind === ELSE ? conditionals.at(-1) : conditionals.pop();
       if (conditional && kind === ENDIF) endConditional(conditional);
       else if (conditional) {
         conditional.ends.push(state);
-        conditional.hasElse ||= lexer.condition === "";
-        state = { ...conditional.before };
+        startBranch(conditional);
       }
     } else if (state.block) {
       if (cpp && kind === 123 && openLocalClass(state.block)) continue;
       state.depth += kind === 123 ? 1 : -1;
       if (state.depth === 0) closeBlock(state.block);
-      if (state.depth === 0 && conditionals.length === 0 && assumed.size > 0) assumed.clear();
     } else if (kind === 123) open();
     else if (kind === 125) {
-      if (!state.scope)
+      if (!state.scope && !state.isRuledOut)
         problems.push({
           code: "unbalanced-brace",
           message: "This brace closes nothing. A function before it may end later than is shown.",
@@ -217,6 +279,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
         });
       Object.assign(state, state.scope?.within);
       state.scope = state.scope?.outer;
+      dropAssumptions();
       forgetHead();
     } else if (kind === 59) {
       if (!cpp && mayBeOldStyle(state.head))
@@ -263,6 +326,14 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     spans.filter(({ end }) => end > 0).sort((a, b) => a.start - b.start);
   const others = findNonFunctions(macroBlocks, source, cpp);
   return { functions: finished(functions.filter((span) => !others.has(span))), bodies: finished(bodies), problems };
+}
+
+function bracesOf({ scope, block, depth }: State): number {
+  return (scope?.level ?? 0) + (block ? depth : 0);
+}
+
+function nestingOf(state: State): Nesting {
+  return { braces: bracesOf(state), scopes: state.scope?.level ?? 0 };
 }
 
 /** Whether a macro's block is a function is not known until it has ended. */
