@@ -1,14 +1,12 @@
 import type { FunctionRange } from "@kit/code-extractor";
 import type { Finding, FindingMeta } from "@kit/core";
+import { CONTEXT, codeAround } from "./excerpt.js";
 import { withId } from "./identity.js";
 import { findExcerpt, type LineRange, type Tokens, tokensOf } from "./match-excerpt.js";
 import { memo } from "./memo.js";
 import { baseName } from "./program/names.js";
 import { outlineOf } from "./program/outline.js";
 import { openSource, type SourceFile, type Sources } from "./sources.js";
-
-const CONTEXT = 3;
-const LONGEST_LINE = 300;
 
 /**
  * Holds each finding against the source, and sets `meta.grounding` and `meta.code`. It looks for the quoted
@@ -62,13 +60,6 @@ function functionOf({ function: name, line }: Finding, file: SourceFile): Functi
     : definitions.findLast((each) => distance(each) === 0);
 }
 
-function placed(finding: Finding, { text, lines }: SourceFile, line: number, notes: FindingMeta): Finding {
-  const first = Math.max(1, line - CONTEXT);
-  const shown: string[] = [];
-  for (let n = first; n <= Math.min(lines.lineCount(), line + CONTEXT); n++) {
-    const whole = text.slice(lines.lineStart(n), lines.lineEnd(n));
-    shown.push(whole.length > LONGEST_LINE ? `${whole.slice(0, LONGEST_LINE)}…` : whole);
-  }
-  const code = shown.length > 0 && { code: { start_line: first, text: shown.join("\n") } };
-  return withId({ ...finding, line, meta: { ...finding.meta, ...notes, ...code } });
+function placed(finding: Finding, file: SourceFile, line: number, notes: FindingMeta): Finding {
+  return withId({ ...finding, line, meta: { ...finding.meta, ...notes, ...codeAround(file, line) } });
 }

@@ -15,6 +15,7 @@ import {
 } from "@tooling/command";
 import { connectModel } from "@tooling/model";
 import * as z from "zod";
+import { defaultRules } from "../default-rules.js";
 import { findFlowsIn } from "../flows/find-flows.js";
 import { type Flow, positionsShape } from "../flows/read-flows.js";
 import { type AnalyzeOptions, analyzeChains } from "../harness/analyze-chains.js";
@@ -162,7 +163,7 @@ async function readInputs(root: string, values: Values): Promise<Result<Inputs>>
   const { data: positions } = await readJson(values.functions, z.object({ user_defined_functions: positionsShape }));
   const { data: listed } = await readJson(values.flows, z.array(z.unknown()));
   const { files, sources, diagnostics } = readFolder(root);
-  const ruleSet = values.rules ?? ([...files.values()].some((source) => source.includes("TEE_Param")) ? "optee" : "c");
+  const ruleSet = values.rules ?? defaultRules(files.values());
   const rules =
     ruleSet === "optee" ? OPTEE_RULES : ruleSet === "c" ? C_RULES : (await readJson(ruleSet, z.unknown())).text;
   if (files.size === 0)
