@@ -1,0 +1,194 @@
+// From the grammar's expressions to ours.
+import { assign, binary, call, constant, element, field, use } from "./forms.js";
+import { childrenOf, type SyntaxNode } from "./grammar.js";
+import { readCharacter, readNumber, readText } from "./literals.js";
+import { namedType, readTypeName } from "./read-type.js";
+import type { Scope } from "./scope.js";
+import { constantOf, type Expression, type List } from "./syntax.js";
+import { isShouted } from "./tokens.js";
+import { bytesOf, CHAR, type CType, INT, pointeeOf, SIZE, UNKNOWN } from "./types.js";
+import { Unreadable } from "./unreadable.js";
+
+/** Calls that give their first argument, and only hint to the compiler. */
+const HINT = /^(?:(?:un)?likely|__builtin_expect)$/;
+/** Macros that count an array's elements. */
+const LENGTH_MACRO = /^(?:ARRAY_(?:SIZE|LEN(?:GTH)?)|_?countof|nitems|NELEMS?)$/i;
+
+type Read = (node: SyntaxNode, scope: Scope, line: number) => Expression;
+
+const part = (node: SyntaxNode, name: string, scope: Scope): Expression =>
+  scope.expression(node.childForFieldName(name));
+const operatorOf = (node: SyntaxNode): string => node.childForFieldName("operator")?.type ?? "";
+const unknownConstant: Read = (_node, _scope, line) => constant(undefined, line, SIZE);
+
+const READERS: Readonly<Record<string, Read>> = {
+  identifier: (node, scope, line) => readName(node.text, scope, line),
+  number_literal: (node, _scope, line) => readNumber(node.text, line),
+  char_literal: (node, _scope, line) => readCharacter(node.text, line),
+  string_literal: (node, _scope, line) => text(readText(node.text), line),
+  // A name between the pieces is a macro such as PRIu32, which ends a conversion of a number.
+  concatenated_string: (node, _scope, line) =>
+    text(
+      childrenOf(node)
+        .map((piece) => (piece.type === "identifier" ? "u" : readText(piece.text)))
+        .join(""),
+      line,
+    ),
+  true: (_node, _scope, line) => constant(1, line),
+  false: (_node, _scope, line) => constant(0, line),
+  null: (_node, _scope, line) => constant(0, line),
+  parenthesized_expression: (node, scope) => scope.expression(node.firstNamedChild),
+  compound_statement: readStatementExpression,
+  comma_expression: (node, scope, line) => binary(",", part(node, "left", scope), part(node, "right", scope), line),
+  binary_expression: (node, scope, line) =>
+    binary(operatorOf(node), part(node, "left", scope), part(node, "right", scope), line),
+  unary_expression: (node, scope, line) => unary(operatorOf(node), part(node, "argument", scope), line),
+  pointer_expression(node, scope, line) {
+    const of = part(node, "argument", scope);
+    if (operatorOf(node) === "*") return element(of, constant(0, line), line, scope);
+    return of.kind === "function" ? of : { kind: "address", of, type: { kind: "pointer", to: of.type }, line };
+  },
+  subscript_expression: (node, scope, line) =>
+    element(part(node, "argument", scope), part(node, "index", scope), line, scope),
+  field_expression(node, scope, line) {
+    const of = part(node, "argument", scope);
+    const struct = operatorOf(node) === "->" ? element(of, constant(0, line), line, scope) : of;
+    return field(struct, node.childForFieldName("field")?.text ?? "", line);
+  },
+  assignment_expression(node, scope) {
+    const [target, value] = [part(node, "left", scope), part(node, "right", scope)];
+    return assign(target, value, scope, { operator: operatorOf(node).slice(0, -1) || undefined });
+  },
+  update_expression: (node, scope, line) =>
+    assign(part(node, "argument", scope), constant(1, line), scope, {
+      operator: operatorOf(node).charAt(0),
+      givesOld: node.firstChild?.isNamed,
+    }),
+  conditional_expression(node, scope, line) {
+    const condition = part(node, "condition", scope);
+    const yes = node.childForFieldName("consequence") ? part(node, "consequence", scope) : condition;
+    const no = part(node, "alternative", scope);
+    return { kind: "choice", condition, yes, no, type: yes.kind === "constant" ? no.type : yes.type, line };
+  },
+  cast_expression(node, scope, line) {
+    const [type, of] = [node.childForFieldName("type"), part(node, "value", scope)];
+    // The grammar takes `(f)(x)` for a cast.
+    const isCalled = type && scope.declared.isFunction(type.text) && !namedType(type.text, scope);
+    if (isCalled) return call(readName(type.text, scope, line), argumentsOf(of), line, scope);
+    return cast(of, readTypeName(type, scope), line);
+  },
+  sizeof_expression: (node, scope, line) => constant(bytesOf(sizedType(node, scope)), line, SIZE),
+  alignof_expression: unknownConstant,
+  offsetof_expression: unknownConstant,
+  gnu_asm_expression: unknownConstant,
+  compound_literal_expression: (node, scope) =>
+    readInitialValue(node.childForFieldName("value"), readTypeName(node.childForFieldName("type"), scope), scope),
+  initializer_list: (node, scope) => readInitialValue(node, UNKNOWN, scope),
+  call_expression: readCall,
+};
+
+export function readExpression(node: SyntaxNode | null, scope: Scope): Expression {
+  const line = scope.lineOf(node);
+  const read = node && READERS[node.type];
+  if (!read) throw new Unreadable(`it holds a ${node?.type.replaceAll("_", " ") ?? "gap"}`, line);
+  return read(node, scope, line);
+}
+
+function text(value: string, line: number): Expression {
+  return { kind: "string", text: value, type: { kind: "array", to: CHAR, length: value.length + 1 }, line };
+}
+
+function readName(name: string, scope: Scope, line: number): Expression {
+  const meaning = scope.find(name);
+  if (meaning?.is === "constant") return { ...constant(meaning.value, line), name };
+  if (meaning?.is === "variable") {
+    const { variable } = meaning;
+    const isFixed = variable.isConst && variable.type.kind === "number" && variable.initial?.kind === "constant";
+    // One that is named like a secret must keep its name, so only those in capitals are folded.
+    return isFixed && isShouted(name)
+      ? { ...constant(constantOf(variable.initial as Expression), line, variable.type), name }
+      : use(variable, line, scope);
+  }
+  if (meaning?.is === "function" || scope.declared.isFunction(name))
+    return { kind: "function", name, type: meaning?.type ?? { kind: "function", returns: UNKNOWN }, line };
+  if (isShouted(name)) return { ...constant(undefined, line), name };
+  return use(scope.declared.outsideVariable(name), line, scope);
+}
+
+function unary(operator: string, of: Expression, line: number): Expression {
+  if (operator === "+") return of;
+  const value = constantOf(of);
+  if (operator === "!")
+    return value === undefined ? { kind: "not", of, type: INT, line } : constant(Number(!value), line);
+  if (value !== undefined) return constant(operator === "-" ? -value : -value - 1, line, of.type);
+  return { kind: operator === "-" ? "negate" : "complement", of, type: of.type, line };
+}
+
+function cast(of: Expression, type: CType, line: number): Expression {
+  return of.kind === "constant" ? { ...of, type } : { kind: "cast", of, type, line };
+}
+
+function argumentsOf(commas: Expression): Expression[] {
+  return commas.kind === "binary" && commas.operator === "," ? [commas.left, ...argumentsOf(commas.right)] : [commas];
+}
+
+/** The grammar cannot tell `sizeof(name)` of a type from that of a variable. */
+function sizedType(node: SyntaxNode, scope: Scope): CType {
+  const [type, value] = [node.childForFieldName("type"), node.childForFieldName("value")];
+  const name = (type ?? value)?.text.replace(/[() \n]/g, "") ?? "";
+  const meaning = scope.find(name);
+  if (meaning?.is === "variable") return meaning.variable.type;
+  return namedType(name, scope) ?? (type ? readTypeName(type, scope) : scope.expression(value).type);
+}
+
+function readCall(node: SyntaxNode, scope: Scope, line: number): Expression {
+  const written = node.childForFieldName("function");
+  const inner = written?.type === "parenthesized_expression" ? written.firstNamedChild : written;
+  const name = inner?.type === "identifier" ? inner.text : "";
+  const args = childrenOf(node.childForFieldName("arguments")).map((arg) => scope.expression(arg));
+  const [first] = args;
+  const meaning = scope.find(name);
+  if (first && HINT.test(name)) return first;
+  if (first && LENGTH_MACRO.test(name))
+    return constant(first.type.kind === "array" ? first.type.length : undefined, line, SIZE);
+  // The grammar may take `(size)(x)` for a call.
+  const type = name && inner !== written ? namedType(name, scope) : undefined;
+  if (first && type) return cast(first, type, line);
+  if (!name || meaning?.is === "variable") return call(scope.expression(written), args, line, scope);
+  const called: CType = meaning?.is === "function" ? meaning.type : { kind: "function", returns: UNKNOWN };
+  return call({ kind: "function", name, type: called, line }, args, line, scope);
+}
+
+/** The statements of `({ …; value; })` go before the statement that holds it. */
+function readStatementExpression(node: SyntaxNode, scope: Scope, line: number): Expression {
+  scope.statement(node);
+  const last = scope.statements.at(-1);
+  if (last?.kind !== "do" || node.lastNamedChild?.type !== "expression_statement") return constant(undefined, line);
+  scope.statements.pop();
+  return last.expression;
+}
+
+/** A value, or a list in braces. */
+export function readInitialValue(node: SyntaxNode | null, type: CType, scope: Scope): Expression {
+  if (node?.type !== "initializer_list") return scope.expression(node);
+  const line = scope.lineOf(node);
+  const fields = (type.kind === "struct" && type.layout()?.fields) || [];
+  const items: List["items"][number][] = [];
+  let [position, length, nonZeroConstants] = [0, 0, 0];
+  for (const item of childrenOf(node)) {
+    const isPair = item.type === "initializer_pair";
+    const designator = isPair ? item.childForFieldName("designator") : null;
+    const named = designator?.type === "field_designator" ? designator.firstNamedChild?.text : undefined;
+    if (named) position = fields.findIndex(({ name }) => name === named);
+    const name = named ?? fields[position]?.name;
+    const member = name === undefined ? undefined : field(constant(0, line, type), name, line);
+    const written = isPair ? item.childForFieldName("value") : item;
+    const value = scope.nested(item, () => readInitialValue(written, member?.type ?? pointeeOf(type), scope));
+    if (value.kind !== "constant") items.push({ key: member?.kind === "field" ? member.key : "[]", value });
+    else if (value.value) nonZeroConstants++;
+    position++;
+    // With `[5] = x`, the count of the items says nothing of the length.
+    length = designator && !named ? Number.NaN : length + 1;
+  }
+  return { kind: "list", items, length, nonZeroConstants, type, line };
+}

@@ -1,0 +1,140 @@
+// Rewrites what the grammar cannot read, or would misread, for want of the headers that define it.
+import { isName, isShouted, pairBrackets, type Token } from "./tokens.js";
+
+const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
+const TYPE_WORDS = words(
+  "void char short int long float double signed unsigned bool _Bool struct union enum const volatile",
+);
+const QUALIFIERS = words("const volatile static extern register inline restrict typedef struct union enum");
+const STATEMENT_WORDS = words("if else for while do switch case default return goto break continue sizeof");
+const STATEMENT_STARTS = words("; { } : # ) else do");
+/** Compilers' own words, and those that many projects have for them. They mean nothing to the analysis. */
+const DECORATION =
+  /^(?:_Noreturn|_Thread_local|_Nullable|_Nonnull|__(?:(?:maybe|always)_unused|unused|used|packed|noreturn|weak|user|iomem|force|init|exit|cold|must_check|read_mostly|thread|extension__|(?:inline|restrict|const|volatile|signed)(?:__)?|always_inline|noinline|cdecl|stdcall))$/;
+const DECORATION_WITH_BRACKETS =
+  /^(?:__attribute(?:__)?|__declspec|__aligned|__section|__printf|_Alignas|alignas|_Pragma)$/;
+const LOOP_MACRO = /for_?each/i;
+
+export interface Tidied {
+  readonly tokens: Token[];
+  /** The macros that the program does not define, and whose meaning was guessed. */
+  readonly guessed: Token[];
+}
+
+/** Decides what to put for the token at an index, and for how many. With undefined, the token stays. */
+type Rewrite = (
+  at: number,
+  tokens: readonly Token[],
+  partners: Int32Array,
+) => { readonly put: readonly (string | Token)[]; readonly count: number; readonly isGuess?: boolean } | undefined;
+
+function rewrite({ tokens, guessed }: Tidied, decide: Rewrite): Tidied {
+  const partners = pairBrackets(tokens);
+  const result: Tidied = { tokens: [], guessed: [...guessed] };
+  for (let at = 0; at < tokens.length; ) {
+    const token = tokens[at] as Token;
+    const { put, count, isGuess } = decide(at, tokens, partners) ?? { put: [token], count: 1 };
+    for (const each of put) result.tokens.push(typeof each === "string" ? { ...token, text: each } : each);
+    if (isGuess) result.guessed.push(token);
+    at += count;
+  }
+  return result;
+}
+
+/** The index after a name and, if it has them, its brackets. */
+function endOfUse(at: number, tokens: readonly Token[], partners: Int32Array): number {
+  return tokens[at + 1]?.text === "(" ? Math.max(at, partners[at + 1] ?? at) + 1 : at + 1;
+}
+
+const dropDecoration: Rewrite = (at, tokens, partners) => {
+  const text = tokens[at]?.text ?? "";
+  if (DECORATION.test(text)) return { put: [], count: 1 };
+  return DECORATION_WITH_BRACKETS.test(text) ? { put: [], count: endOfUse(at, tokens, partners) - at } : undefined;
+};
+
+export function withoutDecorations(tokens: Token[]): Token[] {
+  return rewrite({ tokens, guessed: [] }, dropDecoration).tokens;
+}
+
+/** `LIST_FOREACH(a, b) { … }` is read as a loop. */
+const openLoop: Rewrite = (at, tokens, partners) => {
+  const token = tokens[at];
+  if (tokens[at + 1]?.text !== "(" || !STATEMENT_STARTS.has(tokens[at - 1]?.text ?? "")) return undefined;
+  if (!isName(token) || STATEMENT_WORDS.has(token.text)) return undefined;
+  const end = endOfUse(at, tokens, partners);
+  const next = tokens[end];
+  if (next?.text !== "{" && !(LOOP_MACRO.test(token.text) && next?.text !== ";")) return undefined;
+  return { put: ["while", "(", ...tokens.slice(at, end), ")"], count: end - at, isGuess: !LOOP_MACRO.test(token.text) };
+};
+
+/** The rewrites that every body gets. It must start with its `{`. */
+export function tidy(tokens: Token[], isType: (name: string) => boolean): Tidied {
+  /** The grammar takes `(n) - 1` for a cast, and `(size_t) * p` for a product only when told. */
+  const openBrackets: Rewrite = (at, all) => {
+    const [before, name, after] = [all[at - 1], all[at + 1], all[at + 3]?.text ?? ""];
+    if (all[at]?.text !== "(" || all[at + 2]?.text !== ")" || !isName(name) || !/^[-+*&]$/.test(after))
+      return undefined;
+    const isCall = (isName(before) && before.text !== "return") || before?.text === "]";
+    if (isCall || TYPE_WORDS.has(name.text) || isType(name.text)) return undefined;
+    return { put: [name], count: 3 };
+  };
+  return [openBrackets, openLoop].reduce(rewrite, { tokens, guessed: [] });
+}
+
+/** `container_of(p, struct box, link)` has a type where a value should be. */
+const replaceTypeArgument: Rewrite = (at, tokens, partners) => {
+  const token = tokens[at];
+  if (!isName(token) || tokens[at + 1]?.text !== "(" || TYPE_WORDS.has(token.text)) return undefined;
+  if (STATEMENT_WORDS.has(token.text) || /typeof/.test(token.text)) return undefined;
+  const end = endOfUse(at, tokens, partners) - 1;
+  const put: (string | Token)[] = [token, "("];
+  let isChanged = false;
+  for (let from = at + 2, to = from; to <= end; to = Math.max(to, partners[to] ?? to) + 1) {
+    if (to < end && tokens[to]?.text !== ",") continue;
+    const isType = from < to && (TYPE_WORDS.has(tokens[from]?.text ?? "") || tokens[to - 1]?.text === "*");
+    for (const each of isType ? ["0", tokens[to] as Token] : tokens.slice(from, to + 1)) put.push(each);
+    isChanged ||= isType;
+    from = to + 1;
+  }
+  return isChanged ? { put, count: end + 1 - at } : undefined;
+};
+
+/** A macro on a line of its own needs no semicolon. */
+const endStatement: Rewrite = (at, tokens, partners) => {
+  const token = tokens[at] as Token;
+  if (!isShouted(token.text) || !/^[;{}#]$/.test(tokens[at - 1]?.text ?? "")) return undefined;
+  const end = endOfUse(at, tokens, partners);
+  const next = tokens[end];
+  const isAlone = next?.text === "}" || ((isName(next) || next?.directive) && next.line > (tokens[end - 1]?.line ?? 0));
+  return isAlone ? { put: [...tokens.slice(at, end), ";"], count: end - at, isGuess: true } : undefined;
+};
+
+/** In `EXPORT int n` and `char UNUSED *p`, a type and a name are there without it. */
+const dropUnknownWord: Rewrite = (at, tokens) => {
+  const isMacroLike = ({ text }: Token): boolean => isShouted(text) || text.startsWith("__");
+  if (!isMacroLike(tokens[at] as Token)) return undefined;
+  const wordsFrom = (step: number): Token[] => {
+    const found: Token[] = [];
+    for (let i = at + step; found.length < 2; i += step) {
+      const token = tokens[i];
+      if (token?.text === "*" || QUALIFIERS.has(token?.text ?? "")) continue;
+      if (!isName(token) || STATEMENT_WORDS.has(token.text)) break;
+      found.push(token);
+    }
+    return found;
+  };
+  const [before, after] = [wordsFrom(-1), wordsFrom(1)];
+  const touchesWord = isName(tokens[at - 1]) || isName(tokens[at + 1]);
+  // Of two such words before a name, the second is taken for the type.
+  const others = before.filter((token) => !isMacroLike(token)).length + after.length;
+  return touchesWord && others >= 2 ? { put: [], count: 1, isGuess: true } : undefined;
+};
+
+/** The guesses for a body that did not parse as it was. */
+export function guessMacros(tidied: Tidied): Tidied {
+  return [replaceTypeArgument, endStatement, dropUnknownWord].reduce(rewrite, tidied);
+}
+
+export function guessDeclaration(tokens: Token[]): Token[] {
+  return rewrite({ tokens, guessed: [] }, dropUnknownWord).tokens;
+}

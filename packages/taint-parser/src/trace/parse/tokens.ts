@@ -1,0 +1,117 @@
+// The tokens of a C file, with each directive folded into one and `#if 0` blocks left out.
+
+export interface Token {
+  /** `#` for a directive. */
+  readonly text: string;
+  readonly line: number;
+  /** Its offset in the file. */
+  readonly start: number;
+  /** The rest of a directive's line. */
+  readonly directive?: Token[];
+}
+
+const SKIPPED = String.raw`\\[ \t]*\r?\n|[^\S\n]+|/\*[^]*?(?:\*/|$)|//(?:[^\n\\]+|\\[ \t]*\r?\n|\\)*`;
+const quoted = (quote: string): string => String.raw`${quote}[^${quote}\\\n]*(?:\\\r?[^][^${quote}\\\n]*)*${quote}?`;
+const NUMBER = String.raw`\.?\d(?:[eEpP][+-]|'\w|[\w.])*`;
+const NAME = String.raw`[\w$\u00c0-\ufefe]+`;
+const SIGN = String.raw`\.\.\.|<<=|>>=|->|\+\+|--|<<|>>|&&|\|\||##|[-+*/%&|^<>=!]=|[^]`;
+const TOKEN = new RegExp(`(${SKIPPED})|(?:u8|[uUL])?(?:${quoted('"')}|${quoted("'")})|${NUMBER}|${NAME}|${SIGN}`, "g");
+
+export function isName(token: Token | undefined): token is Token & { readonly directive?: undefined } {
+  return token !== undefined && /^[A-Za-z_$\u00c0-\ufefe][^"']*$/.test(token.text);
+}
+
+/** As macros and constants are written. */
+export function isShouted(name: string): boolean {
+  return /^_*[A-Z][A-Z\d_]+$/.test(name);
+}
+
+export function tokenize(text: string): Token[] {
+  const tokens: Token[] = [];
+  let directive: Token[] | undefined;
+  let startsLine = true;
+  let line = 1;
+  for (const { 0: written, 1: skipped, index: start } of text.matchAll(TOKEN)) {
+    if (written === "\n") {
+      directive = undefined;
+      startsLine = true;
+    } else if (skipped === undefined) {
+      if (written === "#" && startsLine) {
+        directive = [];
+        tokens.push({ text: written, line, start, directive });
+      } else (directive ?? tokens).push({ text: written.replace(/\\\r?\n/g, ""), line, start });
+      startsLine = false;
+    }
+    for (let at = written.indexOf("\n"); at >= 0; at = written.indexOf("\n", at + 1)) line++;
+  }
+  return withoutDeadBranches(tokens);
+}
+
+/** What a directive is to an `#if`. */
+export function conditionalRole({ directive }: Token): "if" | "elif" | "else" | "endif" | undefined {
+  const name = directive?.[0]?.text;
+  if (name === undefined) return undefined;
+  if (name === "else" || name === "endif") return name;
+  return /^if(?:n?def)?$/.test(name) ? "if" : /^elif(?:n?def)?$/.test(name) ? "elif" : undefined;
+}
+
+/** Also those for C++ alone, which hold the braces of `extern "C"`. */
+const NEVER = /^(?:(?:el)?if\(?(?:0|false)\)?|ifdef__cplusplus|ifdefined\(?__cplusplus\)?)$/;
+
+/** What follows a dead branch stands in its place. */
+function withoutDeadBranches(tokens: readonly Token[]): Token[] {
+  const kept: Token[] = [];
+  /** For each open `#if`: whether this branch is dead, whether it lies in a dead one, and whether an `#if` was kept. */
+  const open: { isDead: boolean; readonly inDead: boolean; isKept: boolean }[] = [];
+  for (const token of tokens) {
+    const role = conditionalRole(token);
+    if (role === "if") open.push({ isDead: false, inDead: open.at(-1)?.isDead ?? false, isKept: false });
+    const current = role === "endif" ? open.pop() : open.at(-1);
+    if (!role || !current) {
+      if (!current?.isDead) kept.push(token);
+    } else if (role === "endif") {
+      if (current.isKept) kept.push(token);
+    } else {
+      current.isDead = current.inDead || NEVER.test(token.directive?.map(({ text }) => text).join("") ?? "");
+      if (current.isDead || (role === "else" && !current.isKept)) continue;
+      kept.push(current.isKept ? token : { ...token, directive: [{ ...token, text: "if", directive: undefined }] });
+      current.isKept = true;
+    }
+  }
+  return kept;
+}
+
+const CLOSER: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };
+
+/** For each bracket, the index of its partner; -1 for other tokens, and for a bracket that has none. */
+export function pairBrackets(tokens: readonly Token[]): Int32Array {
+  const partners = new Int32Array(tokens.length).fill(-1);
+  const open: number[] = [];
+  for (const [at, { text }] of tokens.entries()) {
+    if (text === "(" || text === "[" || text === "{") open.push(at);
+    else if (text.length === 1 && text === CLOSER[tokens[open.at(-1) ?? -1]?.text ?? ""]) {
+      const opener = open.pop() as number;
+      partners[opener] = at;
+      partners[at] = opener;
+    }
+  }
+  return partners;
+}
+
+/** As text whose first line is that of the first token. A condition says nothing to the analysis, and is left out. */
+export function writeTokens(tokens: readonly Token[]): { text: string; lines: number[] } {
+  const parts: string[] = [];
+  /** For each line of the text, its line in the file. */
+  const lines: number[] = [];
+  let isAfterDirective = false;
+  for (const token of tokens) {
+    const role = conditionalRole(token);
+    if (role || isAfterDirective || token.line !== lines.at(-1)) {
+      if (lines.length > 0) parts.push("\n");
+      lines.push(token.line);
+    }
+    parts.push(role ? `#${role}${role === "if" || role === "elif" ? " X" : ""}` : token.text, " ");
+    isAfterDirective = role !== undefined;
+  }
+  return { text: `${parts.join("")}\n`, lines };
+}
