@@ -1,0 +1,46 @@
+// Programs that read their arguments, the environment, files and sockets.
+import { list, type TraceRules } from "./rule-data.js";
+
+export const C: TraceRules = {
+  reports: { size: "buffer_overflow", index: "buffer_overflow", arithmetic: "integer_overflow" },
+  sources: [
+    { function: "main", parameter: 1, holds: "strings" },
+    { function: "main", parameter: 2, holds: "strings" },
+    { call: list("getenv secure_getenv readline getpass"), into: "return" },
+    { call: list("read pread recv recvfrom readlink SSL_read"), into: 1, size: 2, gives: "count" },
+    { call: "fread", into: 0, gives: "count" },
+    { call: list("getchar getc fgetc getc_unlocked"), into: "return", gives: "number" },
+  ],
+  sinks: [
+    { call: list("read pread recv recvfrom readlink SSL_read"), argument: 2, use: "size", buffers: [1] },
+    { call: list("write pwrite send sendto SSL_write"), argument: 2, use: "size", buffers: [1] },
+    { call: list("fread fwrite"), argument: 1, times: 2, use: "size", buffers: [0] },
+    { call: "fgets", argument: 1, use: "size", buffers: [0] },
+    { call: list("printf vprintf warn warnx scanf"), argument: 0, rule: "format_string" },
+    { call: list("fprintf vfprintf dprintf vdprintf sprintf vsprintf"), argument: 1, rule: "format_string" },
+    { call: list("asprintf vasprintf syslog vsyslog err errx fscanf sscanf"), argument: 1, rule: "format_string" },
+    { call: list("snprintf vsnprintf"), argument: 2, rule: "format_string" },
+    { call: list("system popen execl execlp execle execv execvp execve dlopen"), argument: 0, rule: "injection" },
+    // The command of `execl("/bin/sh", "sh", "-c", command, NULL)`.
+    { call: list("execl execlp execle"), argument: 3, rule: "injection" },
+    { call: list("sqlite3_exec sqlite3_prepare* mysql_query mysql_real_query PQexec"), argument: 1, rule: "injection" },
+    {
+      call: list("fopen freopen open creat opendir unlink remove rename mkdir rmdir chmod chown"),
+      argument: 0,
+      rule: "injection",
+    },
+    { call: list("rename openat"), argument: 1, rule: "injection" },
+  ],
+  passes: [
+    { call: "fgets", how: "read-line", to: 0, size: 1 },
+    { call: "gets", how: "read-line", to: 0 },
+    { call: list("getline getdelim"), how: "duplicate", to: 0 },
+    { call: "scanf", how: "scan", format: 0 },
+    { call: "fscanf", how: "scan", format: 1 },
+  ],
+  cleaners: [
+    { call: list("mysql_real_escape_string PQescapeStringConn"), into: 1 },
+    { call: list("PQescapeLiteral PQescapeIdentifier") },
+  ],
+  harmless: list("sqlite3_bind_* stat lstat access fseek lseek ftell getopt getopt_long socket bind listen accept"),
+};

@@ -1,0 +1,122 @@
+// Rules are plain data, so that a user's own can come from a JSON file. Arguments count from 0.
+import * as z from "zod";
+
+const name = z.string().min(1);
+/** One name or several. A `*` at the end stands for any rest. */
+const calls = z.union([name, z.array(name).readonly()]);
+const argument = z.number().int().min(0);
+const slot = z.union([argument, z.literal("return")]);
+
+const callSource = z.strictObject({
+  call: calls,
+  /** What this argument or the result points to is filled with the data. */
+  into: slot,
+  /** `number`: the result itself is the data. `count`: it is the number of bytes that `into` was given. */
+  gives: z.enum(["number", "count"]).optional(),
+  kind: z.enum(["untrusted", "secret"]).optional(),
+  /** The argument that says how many bytes it writes at most. */
+  size: argument.optional(),
+});
+
+const parameterSource = z.strictObject({
+  /** With `parameter`: that parameter of these functions. */
+  function: calls.optional(),
+  parameter: argument.optional(),
+  /** Or every parameter of this type, in the functions that nothing calls. */
+  type: name.optional(),
+  /** A path of fields within it, as in `memref.size`. */
+  field: name.optional(),
+  /**
+   * `number`: it is the data. `size`: it is too, and is the length of the buffer beside it. `data`: it points to the
+   * data. `shared`: the other side can change that at any time. `strings`: it points to pointers to data.
+   */
+  holds: z.enum(["number", "size", "data", "shared", "strings"]),
+  /** The other side sees what is written there. */
+  visible: z.boolean().optional(),
+});
+
+const sink = z.strictObject({
+  call: calls,
+  argument,
+  /**
+   * `text`, the default: untrusted text there is a finding. `size`: so is a number with no bound that fits `buffers`.
+   * `allocation`: so is a number with no bound. `output`: so is a secret. `compared`: so is shared memory.
+   */
+  use: z.enum(["text", "size", "allocation", "output", "compared"]).optional(),
+  buffers: z.array(argument).readonly().optional(),
+  /** For a size or an allocation: another argument that it is multiplied by. */
+  times: argument.optional(),
+  /** Default: what `reports` gives for that use. */
+  rule: name.optional(),
+});
+
+const cleaner = z.strictObject({
+  call: calls,
+  /** Default `return`. */
+  into: slot.optional(),
+  /** With `secret`, it is a cipher, a digest or a signature. Default `untrusted`. */
+  removes: z.enum(["untrusted", "secret"]).optional(),
+  /** For a cipher: the argument whose data, if untrusted, makes the output untrusted too. */
+  from: argument.optional(),
+});
+
+const pass = z.strictObject({
+  call: calls,
+  /** See `PASSES` for what each does. */
+  how: z.enum([
+    ...["copy", "fill", "copy-text", "append", "format", "scan", "read-line", "duplicate", "allocate"],
+    ...["length", "number", "same", "find", "equals", "excludes", "classify", "min", "add", "subtract", "multiply"],
+  ] as const),
+  from: argument.optional(),
+  to: slot.optional(),
+  size: argument.optional(),
+  times: argument.optional(),
+  format: argument.optional(),
+});
+
+const USES = ["size", "index", "allocation", "arithmetic", "output", "shared"] as const;
+const names = z.array(name).readonly();
+
+export const ruleDataShape = z.strictObject({
+  extends: z.enum(["optee", "c"]).optional(),
+  sources: z
+    .array(
+      z.union([
+        callSource,
+        parameterSource.refine(
+          (source) => source.type !== undefined || (source.function !== undefined && source.parameter !== undefined),
+          "Give a type, or a function and a parameter",
+        ),
+      ]),
+    )
+    .readonly()
+    .optional(),
+  sinks: z.array(sink).readonly().optional(),
+  cleaners: z.array(cleaner).readonly().optional(),
+  /** How library functions move data. */
+  passes: z.array(pass).readonly().optional(),
+  /** Functions that the outside calls, even when the program calls them too. */
+  entries: names.optional(),
+  /** Functions that never return, that return only when their argument is true, and that do nothing to data. */
+  exits: names.optional(),
+  asserts: names.optional(),
+  harmless: names.optional(),
+  /** The rule under which each use is reported. A use with none is not reported. */
+  reports: z.partialRecord(z.enum(USES), name).optional(),
+  /** Constants from headers that are not in the folder. A `*` in a name of `failures` stands for any text. */
+  constants: z.record(name, z.number()).optional(),
+  failures: names.optional(),
+  /** Words in names: of a secret, of what is only about one, of a literal that is no secret, and of a cipher. */
+  words: z.partialRecord(z.enum(["secret", "about", "public", "cipher"]), names).optional(),
+});
+
+export type TraceRules = z.infer<typeof ruleDataShape>;
+export type CallSource = z.infer<typeof callSource>;
+export type ParameterSource = z.infer<typeof parameterSource>;
+export type SinkRule = z.infer<typeof sink>;
+export type Cleaner = z.infer<typeof cleaner>;
+export type Pass = z.infer<typeof pass>;
+
+export function list(words: string): string[] {
+  return words.trim().split(/\s+/);
+}
