@@ -1,0 +1,73 @@
+// The demands that accesses to memory raise.
+import { mayBeUntrusted } from "./bounds.js";
+import type { DemandKind, Site } from "./demand.js";
+import { get } from "./int-map.js";
+import { targetsOf } from "./join.js";
+import { isShared, type Place } from "./place.js";
+import type { Run } from "./run.js";
+import { type Flow, isConfidential, type Target, type Value } from "./value.js";
+
+/** A number must fit each buffer. One that a loop counts is reported at the loop's head. */
+export function demandBound(
+  run: Run,
+  kind: DemandKind,
+  flows: readonly Flow[],
+  buffers: readonly Target[],
+  site: Site,
+  unit?: number,
+): void {
+  for (const flow of flows) {
+    if (!mayBeUntrusted(flow)) continue;
+    const isOwnLoop = flow.loop?.body === run.body;
+    const to = flow.loop && isOwnLoop ? run.site(flow.loop.line, "loop", site.label) : site;
+    for (const buffer of buffers.length > 0 ? buffers : [undefined]) run.raise({ kind, flow, buffer, unit, to });
+  }
+}
+
+/** A pointer that is used must have no untrusted offset, and must not itself be untrusted. */
+export function demandPointer(run: Run, pointer: Value, site: Site, isToStruct: boolean): void {
+  // A pointer to a struct that was loaded from memory seldom has an offset, and there are very many.
+  const flows = pointer.flows.filter(
+    ({ place, change }) =>
+      place.taint || (place.variable && !place.parent) || change !== "same" || !(isToStruct || run.places.isCoarse),
+  );
+  if (run.rules.reports.index) demandBound(run, "offset", flows, targetsOf(pointer, run), site);
+}
+
+function mayBeShared(place: Place): boolean {
+  return isShared(place) || (place.kind === "input" && place.pointers > 0);
+}
+
+/** The object must not be shared memory. */
+export function demandPrivate(
+  run: Run,
+  kind: "compared" | "changed" | "reread",
+  place: Place,
+  line: number,
+  name: string,
+): void {
+  if (run.rules.reports.shared && mayBeShared(place))
+    run.raise({ kind, buffer: { place: place.object, index: 0 }, to: run.site(line, name) });
+}
+
+/** Data that was checked must not be read from shared memory again. */
+export function demandFirstRead(run: Run, place: Place, flows: readonly Flow[], line: number, name: string): void {
+  if (run.rules.reports.shared && flows.some((flow) => wasChecked(run, flow, place.object)))
+    demandPrivate(run, "reread", place, line, name);
+}
+
+export function wasChecked(run: Run, flow: Flow, object: Place): boolean {
+  return flow.place.object === object && get(run.state.facts, flow.place.id) !== undefined;
+}
+
+/** What the other side can see must hold no secret. */
+export function demandNoSecret(run: Run, flows: readonly Flow[], buffers: readonly Target[], site: Site): void {
+  if (!run.rules.reports.output) return;
+  for (const buffer of buffers) {
+    const { place } = buffer;
+    if (!place.entry?.visible && !(place.kind === "input" && place.pointers > 0)) continue;
+    for (const flow of flows)
+      if (isConfidential(flow) || (!flow.hidesSecret && !flow.place.taint))
+        run.raise({ kind: "output", flow, buffer, to: site });
+  }
+}
