@@ -1,0 +1,214 @@
+// The ways in which library functions move data. Rules say which function does which, with which arguments.
+import { advance, changed, operate, smallerOf } from "../flow/arithmetic.js";
+import { boundBy, TRUSTED_BOUND, tighten, VETTED } from "../flow/bounds.js";
+import { factsWith } from "../flow/conditions.js";
+import { copyOf, deriveFlow, joinFlows, mergeFlows } from "../flow/join.js";
+import { contentOf, textIn, withFlows } from "../flow/memory.js";
+import { FIRST_ELEMENT, NUMBER } from "../flow/place.js";
+import { demandBound, demandPrivate } from "../flow/raise.js";
+import { isDangerous } from "../flow/screening.js";
+import {
+  type Bound,
+  CLEAN,
+  constantValue,
+  type Facts,
+  type Flow,
+  madeOf,
+  mapFlows,
+  NO_BOUND,
+  type Value,
+} from "../flow/value.js";
+import { CHAR, commonType, isSigned } from "../parse/types.js";
+import type { Pass } from "../rules/rule-data.js";
+import type { CallSite } from "./call-site.js";
+import { readFormat } from "./formats.js";
+
+type Apply = (at: CallSite, pass: Pass) => void;
+
+export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
+  /** `size` bytes go `from` one buffer `to` another. */
+  copy(at, { from, to, size }) {
+    const { run } = at;
+    const sources = at.buffers(from);
+    const content = withFlows(run, contentOf(run, at.value(from), at.call.id), at.secretsIn(from));
+    for (const { place } of at.buffers(to))
+      if (sources.some((source) => source.place.object === place.object))
+        demandPrivate(run, "changed", place, at.line, at.name);
+    // A copy of a variable is the same data. One from elsewhere in memory is new each time.
+    const isVariable = sources.every(({ place, index }) => place.kind === "local" && index === "whole");
+    at.write(to, isVariable ? content : copyOf(content, `c${at.call.id}`, run), coversAll(at, to, size));
+    at.result = at.value(to);
+  },
+  /** `size` clean bytes go `to` a buffer. */
+  fill: (at, { to, size }) => at.write(to, CLEAN, coversAll(at, to, size)),
+  /** A string goes `from` one buffer `to` another, whole or up to `size`. */
+  "copy-text": (at, pass) => writeText(at, pass, stringAt(at, pass.from), true),
+  append: (at, pass) => writeText(at, pass, stringAt(at, pass.from), false),
+  /** As `sprintf` or, with `size`, `snprintf`. */
+  format: (at, pass) => writeText(at, pass, formatted(at, pass), true),
+  /** As `sscanf` or, without `from`, `scanf`. */
+  scan,
+  /** An untrusted line goes `to` a buffer. */
+  "read-line": (at, pass) => writeText(at, pass, textIn(at.run, [at.fresh()]), true),
+  /** A string, a formatted one or else an untrusted line goes into new memory, which is returned or put in `to`. */
+  duplicate(at, pass) {
+    const { from, to, size, format } = pass;
+    const text = format !== undefined ? formatted(at, pass) : from !== undefined ? stringAt(at, from) : [at.fresh()];
+    const pointer = at.allocate(madeOf(cutTo(at, text, size)));
+    if (to === undefined) at.result = pointer;
+    else at.write(to, { ...CLEAN, parts: new Map([[FIRST_ELEMENT, pointer]]) }, true);
+  },
+  /** New memory of `size` bytes, `times` another argument, which holds what `from` did. */
+  allocate(at, { from, size, times }) {
+    const { constant, flows } = sizeOf(at, size, times);
+    const lengths = flows.filter(({ isTied }) => isTied).map(({ place }) => place);
+    at.result = at.allocate(contentOf(at.run, at.value(from), at.call.id), { room: constant, lengths });
+  },
+  /** The length of the string `from`, or a place in it. */
+  length(at, { from, size }) {
+    at.result = madeOf(cutTo(at, at.text(from), size, false).map(asLength));
+  },
+  /** The number that the string `from` spells. */
+  number(at, { from }) {
+    at.result = numberFrom(at, at.data(from), "");
+  },
+  /** The number `from`, with its bytes or its case changed. */
+  same(at, { from }) {
+    at.result = mapFlows(madeOf(at.value(from).flows), (flow) => ({ ...changed(flow, "other"), isTied: false }));
+    at.result = copyOf(at.result, `s${at.call.id}`, at.run);
+  },
+  /** A pointer into the string `from`. */
+  find(at, { from }) {
+    const offset = madeOf(at.text(from).map(asLength));
+    at.result = advance(at.run, { value: at.value(from), type: { kind: "pointer", to: CHAR } }, offset);
+  },
+  /** Zero when two strings are the same. */
+  equals(at) {
+    const [a, b] = [at.text(0), at.text(1)];
+    const isFixed = (flows: readonly Flow[]): boolean => flows.every(({ place }) => place.taint !== "untrusted");
+    const known = [...(isFixed(b) ? a : []), ...(isFixed(a) ? b : [])];
+    at.result = {
+      ...CLEAN,
+      outcomes: [undefined, factsOf(at, known, { ...TRUSTED_BOUND, isVetted: true }), undefined],
+    };
+  },
+  /** Null when the string `from` has none of the next argument. */
+  excludes(at, { from = 0 }) {
+    const sought = at.call.args[from + 1];
+    if (sought && isDangerous(sought))
+      at.result = { ...at.result, outcomes: [null, factsOf(at, at.text(from), VETTED), undefined] };
+  },
+  /** Not zero when the character `from` is a letter or a digit. */
+  classify(at, { from }) {
+    at.result = { ...CLEAN, outcomes: [null, undefined, factsOf(at, at.value(from).flows, VETTED)] };
+  },
+  /** The smaller of the last two arguments. */
+  min(at) {
+    const [a, b] = [at.call.args.length - 2, at.call.args.length - 1];
+    at.result = smallerOf(at.run, at.value(a), at.value(b), !isSigned(commonType(at.type(a), at.type(b))));
+  },
+  /** The first two arguments are combined into `to`, and the result says whether that wrapped. */
+  add: (at, { to }) => withoutWrap(at, "+", to),
+  subtract: (at, { to }) => withoutWrap(at, "-", to),
+  multiply: (at, { to }) => withoutWrap(at, "*", to),
+};
+
+export function sizeOf(at: CallSite, size: number | undefined, times: number | undefined): Value {
+  if (times === undefined) return at.value(size);
+  const [a, b] = [size, times].map((slot) => ({ value: at.value(slot), type: at.type(slot) }));
+  // The library checks this product itself.
+  const wraps = [...at.value(size).flows, ...at.value(times).flows].some(({ mayWrap }) => mayWrap);
+  return a && b ? mapFlows(operate(at.run, "*", a, b), (flow) => ({ ...flow, mayWrap: wraps })) : CLEAN;
+}
+
+function coversAll(at: CallSite, to: Pass["to"], size: number | undefined): boolean {
+  const { constant = Infinity } = at.value(size);
+  return at.buffers(to).every(({ room = 0 }) => constant >= room - 1);
+}
+
+function factsOf(at: CallSite, flows: readonly Flow[], bound: Bound): Facts {
+  return factsWith(undefined, flows, bound, at.run.step("check", at.line, ""));
+}
+
+const asLength = (flow: Flow): Flow => ({ ...flow, isNumeric: true, hidesSecret: true });
+const asDigits = (flow: Flow): Flow => ({ ...flow, isNumeric: true });
+
+/** With the digits in it, which `text` leaves out. */
+function stringAt(at: CallSite, from: number | undefined): readonly Flow[] {
+  const digits = at.data(from).filter(({ isNumeric, place }) => isNumeric || !place.taint);
+  return joinFlows(
+    at.text(from),
+    digits.map(asDigits).filter((flow) => flow.place.key !== "text"),
+    "both",
+    at.run,
+  );
+}
+
+/** `isStrict`: the size counts the zero at the end. */
+function cutTo(at: CallSite, flows: readonly Flow[], size: number | undefined, isStrict = true): readonly Flow[] {
+  if (size === undefined) return flows;
+  const bound = boundBy(at.value(size), isStrict);
+  // A size that is a constant says how long the text can be, and not that it fits anywhere else.
+  return flows.map((flow) => tighten({ ...flow, isTied: false }, { ...bound, isChecked: bound.max === -Infinity }));
+}
+
+function writeText(at: CallSite, { to, size }: Pass, flows: readonly Flow[], replaces: boolean): void {
+  const text = flows.filter(({ isNumeric }) => !isNumeric);
+  if (size === undefined && at.run.rules.reports.size) demandBound(at.run, "string", text, at.buffers(to), at.site());
+  at.write(to, madeOf(cutTo(at, flows, size)), replaces);
+  at.result = at.value(to);
+}
+
+function formatted(at: CallSite, { format = 0 }: Pass): readonly Flow[] {
+  const first = format + 1;
+  const { conversions, plainLength } = readFormat(at.call.args[format], "print", at.call.args.length - first);
+  const pieces = conversions.flatMap(({ argument, is, most }): readonly Flow[] => {
+    const { flows } = at.value(first + argument);
+    if (is === "number") return flows.map(asDigits);
+    if (is === "character") return textIn(at.run, flows).map((flow) => ({ ...flow, max: 1, isChecked: true }));
+    const cap = typeof most === "object" ? at.value(first + most.argument) : constantValue(most);
+    const bound = most === undefined ? NO_BOUND : boundBy(cap, false);
+    return stringAt(at, first + argument).map((flow) => tighten(flow, bound));
+  });
+  const longer = (flow: Flow): Flow => (plainLength === 0 ? flow : changed(flow, "grown", (max) => max + plainLength));
+  return mergeFlows([...at.text(format), ...pieces.map(longer)], at.run);
+}
+
+function numberFrom(at: CallSite, flows: readonly Flow[], tag: string | number): Value {
+  const numbers = flows.map((flow) => asDigits(deriveFlow(flow, NUMBER, at.run)));
+  return copyOf(madeOf(numbers), `n${at.call.id}.${tag}`, at.run);
+}
+
+function scan(at: CallSite, { from, format = 0 }: Pass): void {
+  const first = format + 1;
+  const data = from === undefined ? [at.fresh()] : at.data(from);
+  const text = from === undefined ? textIn(at.run, data) : at.text(from);
+  for (const { argument, is, most } of readFormat(at.call.args[format], "scan", at.call.args.length - first)
+    .conversions) {
+    const to = first + argument;
+    if (is === "string") {
+      const bound = typeof most === "number" ? boundBy(constantValue(most), false) : NO_BOUND;
+      const word = copyOf(madeOf(text), `w${at.call.id}.${argument}`, at.run).flows;
+      const result = at.result;
+      writeText(
+        at,
+        { call: "", how: "scan", to },
+        word.map((flow) => tighten(flow, { ...bound, isChecked: false })),
+        true,
+      );
+      at.result = result;
+    } else at.write(to, { ...CLEAN, parts: new Map([[FIRST_ELEMENT, numberFrom(at, data, argument)]]) }, true);
+  }
+}
+
+function withoutWrap(at: CallSite, operator: string, to: Pass["to"]): void {
+  const [a, b] = [0, 1].map((slot) => ({ value: at.value(slot), type: at.type(slot) }));
+  const value = a && b ? operate(at.run, operator, a, b) : CLEAN;
+  // A difference that did not wrap is at most its first operand.
+  const flows =
+    operator === "-"
+      ? value.flows.filter(({ place }) => a?.value.flows.some((flow) => flow.place === place))
+      : value.flows;
+  const exact = { ...value, flows: flows.map((flow) => ({ ...flow, mayWrap: false })) };
+  at.write(to, { ...CLEAN, parts: new Map([[FIRST_ELEMENT, exact]]) }, true);
+}
