@@ -40,5 +40,21 @@ export interface FindingMeta {
   readonly merged_chains?: readonly (readonly string[])[];
   /** The messages of the merged findings, where they differ from this one's. */
   readonly merged_messages?: readonly string[];
+  /** Of a traced finding: the way of the data, from where it entered to the finding's line. */
+  readonly data_path?: readonly DataStep[];
+  /** What a model made of a traced finding. `added` is one that only the model reported. */
+  readonly review?: { readonly verdict: "confirmed" | "doubted" | "unreviewed" | "added"; readonly reason?: string };
+  /** Whether an earlier analysis that it was compared with had it too. */
+  readonly baseline?: "new" | "known";
   readonly [key: string]: unknown;
+}
+
+export interface DataStep {
+  readonly file: string;
+  readonly line: number;
+  readonly function: string;
+  /** What happens to the data there. */
+  readonly note: string;
+  /** The line as it stands in the source. */
+  readonly code: string;
 }

@@ -11,7 +11,20 @@ export interface Analysis {
   readonly chains: readonly ChainVerdict[];
   readonly findings: readonly Finding[];
   readonly diagnostics: readonly Diagnostic[];
-  readonly statistics: { readonly replies: Tally; readonly tokens?: TokenTotals; readonly cache?: CacheStatistics };
+  readonly statistics: {
+    readonly replies: Tally;
+    readonly tokens?: TokenTotals;
+    readonly cache?: CacheStatistics;
+    /** Of an analysis that was traced. It has no chains. */
+    readonly trace?: TraceCounts;
+  };
+}
+
+export interface TraceCounts {
+  readonly files: number;
+  readonly functions: number;
+  /** The functions whose bodies could be read. */
+  readonly followed: number;
 }
 
 export interface ChainVerdict {

@@ -1,0 +1,79 @@
+// What the analysis could not follow, each named with its place.
+import type { Diagnostic } from "@kit/core";
+import { groupBy } from "../group-by.js";
+import type { Program } from "../program/program.js";
+import type { Followed } from "./follow-program.js";
+import type { ParsedProgram } from "./parse/read-program.js";
+
+export type TraceCode =
+  | "invalid-rules"
+  | "missing-peer"
+  | "not-followed"
+  | "file-not-followed"
+  | "unknown-macro"
+  | "unknown-call"
+  | "simplified"
+  | "no-source";
+
+export function gapsOf(program: Program, parsed: ParsedProgram, followed: Followed): Diagnostic<TraceCode>[] {
+  return [...unreadFiles(program), ...unreadBodies(parsed), ...guessedMacros(parsed), ...unfollowed(followed)];
+}
+
+function unreadFiles({ files }: Program): Diagnostic<TraceCode>[] {
+  return files.flatMap(({ file, code }) => {
+    const problems = code()?.listDefinitions().diagnostics ?? [{ message: "The file is too large.", line: undefined }];
+    return problems.slice(0, 1).map(
+      ({ message, line }): Diagnostic<TraceCode> => ({
+        code: "file-not-followed",
+        severity: "warning",
+        message: `Functions in this file may have been missed. ${message}`,
+        file,
+        ...(line !== undefined && { line }),
+      }),
+    );
+  });
+}
+
+function unreadBodies({ unread }: ParsedProgram): Diagnostic<TraceCode>[] {
+  return unread.map(({ definition, problem }) => ({
+    code: "not-followed",
+    severity: "warning",
+    message: `${definition.name} was not followed: ${problem.message}.`,
+    file: definition.source.file,
+    line: problem.line,
+  }));
+}
+
+/** The first use of each in a file. */
+function guessedMacros({ guessed }: ParsedProgram): Diagnostic<TraceCode>[] {
+  return [...groupBy(guessed, ({ file, token }) => `${token.text} ${file}`).values()].flatMap((uses) =>
+    uses.slice(0, 1).map(({ file, token }) => ({
+      code: "unknown-macro",
+      severity: "warning",
+      message: `${token.text} is not defined in these files, so what it does is not known. Add its header.`,
+      file,
+      line: token.line,
+    })),
+  );
+}
+
+function unfollowed({ hits, simplified, hasSource }: Followed): Diagnostic<TraceCode>[] {
+  const escapes = groupBy(
+    hits.filter(({ kind }) => kind === "escape").map(({ to }) => to.step),
+    ({ name, body }) => `${name} ${body.source.file}`,
+  );
+  const unknown = [...escapes.values()].map((steps): Diagnostic<TraceCode> => {
+    const { name, body, line } = steps.reduce((a, b) => (b.line < a.line ? b : a));
+    const message = `Untrusted or secret data goes to ${name}, which has no body here and no rule. What it does with it is not known.`;
+    return { code: "unknown-call", severity: "warning", message, file: body.source.file, line };
+  });
+  const cut = [...simplified]
+    .filter(({ name }) => name)
+    .map(({ name, source, line }): Diagnostic<TraceCode> => {
+      const message = `${name} moves more data than is kept apart. Some of it is followed only by the name of its field, or not at all.`;
+      return { code: "simplified", severity: "warning", message, file: source.file, line };
+    });
+  const message =
+    "No untrusted data enters this code by these rules, so nothing could be found. Name its sources in rules of your own.";
+  return [...unknown, ...cut, ...(hasSource ? [] : [{ code: "no-source", severity: "warning", message } as const])];
+}
