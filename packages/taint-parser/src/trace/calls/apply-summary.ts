@@ -3,7 +3,7 @@ import type { Demand } from "../flow/demand.js";
 import { flatten } from "../flow/join.js";
 import { dataOf, load, store, storeAll, storeContent } from "../flow/memory.js";
 import { isOpen, type Place, POINTEE } from "../flow/place.js";
-import { wasChecked } from "../flow/raise.js";
+import { isInside, wasChecked } from "../flow/raise.js";
 import type { Run } from "../flow/run.js";
 import { sealed } from "../flow/secrets.js";
 import { addFacts, UNREACHED } from "../flow/state.js";
@@ -59,11 +59,12 @@ function raiseAgain(run: Run, demand: Demand, translation: Translation, call: Ca
       flow?.loop?.body === run.body && kind !== "store" && kind !== "escape"
         ? run.site(flow.loop.line, "loop")
         : demand;
-    for (const buffer of buffers) run.raise({ kind, flow, buffer, unit, to });
+    for (const buffer of buffers)
+      run.raise({ kind, flow, buffer, unit, to, isInside: demand.isInside || (flow && isInside(flow, buffer)) });
     // The caller has checked it, and the callee reads it anew.
     const object = flow?.place.object;
     const isReadByCallee =
-      inner?.place.object.key === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output";
+      inner?.place.object.key === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output" && !inner.loop;
     if (flow && object && isReadByCallee && run.rules.reports.shared && wasChecked(run, flow, object))
       run.raise({
         kind: "reread",

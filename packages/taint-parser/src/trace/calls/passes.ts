@@ -1,8 +1,8 @@
 // The ways in which library functions move data. Rules say which function does which, with which arguments.
 import { advance, changed, operate, smallerOf } from "../flow/arithmetic.js";
-import { boundBy, TRUSTED_BOUND, tighten, VETTED } from "../flow/bounds.js";
+import { boundBy, lengthsIn, TRUSTED_BOUND, tighten, VETTED } from "../flow/bounds.js";
 import { factsWith } from "../flow/conditions.js";
-import { copyOf, deriveFlow, joinFlows, mergeFlows } from "../flow/join.js";
+import { copyOf, deriveFlow, joinFlows, mergeFlows, targetsOf } from "../flow/join.js";
 import { contentOf, textIn, withFlows } from "../flow/memory.js";
 import { FIRST_ELEMENT, NUMBER } from "../flow/place.js";
 import { demandBound, demandPrivate } from "../flow/raise.js";
@@ -16,6 +16,7 @@ import {
   madeOf,
   mapFlows,
   NO_BOUND,
+  type Target,
   type Value,
 } from "../flow/value.js";
 import { CHAR, commonType, isSigned } from "../parse/types.js";
@@ -58,11 +59,13 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
     if (to === undefined) at.result = pointer;
     else at.write(to, { ...CLEAN, parts: new Map([[FIRST_ELEMENT, pointer]]) }, true);
   },
-  /** New memory of `size` bytes, `times` another argument, which holds what `from` did. */
+  /** New memory of `size` bytes, `times` another argument, or the memory `from` at that size. */
   allocate(at, { from, size, times }) {
     const { constant, flows } = sizeOf(at, size, times);
-    const lengths = flows.filter(({ isTied }) => isTied).map(({ place }) => place);
-    at.result = at.allocate(contentOf(at.run, at.value(from), at.call.id), { room: constant, lengths });
+    const lengths = lengthsIn(flows);
+    const old = targetsOf(at.value(from), at.run).filter(({ place }) => place === place.object);
+    const resized = old.map(({ place }): Target => ({ place, index: 0, room: constant, lengths, isResized: true }));
+    at.result = old.length > 0 ? madeOf([], resized) : at.allocate(CLEAN, { room: constant, lengths });
   },
   /** The length of the string `from`, or a place in it. */
   length(at, { from, size }) {

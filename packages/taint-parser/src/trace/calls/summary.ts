@@ -64,21 +64,23 @@ export function effectsOf(run: Run): { effects: Effects; others: Write[] } {
 
   const always = worthKeeping(run, facts, undefined);
   const outcomes = result.outcomes && mapOutcomes(result.outcomes, (each) => each && worthKeeping(run, each, always));
-  const writes = [...reached, ...kept].map(({ place, value }) => ({ place, value: withoutOutcomes(value) }));
+  const writes = [...reached, ...kept].map(({ place, value }) => ({ place, value: forCallers(value) }));
   const others = [
     ...changes.filter(({ place }) => place.kind === "stored"),
     ...ranked.slice(MOST_WRITES),
     ...[...heap.values()].filter((object) => !reached.has(object)),
   ];
   return {
-    effects: { returns: true, result: { ...withoutOutcomes(result), outcomes }, writes, facts: always },
+    effects: { returns: true, result: { ...forCallers(result), outcomes }, writes, facts: always },
     others,
   };
 }
 
-function withoutOutcomes(value: Value): Value {
-  const parts = value.parts && new Map([...value.parts].map(([key, part]) => [key, withoutOutcomes(part)]));
-  return { ...value, outcomes: undefined, parts };
+/** A pointer that a loop has moved was judged at that loop. */
+function forCallers(value: Value): Value {
+  const parts = value.parts && new Map([...value.parts].map(([key, part]) => [key, forCallers(part)]));
+  const flows = value.targets.length > 0 ? value.flows.filter(({ loop }) => !loop) : value.flows;
+  return { flows, targets: value.targets, constant: value.constant, outcomes: undefined, parts };
 }
 
 /** The smallest parts of an object that differ from what it held. */

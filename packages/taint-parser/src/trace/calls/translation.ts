@@ -2,7 +2,7 @@
 
 import { memo } from "../../memo.js";
 import { changed, convert, mayWrapIfGrown, moved } from "../flow/arithmetic.js";
-import { boundBy, tighten } from "../flow/bounds.js";
+import { boundBy, isCapped, lengthsIn, tighten } from "../flow/bounds.js";
 import { factsWith } from "../flow/conditions.js";
 import { entriesOf } from "../flow/int-map.js";
 import {
@@ -33,6 +33,7 @@ import {
   NONE,
   type Target,
   type Value,
+  withField,
 } from "../flow/value.js";
 import type { Body, Call } from "../parse/syntax.js";
 import { UNKNOWN } from "../parse/types.js";
@@ -53,7 +54,7 @@ export class Translation {
     private readonly args: readonly Value[],
   ) {
     this.into = run.step("call", call.line, callee.name);
-    this.back = run.step("copy", call.line, `it comes back from ${callee.name || "the call"}`);
+    this.back = run.step("back", call.line, callee.name);
   }
 
   /** Names something that the callee made, the same way each time that this call is run. */
@@ -124,13 +125,9 @@ export class Translation {
 
   targets(target: Target): readonly Target[] {
     const { place, index } = target;
-    if (place.key === POINTEE)
+    if (place.key === POINTEE && !target.isResized)
       return this.pointeesOf(place).map((each) => moved(each, typeof index === "number" ? index : undefined));
-    const lengths = target.lengths?.flatMap((length) =>
-      this.valueAt(length)
-        .flows.filter(({ isTied }) => isTied)
-        .map((flow) => flow.place),
-    );
+    const lengths = target.lengths?.flatMap((length) => lengthsIn(this.valueAt(length).flows));
     return this.placesAt(place).map((each) => ({ ...target, place: each, lengths }));
   }
 
@@ -187,7 +184,11 @@ export class Translation {
   /** A value that the callee returns or writes. */
   value(inner: Value): Value {
     const { run } = this;
-    const pieces = inner.flows.map((flow): Value => {
+    // What the callee had to tell from other data may be all the data that there is.
+    const present = inner.flows.filter(({ place }) => this.valueAt(place).flows.length > 0);
+    const pieces = inner.flows.map((each): Value => {
+      const isAlone = present.length === 1 && each.change === "same" && !isCapped(each);
+      const flow = isAlone ? withField(each, "isTied", true) : each;
       const outer = this.valueAt(flow.place);
       if (flow.change !== "same") return madeOf(this.composed(flatten(outer, run).flows, flow, true));
       const through = (value: Value): Value => ({

@@ -135,6 +135,11 @@ export function withFact(flow: Flow, fact: Fact | undefined): Flow {
   return tightened === flow ? flow : withField(tightened, "trail", followedBy(flow.trail, fact.checks));
 }
 
+/** The data that an allocation of this size is large enough for. It is not for that of which it is only the smaller. */
+export function lengthsIn(size: readonly Flow[]): Flow["place"][] {
+  return size.filter((flow) => flow.isTied || (flow.limits.length === 0 && !isCapped(flow))).map(({ place }) => place);
+}
+
 /** Whether a check of it can matter. */
 export function mayBeUntrusted({ place }: Flow): boolean {
   return place.taint === "untrusted" || isOpen(place);

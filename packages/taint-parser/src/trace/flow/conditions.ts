@@ -102,7 +102,10 @@ function assume(run: Run, subject: Side, relation: string, other: Side): void {
 
   const bound = boundOf(subject, relation, other);
   const checks = run.step("check", expression.line, "");
-  learn(run, value.flows, bound, checks);
+  // `i < n` is no bound of `n`, though `i` counts up to it.
+  const isBounded = (flow: Flow): boolean =>
+    bound.isVetted || !other.value.flows.some((each) => each.place === flow.place);
+  learn(run, value.flows.filter(isBounded), bound, checks);
   // What the facts cannot hold goes into the variable.
   if (
     place &&
@@ -111,7 +114,7 @@ function assume(run: Run, subject: Side, relation: string, other: Side): void {
   ) {
     const held = load(run, place);
     const tightened = (flow: Flow): Flow => {
-      const result = tighten(flow, bound);
+      const result = isBounded(flow) ? tighten(flow, bound) : flow;
       return result === flow ? flow : { ...result, trail: followedBy(flow.trail, checks) };
     };
     store(run, place, mapFlows(held, tightened), true);

@@ -36,6 +36,8 @@ export interface Question {
   readonly buffer?: Target;
   /** For an index, the bytes of an element. */
   readonly unit?: number;
+  /** The number was read from the buffer itself, as the length of a record is. */
+  readonly isInside?: boolean;
 }
 
 /** Demands that ask the same are one, whatever they lead to. That keeps summaries small. */

@@ -21,7 +21,7 @@ import { elementAt, labelsOf, load, store, storeAll, textOf, withFlows } from ".
 import { type Place, TEXT } from "./place.js";
 import { demandBound, demandFirstRead, demandNoSecret, demandPointer, demandPrivate } from "./raise.js";
 import type { Run } from "./run.js";
-import { labelled, literalOf, sealed } from "./secrets.js";
+import { labelled, literalOf, measured, sealed } from "./secrets.js";
 import { joinStates, type State, UNREACHED, withFacts } from "./state.js";
 import { followedBy } from "./trail.js";
 import {
@@ -42,6 +42,7 @@ interface Location {
   readonly places: readonly Place[];
   /** Those of the pointer that leads there. */
   readonly labels: readonly Flow[];
+  readonly lengths?: Target["lengths"];
 }
 
 const FAILURE: Value = { ...CLEAN, outcomes: [null, null, undefined] };
@@ -101,10 +102,10 @@ function locate(run: Run, expression: Expression): Location {
   if (expression.kind === "variable") return { places: [run.places.variable(expression.variable)], labels: NONE };
   if (expression.kind === "element") return locateElement(run, expression);
   if (expression.kind === "field") {
-    const { places, labels } = locate(run, expression.of);
+    const { places, labels, lengths } = locate(run, expression.of);
     const fields = places.map((place) => run.places.child(place, expression.key));
     // The pointer came from code that is not followed.
-    return { places: fields.length > 0 ? fields : [run.places.anyField(expression.key)], labels };
+    return { places: fields.length > 0 ? fields : [run.places.anyField(expression.key)], labels, lengths };
   }
   const held = run.places.root(`held ${expression.line}`, { kind: "local", key: "" });
   store(run, held, evaluate(run, expression), true);
@@ -123,16 +124,17 @@ function locateElement(run: Run, expression: Element): Location {
   return {
     places: targets.map((target) => elementAt(run, target, index.constant, spelling)),
     labels: labelsOf(pointer),
+    lengths: targets[0]?.lengths,
   };
 }
 
-function pointerTo(run: Run, expression: Expression, { places, labels }: Location): Value {
+function pointerTo(run: Run, expression: Expression, { places, labels, lengths }: Location): Value {
   const index = expression.type.kind === "array" ? 0 : "whole";
   const room = bytesOf(expression.type);
   // An array of one at the end of a struct stands for as many as were allocated.
   const isOpenEnded =
     expression.kind === "field" && expression.type.kind === "array" && (expression.type.length ?? 0) <= 1;
-  const targets = places.map((place): Target => ({ place, index, room: isOpenEnded ? undefined : room }));
+  const targets = places.map((place): Target => (isOpenEnded ? { place, index, lengths } : { place, index, room }));
   return madeOf(labelled(run, expression, madeOf(labels, targets)).flows, targets);
 }
 
@@ -213,6 +215,8 @@ function assign(run: Run, assignment: Assignment): Value {
     assignment.initialises && target.kind === "variable" && literalOf(run, target.variable, assignment.value, line);
   if (literal) value = withFlows(run, value, [literal]);
 
+  value = measured(run, target, value);
+
   if (target.kind !== "variable") {
     const { flows } = flatten(value, run);
     const buffers = location.places.map((place): Target => ({ place, index: "whole" }));
@@ -267,7 +271,10 @@ function count(run: Run, { counters, ends, line, hasScreened }: Count): Value {
     return CLEAN;
   }
   const loop = run.step("use", line, "loop");
-  const flows = reach.flows.filter(mayBeUntrusted).map(
+  // Of a pointer to the end, only its offset counts.
+  const counts = (flow: Flow): boolean =>
+    mayBeUntrusted(flow) && !reach.targets.some(({ place }) => place.parent === flow.place);
+  const flows = reach.flows.filter(counts).map(
     (flow): Flow => ({
       ...flow,
       change: "other",

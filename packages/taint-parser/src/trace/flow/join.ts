@@ -1,5 +1,5 @@
 // Values where paths meet, and the parts of a value.
-import { loosen } from "./bounds.js";
+import { isCapped, loosen } from "./bounds.js";
 import { ANY_ELEMENT, COPY, holdsLink, isElement, isField, type Places, POINTEE } from "./place.js";
 import { CLEAN, draftOf, type Flow, flowOf, madeOf, NONE, type Target, type Value, withField } from "./value.js";
 
@@ -35,7 +35,7 @@ function joinFlow(a: Flow, b: Flow, widens: boolean): Flow {
 }
 
 const untied = (flow: Flow): Flow => withField(flow, "isTied", false);
-const rankOf = ({ place }: Flow): number => (place.taint ? 0 : place.steps);
+const rankOf = ({ place, max }: Flow): number => (place.taint ? Number(max < Infinity) : 1 + place.steps);
 
 /**
  * `either`: the value is one of the two. `both`: it is made from both, as a sum is. `loop`: as `either`, at the head
@@ -49,7 +49,9 @@ export function joinFlows(
 ): readonly Flow[] {
   if (a === b || (how === "both" && b.length === 0)) return a;
   if (how === "both" && a.length === 0) return b;
-  const alone = how === "both" ? (flow: Flow): Flow => flow : untied;
+  // After `n = 0; if (ok) n = read();` a check of `n` is one of what was read.
+  const staysTied = (flow: Flow): boolean => how === "both" || (a.length * b.length === 0 && !isCapped(flow));
+  const alone = (flow: Flow): Flow => (staysTied(flow) ? flow : untied(flow));
   let flows = a.map((flow) => {
     const other = b.find(({ place }) => place === flow.place);
     return other ? joinFlow(flow, other, how === "loop") : alone(flow);
@@ -85,8 +87,12 @@ function fewer(flows: readonly Flow[], space: Space): Flow[] {
     }),
   );
   if (merged.length <= MOST_FLOWS) return merged;
-  space.simplify();
-  const kept = new Set(merged.toSorted((x, y) => rankOf(x) - rankOf(y)).slice(0, MOST_FLOWS));
+  const ranked = merged.toSorted((x, y) => rankOf(x) - rankOf(y));
+  const kept = new Set(ranked.slice(0, MOST_FLOWS));
+  // Tainted data adds nothing to other data of that taint which has no bound.
+  const isCovered = ({ place: { taint } }: Flow): boolean =>
+    taint !== undefined && [...kept].some(({ place, max }) => place.taint === taint && max === Infinity);
+  if (!ranked.slice(MOST_FLOWS).every(isCovered)) space.simplify();
   return merged.filter((flow) => kept.has(flow));
 }
 
@@ -101,7 +107,9 @@ export function joinTargets(a: readonly Target[], b: readonly Target[], space: S
       const index = known.index === target.index ? known.index : "any";
       const room =
         known.room === undefined || target.room === undefined ? undefined : Math.max(known.room, target.room);
-      if (index !== known.index || room !== known.room) targets = targets.with(at, { ...known, index, room });
+      const latest = target.isResized && !known.isResized ? target : known;
+      if (index !== known.index || room !== known.room || latest !== known)
+        targets = targets.with(at, { ...latest, index, room });
     }
   }
   return targets;
@@ -147,10 +155,10 @@ export function deriveFlow(flow: Flow, key: string, { places }: Space): Flow {
   // What was computed from data has none of its fields. A part of it is another number made from the same data.
   const isComputed = flow.change !== "same" && (isField(key) || isElement(key));
   const place = places.child(flow.place, isComputed ? COPY + key : key);
-  const { isTied, isNumeric, hidesSecret, isGuess } = flow;
+  const { isTied, isNumeric, hidesSecret, isGuess, foundIn } = flow;
   const change = isComputed ? "other" : "same";
   const trail = flow.place.taint || !place.taint ? flow.trail : place.source;
-  return Object.assign(flowOf(place), { change, isTied, isNumeric, hidesSecret, isGuess, trail });
+  return Object.assign(flowOf(place), { change, isTied, isNumeric, hidesSecret, isGuess, foundIn, trail });
 }
 
 function derive(value: Value, key: string, space: Space): Value {

@@ -34,14 +34,18 @@ import {
   type Flow,
   isConfidential,
   madeOf,
+  mapAllFlows,
   type Target,
   type Value,
+  withField,
   withOtherFlows,
   withOtherParts,
 } from "./value.js";
 
 /** Elements up to this index are told apart. */
 const LAST_KNOWN_ELEMENT = 15;
+/** A variable this small is not taken for an array. */
+export const LARGEST_SCALAR_BYTES = 8;
 /** Parts of an object are told apart to this depth. Without a limit, a buffer that is copied into itself has no end. */
 const DEEPEST_PART = 4;
 
@@ -53,7 +57,8 @@ function stepInto(run: Run, value: Value, key: string, next = ""): Value {
 export function load(run: Run, place: Place): Value {
   const object = objectIn(run.state, place.object);
   const value = pathOf(place).reduce((inner, key, at, path) => stepInto(run, inner, key, path[at + 1]), object);
-  return withFacts(value, run.state.facts);
+  const known = withFacts(value, run.state.facts);
+  return place.kind === "heap" ? mapAllFlows(known, (flow) => withField(flow, "foundIn", place.object)) : known;
 }
 
 export function loadAll(run: Run, places: readonly Place[]): Value {
@@ -92,8 +97,13 @@ export function storeAll(run: Run, places: readonly Place[], value: Value): void
 }
 
 /** The place at an offset from a target. `tag` gives an element that is not known an identity. */
-export function elementAt(run: Run, { place, index }: Target, offset: number | undefined, tag: string | number): Place {
-  if (index === "whole" && offset === 0) return place;
+export function elementAt(
+  run: Run,
+  { place, index, room = Infinity }: Target,
+  offset: number | undefined,
+  tag: string | number,
+): Place {
+  if (index === "whole" && (offset === 0 || room <= LARGEST_SCALAR_BYTES)) return place;
   const at = typeof index === "number" && offset !== undefined ? index + offset : -1;
   if (at >= 0 && at <= LAST_KNOWN_ELEMENT) return run.places.child(place, `[${at}]`);
   return run.places.child(run.places.child(place, ANY_ELEMENT), COPY + tag);

@@ -20,8 +20,13 @@ export function demandBound(
     if (!mayBeUntrusted(flow)) continue;
     const isOwnLoop = flow.loop?.body === run.body;
     const to = flow.loop && isOwnLoop ? run.site(flow.loop.line, "loop", site.label) : site;
-    for (const buffer of buffers.length > 0 ? buffers : [undefined]) run.raise({ kind, flow, buffer, unit, to });
+    for (const buffer of buffers.length > 0 ? buffers : [undefined])
+      run.raise({ kind, flow, buffer, unit, to, isInside: isInside(flow, buffer) });
   }
+}
+
+export function isInside({ place, foundIn }: Flow, buffer: Target | undefined): boolean {
+  return buffer !== undefined && (place.object === buffer.place.object || foundIn === buffer.place.object);
 }
 
 /** A pointer that is used must have no untrusted offset, and must not itself be untrusted. */
@@ -57,7 +62,7 @@ export function demandFirstRead(run: Run, place: Place, flows: readonly Flow[], 
 }
 
 export function wasChecked(run: Run, flow: Flow, object: Place): boolean {
-  return flow.place.object === object && get(run.state.facts, flow.place.id) !== undefined;
+  return flow.place.object === object && flow.change === "same" && get(run.state.facts, flow.place.id) !== undefined;
 }
 
 /** What the other side can see must hold no secret. */

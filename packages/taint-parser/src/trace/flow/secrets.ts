@@ -3,7 +3,7 @@ import { type Expression, nameOf, type Variable, withoutCasts } from "../parse/s
 import { type CType, pointeeOf, points } from "../parse/types.js";
 import { dataOf, withFlows } from "./memory.js";
 import type { Run } from "./run.js";
-import type { Flow, Value } from "./value.js";
+import { type Flow, mapFlows, type Value, withField } from "./value.js";
 
 /** A field with such a name is as secret as the struct that has it. */
 const PLAIN_FIELD = /^(?:data|value|val|buf|buffer|bytes|raw|material|text|str)$/;
@@ -28,7 +28,16 @@ function isSealed(run: Run, value: Value, type: CType): boolean {
 export function labelled(run: Run, expression: Expression, value: Value): Value {
   if (!run.rules.reports.output || isStruct(expression.type)) return value;
   const label = labelOf(run, expression);
-  return label && !isSealed(run, value, expression.type) ? withFlows(run, value, [label]) : value;
+  return label && !isSealed(run, value, expression.type)
+    ? withFlows(run, value, [label])
+    : measured(run, expression, value);
+}
+
+/** A size, a count or a status tells no secret, though it came with one. */
+export function measured(run: Run, holder: Expression, value: Value): Value {
+  const isNumber = run.rules.reports.output && holder.type.kind === "number" && holder.kind !== "element";
+  const isMeasure = isNumber && run.rules.isMeasure(nameOf(holder) ?? "");
+  return isMeasure ? mapFlows(value, (flow) => withField(flow, "hidesSecret", true)) : value;
 }
 
 function labelOf(run: Run, expression: Expression): Flow | undefined {

@@ -50,6 +50,8 @@ export interface Flow extends Bound {
   readonly lengthOf: Place | undefined;
   /** The object that it was last loaded from. */
   readonly readFrom: Place | undefined;
+  /** The allocation or the caller's object that it was last found in, by a load or a copy. */
+  readonly foundIn: Place | undefined;
   /** The head of the loop that counts up to the data. */
   readonly loop: Step | undefined;
   readonly trail: Trail;
@@ -64,6 +66,8 @@ export interface Target {
   readonly room?: number;
   /** The data that the size of its allocation was made from. */
   readonly lengths?: readonly Place[];
+  /** It was given a new size, as by `realloc`. */
+  readonly isResized?: boolean;
 }
 
 /** The facts that hold if the value is negative, zero or positive. With `null`, it cannot be. */
@@ -117,6 +121,7 @@ export function flowOf(place: Place): Draft<Flow> {
     isGuess: false,
     lengthOf: undefined,
     readFrom: undefined,
+    foundIn: undefined,
     loop: undefined,
     trail: place.source,
   };
@@ -141,6 +146,7 @@ export function draftOf(flow: Flow): Draft<Flow> {
     isGuess: flow.isGuess,
     lengthOf: flow.lengthOf,
     readFrom: flow.readFrom,
+    foundIn: flow.foundIn,
     loop: flow.loop,
     trail: flow.trail,
   };

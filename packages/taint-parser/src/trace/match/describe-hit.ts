@@ -1,8 +1,8 @@
 // The rule, the words and the weight of a finding.
 
-import { withoutCopy } from "../flow/place.js";
 import type { Rules } from "../rules/compile-rules.js";
 import type { SiteHit } from "./hit.js";
+import { isGivenSize } from "./judge.js";
 
 export type Confidence = "high" | "medium" | "low";
 
@@ -53,7 +53,7 @@ function messageOf({ kind, fault, to: { step, label } }: SiteHit): string {
 }
 
 function confidenceOf({ kind, fault, flow, wasStored, to }: SiteHit): Confidence {
-  const isOwnSize = kind === "allocation" && flow !== undefined && withoutCopy(flow.place).entry?.holds === "size";
+  const isOwnSize = kind === "allocation" && flow !== undefined && isGivenSize(flow.place);
   if (fault.is === "literal" || (fault.is === "too-large" && fault.room === undefined) || isOwnSize) return "low";
   if (wasStored && flow?.isGuess) return "low";
   const isPlainComparison = kind === "compared" && !/^\w+$/.test(to.step.name);

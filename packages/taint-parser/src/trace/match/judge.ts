@@ -1,4 +1,5 @@
 // The last stage: whether the data breaks what is demanded of it.
+import { isCapped } from "../flow/bounds.js";
 import type { Question } from "../flow/demand.js";
 import { holdsLink, isOpen, isShared, type Place, POINTEE, withoutCopy } from "../flow/place.js";
 import { type Flow, isConfidential, type Target, TRUSTED } from "../flow/value.js";
@@ -35,7 +36,7 @@ export function judge(question: Question, rules: Rules, isCoarse = false): Verdi
 }
 
 /** What is wrong if all that is still open turns out badly. */
-function faultOf({ kind, buffer, unit }: Question, flow: Flow, rules: Rules): Fault | undefined {
+function faultOf({ kind, buffer, unit, isInside }: Question, flow: Flow, rules: Rules): Fault | undefined {
   const { place } = flow;
   const isUntrusted = place.taint === "untrusted" || isOpen(place);
   const isSecret = isConfidential(flow) || (isOpen(place) && !flow.hidesSecret && rules.reports.output !== undefined);
@@ -48,13 +49,28 @@ function faultOf({ kind, buffer, unit }: Question, flow: Flow, rules: Rules): Fa
   if (!isUntrusted) return undefined;
   if (kind === "text") return flow.isNumeric || flow.isVetted ? undefined : { is: "untrusted" };
   if (kind === "string" && flow.isNumeric) return undefined;
+  if (isInside && buffer && describesItself(buffer)) return undefined;
   if (kind !== "allocation") return boundFault(flow, buffer, (max) => bytesNeeded(kind, max, unit));
   // A length is that of something in memory, so it can be allocated once more.
-  const isLength = (each: Flow): boolean =>
-    each.lengthOf !== undefined || withoutCopy(each.place).entry?.holds === "size";
-  if (flow.lengthOf || flow.max < Infinity || flow.limits.some(({ flows }) => flows.every(isLength))) return undefined;
+  const isLength = (each: Flow): boolean => each.lengthOf !== undefined || isGivenSize(each.place);
+  if (flow.lengthOf || isCapped(flow) || flow.limits.some(({ flows }) => flows.every(isLength))) return undefined;
   if (flow.mayWrap) return { is: "wraps" };
-  return rules.reports.allocation || isOpen(place) ? { is: "unbounded" } : undefined;
+  return flow.max === Infinity && (rules.reports.allocation || isOpen(place)) ? { is: "unbounded" } : undefined;
+}
+
+export function isGivenSize(place: Place): boolean {
+  return withoutCopy(place).entry?.holds === "size";
+}
+
+/**
+ * Memory that the program keeps or grows, or sized by a length in the data, is trusted to hold what its own lengths say.
+ * A message that was copied whole is not.
+ */
+function describesItself({ place: { kind }, room, lengths = [], isResized }: Target): boolean {
+  return (
+    room === undefined &&
+    (kind === "stored" || isResized || (kind === "heap" && lengths.length > 0 && !lengths.some(isGivenSize)))
+  );
 }
 
 function bytesNeeded(kind: Question["kind"], max: number, unit = 1): number {
@@ -82,12 +98,13 @@ function boundFault(flow: Flow, buffer: Target | undefined, bytes: (max: number)
   return max < Infinity ? { is: "too-large", max, room } : { is: flow.mayWrap ? "wraps" : "unbounded" };
 }
 
-function isOwnLength({ place, lengthOf }: Flow, { place: buffer, lengths }: Target): boolean {
+function isOwnLength({ place, lengthOf }: Flow, { place: buffer, lengths, room }: Target): boolean {
   if (lengthOf === buffer || lengths?.includes(place)) return true;
   const pointer = buffer.object.key === POINTEE ? buffer.object.parent : undefined;
   const number = withoutCopy(place);
-  // A stored number is taken for the length of a pointer in the same struct.
-  return (number.entry?.holds === "size" || number.kind === "stored") && isBeside(number, pointer);
+  if (isGivenSize(number)) return isBeside(number, pointer);
+  // A stored number is taken for the length of a pointer, or of an open-ended array, in the same struct.
+  return number.kind === "stored" && room === undefined && (isBeside(number, pointer) || isBeside(number, buffer));
 }
 
 function isBeside(a: Place, b: Place | undefined): boolean {

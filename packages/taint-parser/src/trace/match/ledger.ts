@@ -11,11 +11,11 @@ import { WaitingRoom } from "./waiting-room.js";
 /** A summary holds this many demands. The others are answered by what is stored in their fields. */
 const MOST_DEMANDS = { fine: 128, coarse: 24 };
 
-function keyOfQuestion({ kind, flow, buffer, unit }: Question): string {
+function keyOfQuestion({ kind, flow, buffer, unit, isInside }: Question): string {
   // Of the function's own buffers, mostly just the size matters.
   const isOwn = buffer?.place.kind === "local" && flow?.lengthOf !== buffer.place && !flow?.limits.length;
   const where = buffer ? `${isOwn ? "" : buffer.place.shape} ${buffer.room}` : "";
-  return `${kind} ${unit} ${flow ? keyOf(flow) : ""} ${where}`;
+  return `${kind} ${unit} ${isInside} ${flow ? keyOf(flow) : ""} ${where}`;
 }
 
 export class Ledger {
@@ -40,7 +40,7 @@ export class Ledger {
     for (const question of raised) {
       const verdict = judge(question, this.rules, isCoarse);
       if (verdict === "fine") continue;
-      const { kind, flow, buffer, unit, to, via } = question;
+      const { kind, flow, buffer, unit, isInside, to, via } = question;
       const trail = followedBy(flow ? flow.trail : buffer?.place.source, via);
       if (typeof verdict === "object") {
         this.hits.push(hitOf({ kind, fault: verdict, flow, wasStored: false, trail, to }));
@@ -49,7 +49,7 @@ export class Ledger {
       const demand = memo(
         known,
         keyOfQuestion(question),
-        (): Demand => ({ kind, flow, buffer, unit, leadsTo: new Map() }),
+        (): Demand => ({ kind, flow, buffer, unit, isInside, leadsTo: new Map() }),
       );
       if (!demand.leadsTo.has(to)) demand.leadsTo.set(to, trail);
       (verdict === "stored" ? stored : open).add(demand);

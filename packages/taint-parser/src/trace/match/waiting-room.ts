@@ -31,6 +31,8 @@ export class WaitingRoom {
     const question = `${kind} ${unit} ${buffer?.room} ${sortOfData(flow)} ${flow.change}`;
     for (const [index, cell] of cellsOf(flow.place).entries()) {
       const isWhole = index === 0;
+      // Bytes that were stored in a struct as a whole are not taken for its pointers.
+      if (kind === "offset" && flow.change === "same" && !isWhole) break;
       const same = memo(this.waiting, cell, () => new Map<string, Waiting>());
       const waiting = memo(
         same,
@@ -45,6 +47,8 @@ export class WaitingRoom {
   wake({ label: cell = "", step }: Site, { flow: stored, trail }: Hit): Hit[] {
     const way = followedBy(trail, { ...step, kind: "store" });
     return [...(this.waiting.get(cell)?.values() ?? [])].flatMap((waiting) => {
+      // A `void *` may point to a number at one time, and to a struct at another.
+      if (stored?.isNumeric && !waiting.isWhole) return [];
       const flow = asLoaded(stored as Flow, waiting);
       if (waiting.kind === "store")
         return goesOn(flow)

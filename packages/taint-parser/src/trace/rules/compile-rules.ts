@@ -38,6 +38,8 @@ export interface Rules {
   /** Whether a constant that is not defined is an error code, and so not zero. */
   isFailure(name: string): boolean;
   isSecret(name: string): boolean;
+  /** Whether a number of that name is a size, a count or a status, and so tells no secret. */
+  isMeasure(name: string): boolean;
   /** Whether a literal of that name is known to be no secret. */
   isPublic(name: string): boolean;
   isCipher(name: string): boolean;
@@ -91,6 +93,7 @@ export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"
     constantOf: (name) => constants.get(name),
     isFailure: (name) => failure.test(name),
     isSecret: (name) => isNamedSecret(name) && !isAbout(name),
+    isMeasure: hasWord("measure"),
     isPublic: hasWord("public"),
     isCipher: hasWord("cipher"),
   });

@@ -67,6 +67,7 @@ export const OPTEE: TraceRules = {
       size sz len length bits bytes count num id ids index idx slot type kind class flags handle obj object op
       version status state info attr attrs name label loaded valid set ok tries attempts retries has is
       public pub encrypted enc wrapped sealed cipher hash hashed digest mac hmac signature sig`),
+    measure: list("size sz len length count bits flags status state version type"),
     public: list(`
       size len length count max min limit version ver major minor status code result res rc ret error err ok flags mode
       message messages msg text greeting hello banner reply response help usage format fmt name names label prefix

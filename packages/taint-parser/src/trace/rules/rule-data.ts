@@ -106,8 +106,8 @@ export const ruleDataShape = z.strictObject({
   /** Constants from headers that are not in the folder. A `*` in a name of `failures` stands for any text. */
   constants: z.record(name, z.number()).optional(),
   failures: names.optional(),
-  /** Words in names: of a secret, of what is only about one, of a literal that is no secret, and of a cipher. */
-  words: z.partialRecord(z.enum(["secret", "about", "public", "cipher"]), names).optional(),
+  /** Words in the names of a secret, what is only about one, a number that tells none, a plain literal and a cipher. */
+  words: z.partialRecord(z.enum(["secret", "about", "measure", "public", "cipher"]), names).optional(),
 });
 
 export type TraceRules = z.infer<typeof ruleDataShape>;
