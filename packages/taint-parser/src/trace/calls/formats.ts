@@ -1,7 +1,7 @@
 // The conversions in the format of a `printf` or a `scanf`.
 import { type Expression, withoutCasts } from "../parse/syntax.js";
 
-const CONVERSION = /%(?:%|([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(m?)[hlLqjzt]*(\[\^?\]?[^\]]*\]|[a-zA-Z]))/g;
+const CONVERSION = /%(?:%|([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(m?)[hlLjzt]*(\[\^?\]?[^\]]*\]|[a-zA-Z]))/g;
 
 export interface Conversion {
   /** Counts from the first argument after the format. */

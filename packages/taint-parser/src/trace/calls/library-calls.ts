@@ -121,7 +121,9 @@ export function applyUnknown(at: CallSite, isNamedElsewhere: boolean): void {
       );
     }
   }
-  at.result = guessed("result");
+  const result = guessed("result");
+  at.result =
+    result.flows.length > 0 && call.type.kind !== "number" ? withFlows(run, at.allocate(result), result.flows) : result;
   if (isCipher) sealOutputs(at);
 }
 

@@ -2,8 +2,8 @@
 import { advance, changed, operate, smallerOf } from "../flow/arithmetic.js";
 import { boundBy, lengthsIn, TRUSTED_BOUND, tighten, VETTED } from "../flow/bounds.js";
 import { factsWith } from "../flow/conditions.js";
-import { copyOf, deriveFlow, joinFlows, mergeFlows, targetsOf } from "../flow/join.js";
-import { contentOf, textIn, withFlows } from "../flow/memory.js";
+import { copyOf, deriveFlow, joinFlows, mergeFlows, part, targetsOf } from "../flow/join.js";
+import { contentOf, load, store, textIn, textOf, withFlows } from "../flow/memory.js";
 import { FIRST_ELEMENT, NUMBER } from "../flow/place.js";
 import { demandBound, demandPrivate } from "../flow/raise.js";
 import { isDangerous } from "../flow/screening.js";
@@ -84,6 +84,17 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   find(at, { from }) {
     const offset = madeOf(at.text(from).map(asLength));
     at.result = advance(at.run, { value: at.value(from), type: { kind: "pointer", to: CHAR } }, offset);
+  },
+  /** The next piece of the string `from`, of the one that `to` points to, or of the last one when given null. */
+  split(at, { from, to }) {
+    const { run } = at;
+    const last = run.places.root("string being split", { kind: "local", key: "" });
+    const given =
+      to === undefined ? at.value(from) : part(contentOf(run, at.value(to), at.call.id), FIRST_ELEMENT, run);
+    if (given.constant !== 0) store(run, last, given, true);
+    // Each piece is checked by itself.
+    const piece = copyOf(madeOf(textOf(run, load(run, last))), `t${at.call.id}`, run);
+    at.result = at.allocate(mapFlows(piece, (flow) => ({ ...flow, isVetted: false })));
   },
   /** Zero when two strings are the same. */
   equals(at) {

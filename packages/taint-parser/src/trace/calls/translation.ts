@@ -39,10 +39,13 @@ import type { Body, Call } from "../parse/syntax.js";
 import { UNKNOWN } from "../parse/types.js";
 import type { Summary } from "./summary.js";
 
+const MOST_FROM_ONE_SOURCE = 4;
+
 /** It reads the caller's state, so all is translated before anything is written. */
 export class Translation {
   private readonly values = new Map<Place, Value>();
   private readonly tags = new Map<Place, string>();
+  private readonly sources = new Map<Step, Place[]>();
   private readonly into: Step;
   private readonly back: Step;
 
@@ -105,7 +108,13 @@ export class Translation {
     if (variable) return variable.storage === "global" ? places.variable(variable) : undefined;
     if (kind === "stored") return isField(key) || !key ? places.anyField(key) : places.anyStruct();
     if (kind === "local") return undefined;
-    return places.root(`${kind} ${taint} ${source?.line} ${this.tagOf(place)}`, { kind, key, taint, source, isVague });
+    if (!source) return places.root(`heap ${this.tagOf(place)}`, { kind, key });
+    // A recursion would give ever more data from one source.
+    const known = memo(this.sources, source, (): Place[] => []);
+    if (!known.includes(place)) known.push(place);
+    const number = Math.min(known.indexOf(place), MOST_FROM_ONE_SOURCE);
+    const identity = `${this.call.id}/${number} ${source.body.name} ${source.line} ${source.name}`;
+    return places.root(identity, { kind, key, taint, source, isVague: isVague || number === MOST_FROM_ONE_SOURCE });
   }
 
   placesAt(place: Place): readonly Place[] {
@@ -133,8 +142,8 @@ export class Translation {
 
   private bound(bound: Bound): Bound {
     if (bound.limits.length === 0) return bound;
-    const { max, isChecked, hasFloor, isVetted } = bound;
-    let translated: Bound = { max, isChecked, hasFloor, limits: NONE, isVetted };
+    const { max, isChecked, hasFloor, hasMinimum, isVetted } = bound;
+    let translated: Bound = { max, isChecked, hasFloor, hasMinimum, limits: NONE, isVetted };
     for (const { flows, isStrict } of bound.limits) {
       const [only] = flows;
       const isExact = flows.length === 1 && only?.change === "same" && only.isTied;
@@ -172,6 +181,7 @@ export class Translation {
       const after = isReturned && inner.trail ? followedBy(inner.trail, this.back) : undefined;
       flow.isTied &&= inner.isTied;
       flow.mayWrap = outer.mayWrap || (inner.mayWrap && mayWrapIfGrown(outer));
+      flow.isLowered ||= inner.isLowered && outer.change !== "grown";
       flow.isNumeric ||= inner.isNumeric;
       flow.hidesSecret ||= inner.hidesSecret;
       flow.isGuess ||= inner.isGuess;

@@ -49,8 +49,15 @@ export function mayWrapIfGrown({ max, limits, lengthOf, place }: Flow): boolean 
 
 const untied = (flow: Flow): Flow => withField(changed(flow, "other"), "isTied", false);
 
+/** A bound that fills an `int`, as that of four bytes put together does, is none. */
+function withinInt(flow: Flow, type: CType, wasChecked: boolean): Flow {
+  const isWide = type.kind === "number" && type.bytes > INT_BYTES;
+  if (isWide || flow.max === Infinity || flow.max <= largestOf(INT_BYTES) / (wasChecked ? 1 : 2)) return flow;
+  return { ...flow, ...NO_BOUND, mayWrap: wasChecked };
+}
+
 function bounded(flows: readonly Flow[], bound: Bound): Flow[] {
-  return flows.map((flow) => tighten({ ...untied(flow), max: flow.max, mayWrap: false }, bound));
+  return flows.map((flow) => tighten({ ...untied(flow), max: flow.max, mayWrap: false, isLowered: false }, bound));
 }
 
 /** The flows of `a op b` that come from `a`. `isLeft`: it is the left operand. */
@@ -60,13 +67,23 @@ function flowsFrom(operator: string, a: Operand, b: Value, isLeft: boolean): rea
   const scale = by === undefined ? undefined : (max: number): number => fold(operator, max, by) ?? Infinity;
   switch (operator) {
     case "+":
+      return flows.map((flow) =>
+        withField(changed(flow, by !== undefined && by < 0 ? "other" : "grown", scale), "isLowered", false),
+      );
     case "*":
-      return flows.map((flow) => changed(flow, by !== undefined && by < 0 ? "other" : "grown", scale));
+      return flows.map((flow) => withinInt(changed(flow, "grown", scale), a.type, flow.isChecked));
     case "<<":
-      return flows.map((flow) => (isLeft ? changed(flow, "grown", scale) : untied(flow)));
+      return flows.map((flow) =>
+        isLeft ? withinInt(changed(flow, "grown", scale), a.type, flow.isChecked) : untied(flow),
+      );
     case "-":
       if (!isLeft) return flows.map((flow) => ({ ...untied(flow), mayWrap: flow.mayWrap || mayWrapIfGrown(flow) }));
-      return flows.map((flow) => ({ ...changed(flow, "other", scale), isTied: flow.isTied && b.flows.length === 0 }));
+      return flows.map((flow) => {
+        const result = changed(flow, "other", scale);
+        result.isTied &&= b.flows.length === 0;
+        result.isLowered ||= flow.change === "same" && by !== undefined && by > 0;
+        return result;
+      });
     case "/":
     case ">>": {
       const widest =
@@ -141,7 +158,9 @@ export function invert(value: Value): Value {
 export function smallerOf(run: Run, a: Value, b: Value, hasFloor: boolean): Value {
   if (a.constant !== undefined && b.constant !== undefined) return constantValue(Math.min(a.constant, b.constant));
   const capped = (value: Value, other: Value): Flow[] =>
-    value.flows.map((flow) => tighten({ ...flow, isTied: false }, { ...boundBy(other, false), hasFloor }));
+    value.flows.map((flow) =>
+      tighten({ ...flow, isTied: false, isLowered: false }, { ...boundBy(other, false), hasFloor }),
+    );
   return madeOf(joinFlows(capped(a, b), capped(b, a), "both", run));
 }
 

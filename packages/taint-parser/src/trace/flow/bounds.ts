@@ -27,7 +27,7 @@ export function isCapped({ max, isChecked }: Bound): boolean {
 }
 
 export function saysAnything(bound: Bound): boolean {
-  return bound.max < Infinity || bound.hasFloor || bound.isVetted || bound.limits.length > 0;
+  return bound.max < Infinity || bound.hasFloor || bound.hasMinimum || bound.isVetted || bound.limits.length > 0;
 }
 
 /** The bound of a number that is at most `value` or, when `isStrict`, below it. */
@@ -49,20 +49,30 @@ function pruned(flow: Flow, depth: number): Flow {
   return { ...flow, limits: depth > 0 ? flow.limits.map(prune) : NONE };
 }
 
-function rebound<T extends Bound>(
-  old: T,
-  max: number,
-  isChecked: boolean,
-  hasFloor: boolean,
-  limits: Bound["limits"],
-  isVetted: boolean,
-): T {
+/** `old` with another bound, or `old` itself when that is the same. */
+function rebound<T extends Bound>(old: T, bound: Bound): T {
+  const { max, isChecked, hasFloor, hasMinimum, limits, isVetted } = bound;
+  const hasSameFlags =
+    isChecked === old.isChecked &&
+    hasFloor === old.hasFloor &&
+    hasMinimum === old.hasMinimum &&
+    isVetted === old.isVetted;
+  if (hasSameFlags && max === old.max && limits === old.limits) return old;
   if (!("place" in old))
-    return { max, isChecked, hasFloor, limits, isVetted, checks: (old as Partial<Fact>).checks } as Bound as T;
+    return {
+      max,
+      isChecked,
+      hasFloor,
+      hasMinimum,
+      limits,
+      isVetted,
+      checks: (old as Partial<Fact>).checks,
+    } as Bound as T;
   const flow = draftOf(old as Bound as Flow);
   flow.max = max;
   flow.isChecked = isChecked;
   flow.hasFloor = hasFloor;
+  flow.hasMinimum = hasMinimum;
   flow.limits = limits;
   flow.isVetted = isVetted;
   return flow as Bound as T;
@@ -70,43 +80,30 @@ function rebound<T extends Bound>(
 
 /** Both hold. It is `a` itself when `b` adds nothing. */
 export function tighten<T extends Bound>(a: T, b: Bound): T {
-  const added =
-    b.limits.length === 0 ? NONE : b.limits.filter((limit) => !a.limits.some((each) => sameLimit(each, limit)));
-  const limits =
-    added.length > 0 && a.limits.length < MOST_LIMITS ? [...a.limits, ...added].slice(0, MOST_LIMITS) : a.limits;
-  const max = Math.min(a.max, b.max);
-  const [isChecked, hasFloor, isVetted] = [
-    a.isChecked || b.isChecked,
-    a.hasFloor || b.hasFloor,
-    a.isVetted || b.isVetted,
-  ];
-  if (
-    max === a.max &&
-    isChecked === a.isChecked &&
-    hasFloor === a.hasFloor &&
-    isVetted === a.isVetted &&
-    limits === a.limits
-  )
-    return a;
-  return rebound(a, max, isChecked, hasFloor, limits, isVetted);
+  const mayAdd = b.limits.length > 0 && a.limits.length < MOST_LIMITS;
+  const added = mayAdd ? b.limits.filter((limit) => !a.limits.some((each) => sameLimit(each, limit))) : NONE;
+  return rebound(a, {
+    max: Math.min(a.max, b.max),
+    isChecked: a.isChecked || b.isChecked,
+    hasFloor: a.hasFloor || b.hasFloor,
+    hasMinimum: a.hasMinimum || b.hasMinimum,
+    limits: added.length > 0 ? [...a.limits, ...added].slice(0, MOST_LIMITS) : a.limits,
+    isVetted: a.isVetted || b.isVetted,
+  });
 }
 
 /** One of the two holds. It is `a` itself when that covers `b`. At the head of a loop, a `max` that grows is given up. */
 export function loosen<T extends Bound>(a: T, b: Bound, widens: boolean): T {
   const isChecked = a.isChecked && b.isChecked;
-  const grown = widens && b.max > a.max ? (isChecked && b.max < Infinity ? TRUSTED : Infinity) : Math.max(a.max, b.max);
-  const max = widens && a.max === TRUSTED && isChecked && b.max < Infinity ? TRUSTED : grown;
-  const limits = commonLimits(a, b);
-  const [hasFloor, isVetted] = [a.hasFloor && b.hasFloor, a.isVetted && b.isVetted];
-  if (
-    max === a.max &&
-    isChecked === a.isChecked &&
-    hasFloor === a.hasFloor &&
-    isVetted === a.isVetted &&
-    limits === a.limits
-  )
-    return a;
-  return rebound(a, max, isChecked, hasFloor, limits, isVetted);
+  const givenUp = isChecked && b.max < Infinity ? TRUSTED : Infinity;
+  return rebound(a, {
+    max: widens && b.max > a.max ? givenUp : Math.max(a.max, b.max),
+    isChecked,
+    hasFloor: a.hasFloor && b.hasFloor,
+    hasMinimum: a.hasMinimum && b.hasMinimum,
+    limits: commonLimits(a, b),
+    isVetted: a.isVetted && b.isVetted,
+  });
 }
 
 function commonLimits(a: Bound, b: Bound): readonly Limit[] {
@@ -150,6 +147,8 @@ export function keyOf(flow: Flow): string {
   const { place, max, change, lengthOf, limits } = flow;
   const flags = [
     flow.isChecked,
+    flow.hasMinimum,
+    flow.isLowered,
     flow.hasFloor,
     flow.isVetted,
     flow.mayWrap,

@@ -131,9 +131,9 @@ export function factsWith(known: Facts, flows: readonly Flow[], bound: Bound, ch
   for (const flow of flows) {
     if (!flow.isTied || flow.place.isVague || !mayBeUntrusted(flow)) continue;
     const max = flow.change === "same" || bound.max === Infinity ? bound.max : TRUSTED;
-    const { isChecked, hasFloor, limits, isVetted } = bound;
+    const { isChecked, hasFloor, hasMinimum, limits, isVetted } = bound;
     const before = get(facts, flow.place.id);
-    const after = addFact(before, { max, isChecked, hasFloor, limits, isVetted, checks });
+    const after = addFact(before, { max, isChecked, hasFloor, hasMinimum, limits, isVetted, checks });
     if (after !== before) facts = set(facts, flow.place.id, after);
   }
   return facts;
@@ -142,7 +142,7 @@ export function factsWith(known: Facts, flows: readonly Flow[], bound: Bound, ch
 function boundOf(subject: Side, relation: string, other: Side): Bound {
   const [type, otherType] = [subject.expression.type, other.expression.type];
   const { constant } = other.value;
-  if (relation === "!=") return NO_BOUND;
+  if (relation === "!=") return { ...NO_BOUND, hasMinimum: constant === 0 };
   // `strspn(s, ALLOWED) == strlen(s)`.
   const text = subject.value.flows[0]?.place;
   if (relation === "==" && text?.key === TEXT && other.value.flows[0]?.place === text) return VETTED;
@@ -150,10 +150,13 @@ function boundOf(subject: Side, relation: string, other: Side): Bound {
   if (points(type) || points(otherType))
     return relation.startsWith("<") && constant === undefined ? { ...TRUSTED_BOUND, hasFloor: true } : NO_BOUND;
   const isAboveZero = constant === undefined || constant + Number(relation === ">") >= 0;
-  if (relation.startsWith(">")) return { ...NO_BOUND, hasFloor: isAboveZero && isSigned(type) };
+  if (relation.startsWith(">"))
+    return { ...NO_BOUND, hasFloor: isAboveZero && isSigned(type), hasMinimum: constant !== 0 || relation === ">" };
   // A comparison of unsigned numbers leaves none that is negative.
   const hasFloor = relation === "==" ? isAboveZero : !isSigned(type) || isUnsignedWith(subject, other);
-  return { ...boundBy(other.value, relation === "<"), hasFloor };
+  // What has wrapped below zero does not pass an upper bound.
+  const hasMinimum = relation === "==" || subject.value.flows.some(({ isLowered }) => isLowered);
+  return { ...boundBy(other.value, relation === "<"), hasFloor, hasMinimum };
 }
 
 function isUnsignedWith(a: Side, b: Side): boolean {

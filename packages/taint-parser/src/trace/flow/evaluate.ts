@@ -5,24 +5,22 @@ import {
   type Call,
   COMPARISONS,
   type Constant,
-  type Count,
   type Element,
   type Expression,
   type List,
-  type LoopEnd,
   nameOf,
 } from "../parse/syntax.js";
-import { bytesOf, INT, points } from "../parse/types.js";
-import { advance, convert, invert, operate, smallerOf, withinType } from "./arithmetic.js";
-import { mayBeUntrusted, VETTED } from "./bounds.js";
-import { branch, learn, type Ways } from "./conditions.js";
+import { bytesOf, points } from "../parse/types.js";
+import { advance, convert, invert, operate, withinType } from "./arithmetic.js";
+import { branch, type Ways } from "./conditions.js";
+import { count } from "./counting.js";
 import { flatten, join, joinAll, targetsOf } from "./join.js";
-import { elementAt, labelsOf, load, store, storeAll, textOf, withFlows } from "./memory.js";
-import { type Place, TEXT } from "./place.js";
+import { elementAt, labelsOf, load, store, storeAll, withFlows } from "./memory.js";
+import type { Place } from "./place.js";
 import { demandBound, demandFirstRead, demandNoSecret, demandPointer, demandPrivate } from "./raise.js";
 import type { Run } from "./run.js";
-import { labelled, literalOf, measured, sealed } from "./secrets.js";
-import { joinStates, type State, UNREACHED, withFacts } from "./state.js";
+import { encoded, labelled, literalOf, measured, sealed } from "./secrets.js";
+import { joinStates, type State, UNREACHED } from "./state.js";
 import { followedBy } from "./trail.js";
 import {
   CLEAN,
@@ -123,7 +121,7 @@ function locateElement(run: Run, expression: Element): Location {
   }
   return {
     places: targets.map((target) => elementAt(run, target, index.constant, spelling)),
-    labels: labelsOf(pointer),
+    labels: [...labelsOf(pointer), ...encoded(run, expression, index)],
     lengths: targets[0]?.lengths,
   };
 }
@@ -145,6 +143,12 @@ function addressOf(run: Run, of: Expression): Value {
 
 function read(run: Run, expression: Expression, location: Location): Value {
   const { type, line } = expression;
+  const name =
+    expression.kind === "variable" && expression.variable.storage === "global" ? expression.variable.name : "";
+  if (run.rules.isUntrusted(name)) {
+    const { place } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`);
+    return madeOf(NONE, [{ place, index: 0 }]);
+  }
   if (type.kind === "array") return pointerTo(run, expression, location);
   const { places, labels } = location;
   const isWatched = expression.kind !== "variable" && run.rules.reports.shared !== undefined;
@@ -247,65 +251,4 @@ function evaluateList(run: Run, { items }: List): Value {
     if (value !== CLEAN) parts.set(key, join(parts.get(key) ?? value, value, run));
   }
   return parts.size > 0 ? { ...CLEAN, parts } : CLEAN;
-}
-
-/** How far one end lets a loop's counters go. */
-function reachOf(run: Run, { by, of }: LoopEnd): Value {
-  // The condition is evaluated again, and raises what there is to raise.
-  const { state, raised } = run;
-  run.raised = [];
-  const value = evaluate(run, of);
-  const reach = by === "string" ? madeOf(textOf(run, value)) : withFacts(value, state.facts);
-  Object.assign(run, { state, raised });
-  if (by === "sentinel") return mapFlows(reach, (flow) => ({ ...flow, max: Infinity, isChecked: false }));
-  return by === "up-to" || points(of.type)
-    ? reach
-    : operate(run, "-", { value: reach, type: INT }, { value: constantValue(1), type: INT });
-}
-
-function count(run: Run, { counters, ends, line, hasScreened }: Count): Value {
-  const reach = ends.map((end) => reachOf(run, end)).reduce((a, b) => smallerOf(run, a, b, true));
-  if (hasScreened) {
-    const texts = reach.flows.filter(({ place }) => place.key === TEXT);
-    learn(run, texts, VETTED, run.step("check", line, ""));
-    return CLEAN;
-  }
-  const loop = run.step("use", line, "loop");
-  // Of a pointer to the end, only its offset counts.
-  const counts = (flow: Flow): boolean =>
-    mayBeUntrusted(flow) && !reach.targets.some(({ place }) => place.parent === flow.place);
-  const flows = reach.flows.filter(counts).map(
-    (flow): Flow => ({
-      ...flow,
-      change: "other",
-      isTied: false,
-      hasFloor: true,
-      mayWrap: false,
-      hidesSecret: true,
-      readFrom: undefined,
-      loop,
-    }),
-  );
-  for (const { variable, type } of flows.length > 0 ? counters : NONE) {
-    const place = run.places.variable(variable);
-    const old = load(run, place);
-    const isMoved = points(type) || type.kind === "unknown";
-    const targets = isMoved ? targetsOf(old, run).map((target): Target => ({ ...target, index: "any" })) : NONE;
-    const kept = old.flows.filter((flow) => !flows.some((each) => each.place === flow.place));
-    store(
-      run,
-      place,
-      madeOf(
-        [
-          ...kept.map((flow) =>
-            isMoved && flow.change === "same" && !flow.place.taint ? { ...flow, change: "other" as const } : flow,
-          ),
-          ...flows,
-        ],
-        targets,
-      ),
-      true,
-    );
-  }
-  return CLEAN;
 }

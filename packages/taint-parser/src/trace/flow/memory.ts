@@ -26,6 +26,7 @@ import {
   type Place,
   pathOf,
   TEXT,
+  withoutCopy,
 } from "./place.js";
 import type { Run } from "./run.js";
 import { objectIn, withFacts } from "./state.js";
@@ -156,7 +157,9 @@ export function textIn(run: Run, flows: readonly Flow[]): readonly Flow[] {
   const texts = flows
     .filter(({ isNumeric }) => !isNumeric)
     .map((flow) =>
-      flow.place.key === TEXT ? flow : { ...deriveFlow(flow, TEXT, run), hasFloor: true, isVetted: flow.isVetted },
+      withoutCopy(flow.place).key === TEXT
+        ? flow
+        : { ...deriveFlow(flow, TEXT, run), hasFloor: true, isVetted: flow.isVetted },
     );
   return withFacts(madeOf(mergeFlows(texts, run)), run.state.facts).flows;
 }

@@ -1,6 +1,8 @@
 // What is a secret by its name, and what is data that the program holds as a literal.
-import { type Expression, nameOf, type Variable, withoutCasts } from "../parse/syntax.js";
-import { type CType, pointeeOf, points } from "../parse/types.js";
+
+import { type Element, type Expression, nameOf, type Variable, withoutCasts } from "../parse/syntax.js";
+import { bytesOf, type CType, pointeeOf, points } from "../parse/types.js";
+import { TRUSTED_BOUND } from "./bounds.js";
 import { dataOf, withFlows } from "./memory.js";
 import type { Run } from "./run.js";
 import { type Flow, mapFlows, type Value, withField } from "./value.js";
@@ -10,6 +12,7 @@ const PLAIN_FIELD = /^(?:data|value|val|buf|buffer|bytes|raw|material|text|str)$
 /** Words with spaces between them, a version, or one word that tells a status. */
 const MESSAGE =
   /[a-z][,:!.]? [a-z%]|^v?\d+(?:\.\d+)+|^\W*(?:ok(?:ay)?|done|success|error|fail\w*|ready|hello|pong|yes|no)?\W*$/i;
+const ALPHABET = /hex|digit|b64|base64|alphabet/i;
 /** A literal number is taken for a size or a status code up to here, or when it is round. */
 const LARGEST_PLAIN_NUMBER = 255;
 const FEWEST_LITERAL_BYTES = 4;
@@ -82,6 +85,17 @@ export function secretsWithin(run: Run, pointer: Expression): Flow[] {
     ...fields.filter((each) => !isStruct(each.type)).map((each) => each.name),
   ];
   return names.filter(run.rules.isSecret).map((each) => named(run, each, pointer.line));
+}
+
+/** What is looked up in a fixed table of characters, as when hex is written, tells what the index was. */
+export function encoded(run: Run, { pointer, type }: Element, index: Value): Flow[] {
+  const table = withoutCasts(pointer);
+  const isFixed =
+    table.kind === "string" ||
+    (table.kind === "variable" && (table.variable.isConst || ALPHABET.test(table.variable.name)));
+  if (!run.rules.reports.output || !isFixed || bytesOf(type) !== 1) return [];
+  const harmless = { ...TRUSTED_BOUND, hasFloor: true, isNumeric: true, isTied: false, change: "other" } as const;
+  return index.flows.filter(({ hidesSecret }) => !hidesSecret).map((flow) => ({ ...flow, ...harmless }));
 }
 
 /** As a cipher leaves data: still untrusted if it was, and no secret. */

@@ -18,6 +18,8 @@ export interface Bound {
   readonly isChecked: boolean;
   /** It is known not to be negative. */
   readonly hasFloor: boolean;
+  /** It was held against a smaller number, so that something can be taken from it. */
+  readonly hasMinimum: boolean;
   readonly limits: readonly Limit[];
   /** As text, it was compared with a fixed one, or searched for what is dangerous. */
   readonly isVetted: boolean;
@@ -40,6 +42,8 @@ export interface Flow extends Bound {
   readonly isTied: boolean;
   /** Arithmetic on it may have wrapped, or a conversion cut it. */
   readonly mayWrap: boolean;
+  /** A constant was taken from it, which wraps unless it has a minimum. */
+  readonly isLowered: boolean;
   /** It is a number, or the digits of one, and so injects nothing. */
   readonly isNumeric: boolean;
   /** It tells nothing secret of the data, as a length does not. */
@@ -91,7 +95,14 @@ export interface Write {
 export const NONE: readonly never[] = [];
 // Values are made with all of their keys, in one order, which keeps the code that reads them fast.
 export const CLEAN: Value = { flows: NONE, targets: NONE, constant: undefined, outcomes: undefined, parts: undefined };
-export const NO_BOUND: Bound = { max: Infinity, isChecked: false, hasFloor: false, limits: NONE, isVetted: false };
+export const NO_BOUND: Bound = {
+  max: Infinity,
+  isChecked: false,
+  hasFloor: false,
+  hasMinimum: false,
+  limits: NONE,
+  isVetted: false,
+};
 
 export function constantValue(constant: number | undefined): Value {
   return constant === undefined
@@ -111,11 +122,13 @@ export function flowOf(place: Place): Draft<Flow> {
     max: Infinity,
     isChecked: false,
     hasFloor: false,
+    hasMinimum: false,
     limits: NONE,
     isVetted: false,
     change: "same",
     isTied: true,
     mayWrap: false,
+    isLowered: false,
     isNumeric: false,
     hidesSecret: false,
     isGuess: false,
@@ -136,11 +149,13 @@ export function draftOf(flow: Flow): Draft<Flow> {
     max: flow.max,
     isChecked: flow.isChecked,
     hasFloor: flow.hasFloor,
+    hasMinimum: flow.hasMinimum,
     limits: flow.limits,
     isVetted: flow.isVetted,
     change: flow.change,
     isTied: flow.isTied,
     mayWrap: flow.mayWrap,
+    isLowered: flow.isLowered,
     isNumeric: flow.isNumeric,
     hidesSecret: flow.hidesSecret,
     isGuess: flow.isGuess,

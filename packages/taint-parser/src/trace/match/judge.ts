@@ -5,6 +5,9 @@ import { holdsLink, isOpen, isShared, type Place, POINTEE, withoutCopy } from ".
 import { type Flow, isConfidential, type Target, TRUSTED } from "../flow/value.js";
 import type { Rules } from "../rules/compile-rules.js";
 
+/** An allocation whose size has 16 bits needs no check. */
+const LARGEST_HARMLESS_ALLOCATION = 2 ** 20;
+
 export type Fault =
   | { readonly is: "unbounded" | "negative" | "wraps" | "untrusted" | "secret" | "literal" | "shared" }
   /** It can be as large as `max`, in a buffer of `room` bytes. With no `room`, only its type bounds it. */
@@ -49,13 +52,18 @@ function faultOf({ kind, buffer, unit, isInside }: Question, flow: Flow, rules: 
   if (!isUntrusted) return undefined;
   if (kind === "text") return flow.isNumeric || flow.isVetted ? undefined : { is: "untrusted" };
   if (kind === "string" && flow.isNumeric) return undefined;
+  // A string's length less one is mostly that of a string which is known not to be empty.
+  if (kind === "size" && flow.isLowered && !flow.hasMinimum && !flow.lengthOf) return { is: "wraps" };
+  if (kind === "offset" && flow.isGuess) return undefined;
   if (isInside && buffer && describesItself(buffer)) return undefined;
   if (kind !== "allocation") return boundFault(flow, buffer, (max) => bytesNeeded(kind, max, unit));
   // A length is that of something in memory, so it can be allocated once more.
   const isLength = (each: Flow): boolean => each.lengthOf !== undefined || isGivenSize(each.place);
   if (flow.lengthOf || isCapped(flow) || flow.limits.some(({ flows }) => flows.every(isLength))) return undefined;
   if (flow.mayWrap) return { is: "wraps" };
-  return flow.max === Infinity && (rules.reports.allocation || isOpen(place)) ? { is: "unbounded" } : undefined;
+  return flow.max > LARGEST_HARMLESS_ALLOCATION && (rules.reports.allocation || isOpen(place))
+    ? { is: "unbounded" }
+    : undefined;
 }
 
 export function isGivenSize(place: Place): boolean {

@@ -86,6 +86,7 @@ function asLoaded(stored: Flow, { flow: loaded, isWhole }: Waiting): Flow {
   // The bounds of a string are not those of a byte in it, nor those of a struct those of its field.
   if (!isWhole || (stored.place.key === TEXT) !== (loaded.place.key === TEXT)) Object.assign(flow, NO_BOUND);
   flow.lengthOf = loaded.lengthOf && stored.place;
+  flow.isLowered = false;
   flow.isNumeric ||= loaded.isNumeric;
   flow.hidesSecret ||= loaded.hidesSecret;
   flow.isGuess ||= loaded.isGuess;

@@ -78,20 +78,32 @@ export function tidy(tokens: Token[], isType: (name: string) => boolean): Tidied
     if (isCall || TYPE_WORDS.has(name.text) || isType(name.text)) return undefined;
     return { put: [name], count: 3 };
   };
-  return [openBrackets, openLoop].reduce(rewrite, { tokens, guessed: [] });
+  /** It takes `free(make(a * b));` for a declaration. */
+  const markCall: Rewrite = (at, all, partners) => {
+    const name = all[at];
+    if (all[at + 1]?.text !== "(" || !/^[;{}#]$/.test(all[at - 1]?.text ?? "") || !isName(name)) return undefined;
+    const isCall =
+      !STATEMENT_WORDS.has(name.text) && !TYPE_WORDS.has(name.text) && !isType(name.text) && !/asm/.test(name.text);
+    const isStatement = all[endOfUse(at, all, partners)]?.text === ";";
+    return isCall && isStatement ? { put: ["0", ",", name], count: 1 } : undefined;
+  };
+  return [openBrackets, openLoop, markCall].reduce(rewrite, { tokens, guessed: [] });
 }
 
 /** `container_of(p, struct box, link)` has a type where a value should be. */
 const replaceTypeArgument: Rewrite = (at, tokens, partners) => {
   const token = tokens[at];
   if (!isName(token) || tokens[at + 1]?.text !== "(" || TYPE_WORDS.has(token.text)) return undefined;
-  if (STATEMENT_WORDS.has(token.text) || /typeof/.test(token.text)) return undefined;
+  // After a type, the brackets hold parameters.
+  if (STATEMENT_WORDS.has(token.text) || /typeof/.test(token.text) || TYPE_WORDS.has(tokens[at - 1]?.text ?? ""))
+    return undefined;
   const end = endOfUse(at, tokens, partners) - 1;
   const put: (string | Token)[] = [token, "("];
   let isChanged = false;
   for (let from = at + 2, to = from; to <= end; to = Math.max(to, partners[to] ?? to) + 1) {
     if (to < end && tokens[to]?.text !== ",") continue;
-    const isType = from < to && (TYPE_WORDS.has(tokens[from]?.text ?? "") || tokens[to - 1]?.text === "*");
+    const isEmpty = from === to && end > at + 2;
+    const isType = isEmpty || TYPE_WORDS.has(tokens[from]?.text ?? "") || (from < to && tokens[to - 1]?.text === "*");
     for (const each of isType ? ["0", tokens[to] as Token] : tokens.slice(from, to + 1)) put.push(each);
     isChanged ||= isType;
     from = to + 1;

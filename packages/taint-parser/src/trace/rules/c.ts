@@ -6,6 +6,7 @@ export const C: TraceRules = {
   sources: [
     { function: "main", parameter: 1, holds: "strings" },
     { function: "main", parameter: 2, holds: "strings" },
+    { variable: "optarg" },
     { call: list("getenv secure_getenv readline getpass"), into: "return" },
     { call: list("read pread recv recvfrom readlink SSL_read"), into: 1, size: 2, gives: "count" },
     { call: "fread", into: 0, gives: "count" },
@@ -35,6 +36,8 @@ export const C: TraceRules = {
     { call: "fgets", how: "read-line", to: 0, size: 1 },
     { call: "gets", how: "read-line", to: 0 },
     { call: list("getline getdelim"), how: "duplicate", to: 0 },
+    { call: "sqlite3_mprintf", how: "duplicate", format: 0 },
+    { call: "sqlite3_snprintf", how: "format", size: 0, to: 1, format: 2 },
     { call: "scanf", how: "scan", format: 0 },
     { call: "fscanf", how: "scan", format: 1 },
   ],
@@ -42,5 +45,7 @@ export const C: TraceRules = {
     { call: list("mysql_real_escape_string PQescapeStringConn"), into: 1 },
     { call: list("PQescapeLiteral PQescapeIdentifier") },
   ],
-  harmless: list("sqlite3_bind_* stat lstat access fseek lseek ftell getopt getopt_long socket bind listen accept"),
+  harmless: list(
+    "sqlite3_bind_* sqlite3_free stat lstat access fseek lseek ftell getopt getopt_long socket bind listen accept",
+  ),
 };

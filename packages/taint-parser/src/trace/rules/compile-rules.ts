@@ -32,6 +32,8 @@ export interface Rules {
   readonly reports: NonNullable<TraceRules["reports"]>;
   readonly parameters: readonly ParameterSource[];
   isEntry(name: string): boolean;
+  /** Whether a global of that name points to untrusted data. */
+  isUntrusted(variable: string): boolean;
   /** `exactly`: not by a `*`. */
   forCall(name: string, exactly?: boolean): CallRules | undefined;
   constantOf(name: string): number | undefined;
@@ -84,10 +86,14 @@ export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"
   };
   const [isNamedSecret, isAbout] = [hasWord("secret"), hasWord("about")];
   const parameters = sets.flatMap((set) => set.sources ?? []).filter((source) => "holds" in source);
+  const variables = new Set(
+    sets.flatMap((set) => set.sources ?? []).flatMap((each) => ("variable" in each ? each.variable : [])),
+  );
   const entries = [...sets.flatMap((set) => set.entries ?? []), ...parameters.flatMap((each) => each.function ?? [])];
   return ok({
     reports,
     parameters,
+    isUntrusted: (name) => variables.has(name),
     isEntry: (name) => matches(entries, name),
     forCall: indexCalls(sets, own),
     constantOf: (name) => constants.get(name),

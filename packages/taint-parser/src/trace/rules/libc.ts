@@ -51,10 +51,12 @@ export const LIBC: TraceRules = {
       from: 0,
     },
     {
-      call: list("strchr strrchr strstr strcasestr strpbrk memchr memmem strtok strtok_r basename dirname"),
+      call: list("strchr strrchr strstr strcasestr strpbrk memchr memmem basename dirname"),
       how: "find",
       from: 0,
     },
+    { call: list("strtok strtok_r"), how: "split", from: 0 },
+    { call: "strsep", how: "split", to: 0 },
     { call: list("strcmp strcasecmp"), how: "equals" },
     { call: list("strchr strstr strpbrk"), how: "excludes", from: 0 },
     { call: list("isalnum isalpha isdigit isxdigit isupper islower"), how: "classify", from: 0 },

@@ -35,6 +35,9 @@ const parameterSource = z.strictObject({
   visible: z.boolean().optional(),
 });
 
+/** A global that points to untrusted data. */
+const variableSource = z.strictObject({ variable: name });
+
 const sink = z.strictObject({
   call: calls,
   argument,
@@ -65,7 +68,20 @@ const pass = z.strictObject({
   /** See `PASSES` for what each does. */
   how: z.enum([
     ...["copy", "fill", "copy-text", "append", "format", "scan", "read-line", "duplicate", "allocate"],
-    ...["length", "number", "same", "find", "equals", "excludes", "classify", "min", "add", "subtract", "multiply"],
+    ...[
+      "length",
+      "number",
+      "same",
+      "find",
+      "split",
+      "equals",
+      "excludes",
+      "classify",
+      "min",
+      "add",
+      "subtract",
+      "multiply",
+    ],
   ] as const),
   from: argument.optional(),
   to: slot.optional(),
@@ -83,6 +99,7 @@ export const ruleDataShape = z.strictObject({
     .array(
       z.union([
         callSource,
+        variableSource,
         parameterSource.refine(
           (source) => source.type !== undefined || (source.function !== undefined && source.parameter !== undefined),
           "Give a type, or a function and a parameter",
