@@ -149,7 +149,7 @@ test("SARIF names files from the repository's root, and tells of a failed run", 
 test("code that no chain shows fails the run, and an included file of any extension is read", () => {
   const cwd = scratch({
     "a.c": '#include "b.inc"\nint main() { gets(a); }',
-    "b.inc": "HOOK(x) { gets(b); }",
+    "b.inc": "NAMESPACE(n) { void f() { gets(b); } }",
     "c.inc": "/* gets",
   });
   const { status, stderr } = runBuilt("taint-parser", ["analyze", ".", "--sink", "gets", "--dry-run"], { cwd });
