@@ -1,34 +1,38 @@
-import { existsSync } from "node:fs";
 import { dirname, isAbsolute, relative, sep } from "node:path";
-import { type Diagnostic, estimateTokens, fail, isRecord, ok, type Result } from "@kit/core";
+import { type Diagnostic, fail, isRecord, ok, type Result } from "@kit/core";
 import {
   isInside,
   parseOptions,
   print,
   printDiagnostics,
   protectInputs,
-  readText,
-  showProgress,
   UsageError,
-  unwritable,
   wholeNumber,
 } from "@tooling/command";
-import { connectModel } from "@tooling/model";
 import * as z from "zod";
 import { defaultRules } from "../default-rules.js";
 import { findFlowsIn } from "../flows/find-flows.js";
 import { type Flow, positionsShape } from "../flows/read-flows.js";
 import { type AnalyzeOptions, analyzeChains } from "../harness/analyze-chains.js";
-import { type ConversationLog, openLog, readLog } from "../harness/log.js";
 import { C_RULES, OPTEE_RULES } from "../harness/rules.js";
 import { indexProgram } from "../program/program.js";
-import { readFolder } from "./folder.js";
+import { noSourceIn, readFolder } from "./folder.js";
+import {
+  describeCost,
+  MODEL_OPTIONS,
+  type ModelSettings,
+  readModelSettings,
+  withModel,
+  withStandIn,
+} from "./model-run.js";
 import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
+import { readJsonFile } from "./read-json.js";
 import { pathInRepository } from "./repository.js";
 
-const [flag, text, list] = [{ type: "boolean" }, { type: "string" }, { type: "string", multiple: true }] as const;
+const [text, list] = [{ type: "string" }, { type: "string", multiple: true }] as const;
 const OPTIONS = {
   ...OUTPUT_OPTIONS,
+  ...MODEL_OPTIONS,
   sink: list,
   entry: list,
   "max-chains": text,
@@ -36,117 +40,45 @@ const OPTIONS = {
   functions: text,
   rules: text,
   prompts: text,
-  "base-url": text,
-  model: text,
-  concurrency: text,
-  timeout: text,
-  "context-tokens": text,
-  log: text,
-  "dry-run": flag,
 } as const;
-/** A shorter wait for a retry is not worth a line. */
-const LONG_WAIT_SECONDS = 10;
 type Values = ReturnType<typeof parseOptions<typeof OPTIONS>>["values"];
 type Inputs = Omit<AnalyzeOptions, "model">;
 
 export async function analyze(args: string[]): Promise<number> {
   const { values, positionals } = parseOptions(args, OPTIONS, 1);
   const [root] = positionals;
-  const { "base-url": baseUrl = "", model: modelName = "", log: logPath = "kit-taint.log.jsonl" } = values;
   if (root === undefined) throw new UsageError("Give the folder to analyse.");
   if (!values.sink === !values.flows) throw new UsageError("Give either --sink or --flows.");
-  if (!values["dry-run"] && !(/^https?:/.test(baseUrl) && URL.canParse(baseUrl) && modelName))
-    throw new UsageError("Give --base-url, an http or https address, and --model.");
+  const settings = readModelSettings(values, !values["dry-run"]);
+  const { logPath } = settings;
   const given = [values.flows, values.functions, values.prompts, values.rules];
   protectInputs([...given, logPath], values.out);
   protectInputs(given, [logPath]);
   const finish = prepareOutput(values);
-  const concurrency = wholeNumber("--concurrency", values.concurrency);
-  const timeoutSeconds = wholeNumber("--timeout", values.timeout);
-  const contextTokens = wholeNumber("--context-tokens", values["context-tokens"]);
 
   const inputs = await readInputs(root, values);
   printDiagnostics(inputs.diagnostics);
   if (!inputs.ok) return 1;
-  if (values["dry-run"]) return dryRun({ ...inputs.value, modelName, contextTokens }, logPath, values.json);
+  if (values["dry-run"]) return dryRun(inputs.value, settings, values.json);
 
-  const model = await connectModel({ baseUrl, model: modelName, timeoutSeconds, onWait: tellOfWait });
-  if (!model) throw new UsageError("analyze needs the openai package. Run: npm install openai");
-  const opened = await openLog(logPath);
-  printDiagnostics(opened.diagnostics);
-  if (!opened.ok) return 1;
-  const sourceFolder = pathInRepository(root);
-  const log: ConversationLog = {
-    ...opened.value,
-    write: (entry) =>
-      opened.value.write(
-        entry.type === "run"
-          ? { ...entry, root: relative(dirname(logPath), root), source_folder: sourceFolder }
-          : entry,
-      ),
-  };
-  const stop = new AbortController();
-  process.once("SIGINT", () => stop.abort());
-  try {
-    const analysis = await analyzeChains({
+  const folders = { root: relative(dirname(logPath), root), source_folder: pathInRepository(root) };
+  const analysis = await withModel(settings, "chains", ({ log, ...asking }) =>
+    analyzeChains({
       ...inputs.value,
-      model,
-      modelName,
-      log,
-      concurrency,
-      contextTokens,
-      signal: stop.signal,
-      onEvent: ({ done, total, tokens }) =>
-        showProgress(
-          `${done} of ${total} chains, ${tokens.calls} calls, ${tokens.estimated ? "about " : ""}${tokens.total} tokens`,
-        ),
-    });
-    if (!stop.signal.aborted) return await finish({ ...analysis, source_folder: sourceFolder });
-    printDiagnostics(
-      [{ code: "stopped", severity: "error", message: "Stopped. Run the same command to go on from this log." }],
-      logPath,
-    );
-    return 130;
-  } catch (error) {
-    if (!(error as NodeJS.ErrnoException).syscall) throw error;
-    printDiagnostics([unwritable("write the log", logPath, error)]);
-    return 1;
-  } finally {
-    await log.close();
-  }
-}
-
-function tellOfWait(seconds: number, reason: string): void {
-  if (seconds < LONG_WAIT_SECONDS) return;
-  printDiagnostics([
-    { code: "waiting", severity: "info", message: `Asking again in ${Math.round(seconds)} s: ${reason}` },
-  ]);
+      ...asking,
+      log: { ...log, write: (entry) => log.write(entry.type === "run" ? { ...entry, ...folders } : entry) },
+    }),
+  );
+  return typeof analysis === "number" ? analysis : finish({ ...analysis, source_folder: folders.source_folder });
 }
 
 async function readInputs(root: string, values: Values): Promise<Result<Inputs>> {
   const problems: Diagnostic[] = [];
   async function readJson<T>(file: string | undefined, shape: z.ZodType<T>): Promise<{ data?: T; text?: string }> {
     if (file === undefined) return {};
-    const input = await readText(file, 256 * 2 ** 20);
-    problems.push(...input.diagnostics.map((each) => ({ ...each, file })));
-    try {
-      return input.ok
-        ? { data: shape.parse(JSON.parse(input.value)), text: input.value.replaceAll("\r\n", "\n").trim() }
-        : {};
-    } catch (error) {
-      const { message, path } = ((error instanceof z.ZodError && error.issues[0]) || error) as Pick<
-        Diagnostic,
-        "message" | "path"
-      >;
-      problems.push({
-        code: "invalid-input",
-        severity: "error",
-        message: `Cannot read this file: ${message}.`,
-        file,
-        path,
-      });
-      return {};
-    }
+    const input = await readJsonFile(file, shape);
+    problems.push(...input.diagnostics);
+    return input.ok ? input.value : {};
   }
   const template = z.string().optional();
   const { data: prompts } = await readJson(
@@ -166,15 +98,7 @@ async function readInputs(root: string, values: Values): Promise<Result<Inputs>>
   const ruleSet = values.rules ?? defaultRules(files.values());
   const rules =
     ruleSet === "optee" ? OPTEE_RULES : ruleSet === "c" ? C_RULES : (await readJson(ruleSet, z.unknown())).text;
-  if (files.size === 0)
-    problems.push(
-      diagnostics[0] ?? {
-        code: "source-missing",
-        severity: "error",
-        message: "This folder has no C or C++ file.",
-        file: root,
-      },
-    );
+  if (files.size === 0) problems.push(diagnostics[0] ?? noSourceIn(root));
   if (problems.length > 0) return fail(problems);
 
   // Other tools write absolute paths. Those of another machine are matched later, by their tails.
@@ -202,23 +126,13 @@ async function readInputs(root: string, values: Values): Promise<Result<Inputs>>
   });
 }
 
-/** Runs the analysis against a stand-in that gives the shortest valid reply, and counts what it was sent. */
-async function dryRun(inputs: Inputs, logPath: string, json: boolean | undefined): Promise<number> {
-  const logged = existsSync(logPath) ? await readLog(logPath) : undefined;
-  printDiagnostics(logged?.diagnostics ?? []);
-  if (logged?.ok === false) return 1;
-  const planned = { calls: 0, input_tokens: 0 };
-  const { chains, diagnostics } = await analyzeChains({
-    ...inputs,
-    log: logged?.value.log,
-    async model(messages) {
-      planned.calls++;
-      for (const { content } of messages) planned.input_tokens += estimateTokens(content);
-      return { text: '{"vulnerability_found":"no"}\nFINDINGS=[]' };
-    },
-  });
+async function dryRun(inputs: Inputs, settings: ModelSettings, json: boolean | undefined): Promise<number> {
+  const shortestReply = (): string => '{"vulnerability_found":"no"}\nFINDINGS=[]';
+  const planned = await withStandIn(settings, shortestReply, (asking) => analyzeChains({ ...inputs, ...asking }));
+  if (!planned) return 1;
+  const { chains, diagnostics } = planned.analysis;
   printBriefly(diagnostics);
-  const sentence = `${chains.length} chains would take ${planned.calls} calls and about ${planned.input_tokens} input tokens, without retries and the model's own replies.`;
-  await print(`${json ? JSON.stringify({ chains: chains.length, ...planned }) : sentence}\n`);
+  const sentence = `${chains.length} chains ${describeCost(planned.cost)}`;
+  await print(`${json ? JSON.stringify({ chains: chains.length, ...planned.cost }) : sentence}\n`);
   return Number(diagnostics.some(({ severity }) => severity === "error"));
 }

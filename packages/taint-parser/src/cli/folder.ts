@@ -86,6 +86,10 @@ export function readFolder(root: string): Folder {
   return { files, sources: frozen((file) => files.get(file) ?? others(file)), diagnostics };
 }
 
+export function noSourceIn(root: string): Diagnostic {
+  return { code: "source-missing", severity: "error", message: "This folder has no C or C++ file.", file: root };
+}
+
 function isFolderOutside(root: string, link: string): boolean {
   try {
     return statSync(join(root, link)).isDirectory() && resolveInside(root, link) === undefined;

@@ -1,6 +1,5 @@
 import { capDiagnostics, type Diagnostic, type Finding, type TokenCounter } from "@kit/core";
-import { mergeTallies, type Tally, tallyResults } from "@kit/json-repair";
-import type { Analysis, ChainVerdict, TokenTotals } from "../analysis.js";
+import type { Analysis, ChainVerdict } from "../analysis.js";
 import { dedupeFindings } from "../dedupe-findings.js";
 import { NOT_SHOWN } from "../flows/not-shown.js";
 import { prepareChains } from "../flows/prepare-chains.js";
@@ -9,25 +8,17 @@ import type { ResolvedChain } from "../flows/resolve-chains.js";
 import { groundFindings } from "../ground-findings.js";
 import { compareText } from "../identity.js";
 import { frozen, type Sources } from "../sources.js";
-import { type Answer, type Asker, ask } from "./ask.js";
+import { type Answer, ask } from "./ask.js";
 import { createConversation, digest } from "./conversation.js";
+import { createAsker, type ProgressEvent } from "./create-asker.js";
+import { inParallel } from "./in-parallel.js";
 import { judgeChain } from "./judge-chain.js";
 import type { ConversationLog } from "./log.js";
 import type { Model } from "./model.js";
 import { createPlanner } from "./plan-steps.js";
 import { createPrefixCache } from "./prefix-cache.js";
 import { DEFAULT_PROMPTS, fill, type Prompts } from "./prompts.js";
-import { createReplies } from "./replies.js";
 import { OPTEE_RULES } from "./rules.js";
-import { createTokenTracker } from "./token-tracker.js";
-
-export interface ProgressEvent {
-  /** After each reply, and after each chain. */
-  readonly type: "reply" | "chain";
-  readonly done: number;
-  readonly total: number;
-  readonly tokens: TokenTotals;
-}
 
 export interface AnalyzeOptions {
   readonly flows: readonly Flow[];
@@ -102,23 +93,7 @@ export async function runChains(
   const plan = createPlanner(program, prompts);
   const system = createConversation(fill(prompts.system, { rules: rulesText }), { countTokens });
   const cache = options.cache === false ? undefined : createPrefixCache<Answer>(options.cache);
-  const tokens = createTokenTracker({ countTokens });
-  let replies = tallyResults([]);
-  let done = 0;
-  const tell = (type: ProgressEvent["type"]): void =>
-    options.onEvent?.({ type, done, total: chains.length, tokens: tokens.totals() });
-
-  const asker: Asker = {
-    sources,
-    retryPrompt: prompts.retry,
-    replies: createReplies({ model: options.model, modelName, log, signal }),
-    contextTokens: options.contextTokens,
-    onReply(sent, reply, result): void {
-      replies = mergeTallies(replies, tallyResults([result]));
-      tokens.add(sent, reply);
-      tell("reply");
-    },
-  };
+  const asker = createAsker({ ...options, modelName, sources, retryPrompt: prompts.retry, total: chains.length });
 
   async function follow(chain: ResolvedChain): Promise<Outcome> {
     const { functions: resolved } = chain;
@@ -163,22 +138,12 @@ export async function runChains(
   // Chains that begin alike go one after another, so that even a small cache still has their shared part.
   const queue = chains
     .map((chain, index) => ({ chain, index, path: sortKeyOf(chain) }))
-    .sort((a, b) => compareText(a.path, b.path))
-    .values();
+    .sort((a, b) => compareText(a.path, b.path));
   const outcomes = new Array<Outcome>(chains.length);
-  let broken = false;
-  async function work(): Promise<void> {
-    for (const { chain, index } of queue) {
-      if (broken) return;
-      outcomes[index] = await follow(chain).catch((error: unknown) => {
-        broken = true;
-        throw error;
-      });
-      done++;
-      tell("chain");
-    }
-  }
-  await Promise.all(Array.from({ length: Math.min(concurrency, chains.length) }, work));
+  await inParallel(queue, concurrency, async ({ chain, index }) => {
+    outcomes[index] = await follow(chain);
+    asker.finishOne();
+  });
 
   const ofSteps = [...new Map(outcomes.flatMap(({ diagnostics }) => diagnostics)).values()].flat();
   return {
@@ -195,7 +160,7 @@ export async function runChains(
       ...capDiagnostics([...earlier.filter((each) => !tellsOfUnseenCode(each)), ...flowProblems, ...ofSteps]),
       ...earlier.filter(tellsOfUnseenCode).map((each): Diagnostic => ({ ...each, severity: "error" })),
     ],
-    statistics: { replies: sortedTally(replies), tokens: tokens.totals(), ...(cache && { cache: cache.statistics() }) },
+    statistics: { ...asker.statistics(), ...(cache && { cache: cache.statistics() }) },
   };
 }
 
@@ -211,11 +176,4 @@ function sortKeyOf({ functions, sink }: ResolvedChain): string {
 
 export function hashOf(text: string | undefined): string | null {
   return text === undefined ? null : digest(text.replaceAll("\r\n", "\n"));
-}
-
-/** Replies arrive in any order, which must not show in the analysis. */
-function sortedTally(tally: Tally): Tally {
-  const sorted = (counts: Tally["repairs"]): Tally["repairs"] =>
-    Object.fromEntries(Object.entries(counts).sort(([a], [b]) => compareText(a, b)));
-  return { ...tally, repairs: sorted(tally.repairs), places: sorted(tally.places) };
 }

@@ -2,8 +2,9 @@
 export type { Analysis } from "../analysis.js";
 export { type FindFlowsOptions, findFlows } from "../flows/find-flows.js";
 export type { Flow } from "../flows/read-flows.js";
-export { type AnalyzeOptions, analyzeChains, type ProgressEvent } from "./analyze-chains.js";
+export { type AnalyzeOptions, analyzeChains } from "./analyze-chains.js";
 export { type Conversation, createConversation, type Message } from "./conversation.js";
+export type { ProgressEvent } from "./create-asker.js";
 export { type ConversationLog, openLog, viewLog } from "./log.js";
 export type { Model, ModelReply } from "./model.js";
 export { createPrefixCache, type PrefixCache } from "./prefix-cache.js";
