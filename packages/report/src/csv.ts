@@ -1,8 +1,9 @@
 import type { Finding } from "@kit/core";
 import { stringify } from "#csv";
-import { ruleOf } from "./findings/describe-finding.js";
+import { pathOf, reviewOf, ruleOf } from "./findings/describe-finding.js";
 import type { RenderOptions } from "./render-report.js";
 import type { Cell, Report, Section } from "./report.js";
+import { outline } from "./wording.js";
 
 type Rows = readonly (readonly (Cell | undefined)[])[];
 
@@ -25,6 +26,17 @@ const FINDING_COLUMNS: Readonly<Record<string, (finding: Finding) => Cell | unde
   id: (finding) => finding.id,
 };
 
+const TRACED_COLUMNS: typeof FINDING_COLUMNS = {
+  confidence: ({ meta }) => outline(meta.confidence ?? ""),
+  path: (finding) =>
+    pathOf(finding)
+      ?.map(({ file, line }) => `${file}:${line}`)
+      .join(" > "),
+  review: (finding) => reviewOf(finding)?.verdict,
+  review_reason: (finding) => reviewOf(finding)?.reason,
+  baseline: ({ meta }) => outline(meta.baseline ?? ""),
+};
+
 export function renderCsv(report: Report, { table = "main", bom = false }: RenderOptions): string {
   const rows = (table === "main" && mainTable(report.sections)) || summary(report);
   return stringify([...rows], {
@@ -38,9 +50,10 @@ export function renderCsv(report: Report, { table = "main", bom = false }: Rende
 
 function mainTable(sections: readonly Section[]): Rows | undefined {
   const findings = sections.find((section) => section.kind === "findings");
-  const cells = Object.values(FINDING_COLUMNS);
+  const columns = { ...FINDING_COLUMNS, ...(findings?.findings.some(pathOf) && TRACED_COLUMNS) };
+  const cells = Object.values(columns);
   if (findings)
-    return [Object.keys(FINDING_COLUMNS), ...findings.findings.map((finding) => cells.map((cell) => cell(finding)))];
+    return [Object.keys(columns), ...findings.findings.map((finding) => cells.map((cell) => cell(finding)))];
   const table = sections.find((section) => section.kind === "table");
   const data = table?.csv ?? table;
   return data && [data.columns, ...data.rows];

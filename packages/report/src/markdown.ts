@@ -1,5 +1,5 @@
 import type { Finding } from "@kit/core";
-import { codeOf, factsOf, ruleOf } from "./findings/describe-finding.js";
+import { codeOf, factsOf, pathOf, ruleOf } from "./findings/describe-finding.js";
 import { fenced, inline, paragraph } from "./markdown-text.js";
 import type { Cell, Code, Matrix, Report, Section } from "./report.js";
 import { foldCell, formatCell, formatFigure, formatInterval, formatNumber, formatValue } from "./wording.js";
@@ -105,6 +105,10 @@ function code({ text, start_line: first, marked_line: marked }: Omit<Code, "kind
 function finding(item: Finding, index: number): string {
   let text = `### ${index + 1}. ${inline(ruleOf(item))} at ${inline(item.file)}:${item.line}\n\n`;
   if (item.message) text += `${paragraph(item.message)}\n\n`;
+  const steps = (pathOf(item) ?? []).map(
+    ({ file, line, note, code: written }) => `${file}:${line}: ${note}\n    ${written}`,
+  );
+  if (steps.length > 0) text += `${fenced(steps.join("\n"))}\n\n`;
   const source = codeOf(item);
   if (source) text += `${source.note ? `${source.note}\n\n` : ""}${code(source)}\n\n`;
   if (item.meta.severity) text += `- Severity: ${inline(item.meta.severity)}\n`;

@@ -1,5 +1,6 @@
 import type { Finding } from "@kit/core";
-import { ruleOf, severityOf, severityRank } from "./findings/describe-finding.js";
+import { pathOf, reviewOf, ruleOf, severityOf, severityRank, sourceLine } from "./findings/describe-finding.js";
+import { fingerprintFindings } from "./findings/fingerprints.js";
 import type { Gap } from "./report.js";
 
 export interface SarifOptions {
@@ -36,22 +37,27 @@ export function toSarif(
     uris.set(file, uri);
     return uri;
   }
-  const fingerprints = fingerprintsOf(findings, uriOf);
+  const fingerprints = fingerprintFindings(findings, uriOf);
   const runs: object[] = [];
   for (let from = 0; from === 0 || from < findings.length; from += RESULTS_PER_RUN) {
-    const rules = new Map<string, { index: number; rank: number }>();
+    const rules = new Map<string, { index: number; rank: number; isTraced: boolean }>();
     const results = findings.slice(from, from + RESULTS_PER_RUN).map((finding, i) => {
       const ruleId = ruleOf(finding).slice(0, NAME_LENGTH);
       const rank = severityRank(severityOf(finding));
-      const rule = rules.get(ruleId) ?? { index: rules.size, rank };
+      const rule = rules.get(ruleId) ?? { index: rules.size, rank, isTraced: pathOf(finding) !== undefined };
       rule.rank = Math.min(rule.rank, rank);
       rules.set(ruleId, rule);
-      const { grounding } = finding.meta;
+      const { grounding, baseline } = finding.meta;
+      const review = reviewOf(finding);
+      const doubt = review?.verdict === "doubted" ? ` A model doubts this: ${review.reason}` : "";
       return {
         ruleId,
         ruleIndex: rule.index,
         level: LEVELS[rank],
-        message: message(finding.message.trim() ? finding.message : ruleId),
+        message: message((finding.message.trim() ? finding.message : ruleId) + doubt),
+        ...((baseline === "new" || baseline === "known") && {
+          baselineState: baseline === "new" ? "new" : "unchanged",
+        }),
         locations: [{ physicalLocation: place(uriOf(finding.file), finding.line, sourceLine(finding)) }],
         partialFingerprints: { primaryLocationLineHash: fingerprints[from + i] },
         ...codeFlows(finding, uriOf),
@@ -61,7 +67,7 @@ export function toSarif(
     // GitHub needs each run of one tool in a file to have a category of its own.
     const category = from > 0 && { automationDetails: { id: `kit/part-${from / RESULTS_PER_RUN + 1}/` } };
     runs.push({
-      tool: { driver: { name: "Kit", rules: [...rules].map(([id, { rank }]) => describeRule(id, rank)) } },
+      tool: { driver: { name: "Kit", rules: [...rules].map(([id, rule]) => describeRule(id, rule)) } },
       ...category,
       ...(gaps && { invocations: [invocationOf(gaps, uriOf)] }),
       columnKind: "utf16CodeUnits",
@@ -88,16 +94,18 @@ function invocationOf(gaps: readonly Gap[], uriOf: (file: string) => string): ob
   };
 }
 
-function describeRule(id: string, rank: number): object {
+function describeRule(id: string, { rank, isTraced }: { rank: number; isTraced: boolean }): object {
   const name = id.replaceAll("_", " ");
   const score = SECURITY_SEVERITIES[rank];
   return {
     id,
     name: id,
     shortDescription: message(name),
-    fullDescription: message(`A model reported code that matches the rule "${name}".`),
+    fullDescription: message(
+      `${isTraced ? "A data-flow analysis" : "A model"} reported code that matches the rule "${name}".`,
+    ),
     help: {
-      text: "This is a model's claim. Read the code at the location, and follow the data to it, before you act.",
+      text: `This is ${isTraced ? "a heuristic's" : "a model's"} claim. Read the code at the location, and follow the data to it, before you act.`,
     },
     defaultConfiguration: { level: LEVELS[rank] },
     properties: { tags: ["security"], ...(score && { "security-severity": score }) },
@@ -134,46 +142,12 @@ function place(uri: string, line: number, text?: string): object {
   };
 }
 
-function sourceLine({ meta: { code }, line }: Finding): string | undefined {
-  return code?.text.split("\n")[line - code.start_line]?.trimEnd();
-}
-
-function codeFlows({ meta: { chain_calls: calls } }: Finding, uriOf: (file: string) => string): object | undefined {
-  if (!calls?.length) return undefined;
-  const locations = calls.slice(-FLOW_STEPS).map((call) => ({
-    location: { physicalLocation: place(uriOf(call.file), call.line), message: message(call.function || "call") },
+function codeFlows(finding: Finding, uriOf: (file: string) => string): object | undefined {
+  const steps =
+    pathOf(finding) ?? finding.meta.chain_calls?.map((call) => ({ ...call, note: call.function || "call" }));
+  if (!steps?.length) return undefined;
+  const locations = steps.slice(-FLOW_STEPS).map(({ file, line, note }) => ({
+    location: { physicalLocation: place(uriOf(file), line), message: message(note) },
   }));
   return { codeFlows: [{ threadFlows: [{ locations }] }] };
-}
-
-/** A hash of all but the line's number and the model's wording. Findings that share it are numbered by line. */
-function fingerprintsOf(findings: readonly Finding[], uriOf: (file: string) => string): string[] {
-  const fingerprints = findings.map((finding) => {
-    const code = sourceLine(finding)?.replace(/\s+/g, "") ?? "";
-    return hash([uriOf(finding.file), finding.function, ruleOf(finding), finding.sink_function, code]);
-  });
-  const seen = new Map<string, number>();
-  const byLine = findings
-    .map((_, i) => i)
-    .sort((a, b) => (findings[a] as Finding).line - (findings[b] as Finding).line);
-  for (const i of byLine) {
-    const base = fingerprints[i] as string;
-    const count = (seen.get(base) ?? 0) + 1;
-    seen.set(base, count);
-    fingerprints[i] = `${base}:${count}`;
-  }
-  return fingerprints;
-}
-
-/** Two 32-bit multiplicative hashes. The main entry has no synchronous digest to call. */
-function hash(parts: readonly string[]): string {
-  let [low, high] = [0x811c9dc5, 0x9e3779b9];
-  for (const part of parts) {
-    for (let i = -1; i < part.length; i++) {
-      const code = i < 0 ? 0x10000 : part.charCodeAt(i);
-      low = Math.imul(low ^ code, 0x01000193);
-      high = Math.imul(high ^ code ^ (high >>> 15), 0x85ebca6b);
-    }
-  }
-  return (high >>> 0).toString(16).padStart(8, "0") + (low >>> 0).toString(16).padStart(8, "0");
 }

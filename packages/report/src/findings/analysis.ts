@@ -34,6 +34,8 @@ export interface Analysis {
       readonly estimated?: boolean;
     };
     readonly cache?: { readonly requests: number; readonly hits: number };
+    /** The findings were traced, and there are no chains. */
+    readonly trace?: { readonly functions: number; readonly followed: number };
   };
 }
 
@@ -101,6 +103,7 @@ const content = record(
         replies: record({ calls: number, repaired: number, refused: number }, { repairs: counts }),
         tokens: record({ calls: number, input: number, output: number }),
         cache: record({ requests: number, hits: number }),
+        trace: record({ functions: number, followed: number }),
       },
     ),
   },

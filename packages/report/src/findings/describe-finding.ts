@@ -1,6 +1,7 @@
 // What every format says about one finding.
-import type { Finding } from "@kit/core";
+import type { DataStep, Finding } from "@kit/core";
 import type { Code } from "../report.js";
+import { lineNumber, list, oneOf, record, text } from "../shape.js";
 import { outline } from "../wording.js";
 
 const SEVERITIES: readonly string[] = ["critical", "high", "medium", "low", "info"];
@@ -11,6 +12,39 @@ const SHOWN_ELSEWHERE: ReadonlySet<string> = new Set([
 ]);
 const MOST_CHAINS = 5;
 const PHASES = { start: "at the entry point", middle: "at a step of the chain", end: "in the verdict" } as const;
+
+// In a stored analysis these keys may be a model's own, and hold anything. Then they are shown as they are.
+const pathShape = list(record({ file: text, line: lineNumber, function: text, note: text, code: text }));
+const reviewShape = record({ verdict: oneOf("confirmed", "doubted", "unreviewed", "added") }, { reason: text });
+const REVIEWS = {
+  confirmed: "confirmed by a model",
+  doubted: "doubted by a model",
+  unreviewed: "not reviewed",
+  added: "added by a model",
+} as const;
+
+/** The way of the data, for a finding that was traced. */
+export function pathOf({ meta }: Finding): readonly DataStep[] | undefined {
+  return meta.data_path && !pathShape(meta.data_path) ? meta.data_path : undefined;
+}
+
+export function reviewOf({ meta }: Finding): Finding["meta"]["review"] {
+  return meta.review && !reviewShape(meta.review) ? meta.review : undefined;
+}
+
+/** Words that stand before its message. */
+export function marksOf(finding: Finding): string[] {
+  const verdict = reviewOf(finding)?.verdict;
+  return [
+    finding.meta.baseline === "new" && "new",
+    verdict && verdict !== "confirmed" && REVIEWS[verdict],
+    finding.meta.grounding === "not-found" && "not found in the source",
+  ].filter((mark) => typeof mark === "string");
+}
+
+export function sourceLine({ meta: { code }, line }: Finding): string | undefined {
+  return code?.text.split("\n")[line - code.start_line]?.trimEnd();
+}
 
 export function ruleOf(finding: Finding): string {
   return finding.rule_matches.rule_id[0] || finding.category || "other";
@@ -36,8 +70,8 @@ export function codeOf({ meta, line }: Finding): Omit<Code, "kind"> | undefined 
 export function factsOf(finding: Finding): [label: string, text: string][] {
   const { meta, rule_matches: rules } = finding;
   const facts: [string, string][] = [];
-  const add = (label: string, text: string | undefined | false): void => {
-    if (text) facts.push([label, text]);
+  const add = (label: string, fact: string | undefined | false): void => {
+    if (fact) facts.push([label, fact]);
   };
   add("Function", finding.function);
   add("Sink", finding.sink_function);
@@ -47,12 +81,17 @@ export function factsOf(finding: Finding): [label: string, text: string][] {
   add("Rules", rules.rule_id.length > 1 && rules.rule_id.join(", "));
   add("Category", finding.category !== ruleOf(finding) && finding.category);
   add("Tags", rules.others.join(", "));
-  add("Reported", `${PHASES[finding.phase]}${timesOf(finding)}`);
+  const [path, review] = [pathOf(finding), reviewOf(finding)];
+  add("Reported", !path && !review && `${PHASES[finding.phase]}${timesOf(finding)}`);
+  add("Confidence", path && outline(meta.confidence ?? ""));
+  add("Review", review && [REVIEWS[review.verdict], review.reason].filter(Boolean).join(": "));
   add("Source check", groundingOf(finding));
   add("File", meta.file_coerced && `assumed, as the model gave ${given(meta.original_file)}`);
   add("Line", meta.line_coerced && `assumed, as the model gave ${given(meta.original_line)}`);
   add("Also said", meta.merged_messages?.join("\n"));
-  for (const key in meta) if (!SHOWN_ELSEWHERE.has(key) && meta[key] != null) add(key, outline(meta[key]));
+  const isShown = (key: string): unknown =>
+    SHOWN_ELSEWHERE.has(key) || (key === "review" && review) || ((key === "data_path" || key === "confidence") && path);
+  for (const key in meta) if (!isShown(key) && meta[key] != null) add(key, outline(meta[key]));
   return facts;
 }
 

@@ -61,7 +61,7 @@ export function reportOfAnalysis(value: unknown): Result<Report, ReportCode> {
   });
 }
 
-function headline({ findings, chains }: Analysis): Figures {
+function headline({ findings, chains, statistics: { trace } = {} }: Analysis): Figures {
   const figure = (label: string, value: number, tone: Tone): Figures["figures"][number] => ({
     label,
     value,
@@ -73,7 +73,11 @@ function headline({ findings, chains }: Analysis): Figures {
     figure("Safe", countVerdict(chains, "safe"), "good"),
     figure("Inconclusive", countVerdict(chains, "inconclusive"), "unsure"),
   ];
-  return { kind: "figures", figures: [figure("Findings", findings.length, "bad"), ...(ofChains ?? [])] };
+  const ofTrace = trace && [
+    { label: "Functions followed", value: trace.followed },
+    figure("Not followed", trace.functions - trace.followed, "unsure"),
+  ];
+  return { kind: "figures", figures: [figure("Findings", findings.length, "bad"), ...(ofTrace ?? ofChains ?? [])] };
 }
 
 /** Largest first. */
@@ -133,7 +137,7 @@ function describeDetails(details: unknown): string {
 function reliability({ findings, statistics }: Analysis): Figures | false {
   const count = (holds: (meta: Finding["meta"]) => unknown): number =>
     findings.filter(({ meta }) => holds(meta)).length;
-  const replies = statistics?.replies;
+  const replies = statistics?.trace && statistics.replies?.calls === 0 ? undefined : statistics?.replies;
   const grounded = count((meta) => meta.grounding) > 0;
   const figures = [
     ...(replies
@@ -160,7 +164,10 @@ function reliability({ findings, statistics }: Analysis): Figures | false {
   const repairs = Object.entries(replies?.repairs ?? {}).map(([code, times]) => `${code} ×${formatNumber(times)}`);
   const note = [
     repairs.length > 0 && `Repairs: ${repairs.join(", ")}.`,
-    findings.length > 0 && !grounded && "The findings are the model's claims, not checked against the source.",
+    findings.length > 0 &&
+      !grounded &&
+      !statistics?.trace &&
+      "The findings are the model's claims, not checked against the source.",
   ]
     .filter(Boolean)
     .join(" ");

@@ -2,6 +2,7 @@
 import type { Gap, Tone } from "../report.js";
 import { counted, formatNumber } from "../wording.js";
 import type { Analysis, Chain } from "./analysis.js";
+import { reviewOf } from "./describe-finding.js";
 
 export function countVerdict(chains: readonly Chain[], verdict: Chain["verdict"]): number {
   return chains.filter((chain) => chain.verdict === verdict).length;
@@ -10,6 +11,7 @@ export function countVerdict(chains: readonly Chain[], verdict: Chain["verdict"]
 /** "Good" needs something to have been analysed, and nothing to have been left unread. */
 export function verdictOf(analysis: Analysis): { tone: Tone; text: string } {
   const { findings, chains, diagnostics = [], statistics } = analysis;
+  if (statistics?.trace) return verdictOfTrace(analysis, statistics.trace);
   const all = chains ?? [];
   const [vulnerable, inconclusive] = [countVerdict(all, "vulnerable"), countVerdict(all, "inconclusive")];
   const errors = diagnostics.reduce((sum, { severity, omitted = 1 }) => sum + (severity === "error" ? omitted : 0), 0);
@@ -35,6 +37,28 @@ export function verdictOf(analysis: Analysis): { tone: Tone; text: string } {
   return { tone, text: sentences.filter(Boolean).join(" ") };
 }
 
+/** A trace clears nothing. It is "good" only in that it found none, and names nothing that it could not follow. */
+function verdictOfTrace(
+  { findings, diagnostics = [] }: Analysis,
+  { functions, followed }: { functions: number; followed: number },
+): { tone: Tone; text: string } {
+  const reviews = findings.map((finding) => reviewOf(finding)?.verdict);
+  const reviewed = (["confirmed", "doubted", "added", "unreviewed"] as const)
+    .map((verdict) => [verdict, reviews.filter((each) => each === verdict).length] as const)
+    .flatMap(([verdict, count]) => (count > 0 ? `${formatNumber(count)} ${verdict}` : []));
+  const fresh = findings.filter(({ meta }) => meta.baseline === "new").length;
+  const notes = diagnostics.reduce((sum, { severity, omitted = 1 }) => sum + (severity === "info" ? 0 : omitted), 0);
+  const sentences = [
+    `${findings.length > 0 ? counted(findings.length, "finding") : "None found"} in ${counted(followed, "function")}.`,
+    findings.some(({ meta }) => meta.baseline) && `New since the baseline: ${formatNumber(fresh)}.`,
+    reviewed.length > 0 && `The model's review: ${reviewed.join(", ")}.`,
+    followed < functions && `${counted(functions - followed, "function was", "functions were")} not followed.`,
+    notes > 0 && `There may be more: see ${counted(notes, "diagnostic")}.`,
+  ];
+  const tone = findings.length > 0 ? "bad" : notes > 0 || followed === 0 || followed < functions ? "unsure" : "good";
+  return { tone, text: sentences.filter(Boolean).join(" ") };
+}
+
 /** Each error and each inconclusive chain, or that nothing was judged at all. */
 export function gapsOf(analysis: Analysis): Gap[] {
   const { findings, chains = [], diagnostics = [] } = analysis;
@@ -44,7 +68,7 @@ export function gapsOf(analysis: Analysis): Gap[] {
     ...(typeof line === "number" && { line }),
   });
   return [
-    ...(findings.length + chains.length === 0 ? [gap("No chain has a verdict.")] : []),
+    ...(findings.length + chains.length === 0 && !analysis.statistics?.trace ? [gap("No chain has a verdict.")] : []),
     ...diagnostics
       .filter(({ severity }) => severity === "error")
       .map((each) => gap(`${each.code}: ${each.message}`, each)),

@@ -1,6 +1,6 @@
 // Tables and findings. The page's script sorts and filters any `.list` by its `[data-rows]`.
-import type { Finding } from "@kit/core";
-import { codeOf, factsOf, ruleOf, severityOf, severityRank } from "../findings/describe-finding.js";
+import type { DataStep, Finding } from "@kit/core";
+import { codeOf, factsOf, marksOf, pathOf, ruleOf, severityOf, severityRank } from "../findings/describe-finding.js";
 import type { Cell, Code, Table } from "../report.js";
 import { foldCell, formatCell } from "../wording.js";
 import { html } from "./escape.js";
@@ -68,12 +68,23 @@ function facet(name: string, column: number, values: readonly string[]): string 
   return `<select data-column="${column}" aria-label="Choose among ${name}"><option value="">All ${name}</option>${options}</select>`;
 }
 
+function dataPath(steps: readonly DataStep[]): string {
+  const items = steps.map(
+    ({ file, line, function: name, note, code }) =>
+      `<li>${html(note)} <small>${html(name)}, ${html(file)}:${line}</small><samp>${html(code)}</samp></li>`,
+  );
+  return items.length > 0 ? `<ol class="path" aria-label="The way of the data">${items.join("")}</ol>` : "";
+}
+
 function finding(item: Finding): string {
   const severity = severityOf(item);
   const rank = severityRank(severity);
-  const doubt = item.meta.grounding === "not-found" ? '<em class="unsure">not found in the source</em> ' : "";
+  const doubt = marksOf(item)
+    .map((mark) => `<em class="unsure">${mark}</em> `)
+    .join("");
   let text = `<details><summary><span data-key="${rank}"><em class="s${rank}">${html(severity)}</em></span><span>${html(ruleOf(item))}</span>`;
   text += `<span class="place">${html(item.file)}:${item.line}</span><span class="message">${doubt}${html(item.message)}</span></summary><div>`;
+  text += dataPath(pathOf(item) ?? []);
   const code = codeOf(item);
   if (code) text += `${code.note ? `<p class="note">${code.note}</p>` : ""}${codeBlock(code)}`;
   text += "<dl>";

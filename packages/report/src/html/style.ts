@@ -58,6 +58,8 @@ input { flex: 1 1 220px; min-width: 0 } select { max-width: min(240px, 48%) } .m
 .findings [open] > summary::before { transform: rotate(90deg) }
 .findings summary:hover { background: var(--page) }
 .findings details > div { padding: 2px 12px 12px 28px }
+.path { margin: 0 0 10px; padding-left: 26px } .path li { margin-bottom: 6px } .path li::marker { color: var(--soft) }
+.path samp { display: block; padding-left: 10px; border-left: 2px solid var(--rule); font: 12.5px/1.6 var(--mono); white-space: pre-wrap }
 .place { font: 12.5px/21px var(--mono) }
 .message { white-space: pre-wrap }
 details:not([open]) .message { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden }
