@@ -70,7 +70,7 @@ async function askRound(asked: Conversation, step: Step, asker: Asker, round: nu
     }
     // Retries leave the conversation, so the next step grows from the first try.
     if (attempt === 0) size = reply.usage && { sent: asked.counts.tokens, counted: reply.usage.input };
-    const result = parseReply(reply.text, { ...step, sources: asker.sources });
+    const result = step.read?.(reply.text) ?? parseReply(reply.text, { ...step, sources: asker.sources });
     const shortened = findShortening(conversation, reply, { contextTokens: asker.contextTokens, before });
     const evidence = weighReply(result, { ...reply, shortened, discarded });
     const { problems, verdict } = evidence;

@@ -2,6 +2,7 @@
 export type { Analysis } from "../analysis.js";
 export { type FindFlowsOptions, findFlows } from "../flows/find-flows.js";
 export type { Flow } from "../flows/read-flows.js";
+export { type ReviewOptions, reviewFindings } from "../review/review-findings.js";
 export { type AnalyzeOptions, analyzeChains } from "./analyze-chains.js";
 export { type Conversation, createConversation, type Message } from "./conversation.js";
 export type { ProgressEvent } from "./create-asker.js";

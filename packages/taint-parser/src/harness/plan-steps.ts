@@ -8,6 +8,7 @@ import { baseName, isNamed, qualifierOf } from "../program/names.js";
 import { type Definition, holdsLine } from "../program/outline.js";
 import type { Program } from "../program/program.js";
 import type { Phase, Sink } from "../reply/options.js";
+import type { ParsedReply } from "../reply/parse-reply.js";
 import { openSource, type SourceFile } from "../sources.js";
 import { fencedCode, fill, type Prompts } from "./prompts.js";
 
@@ -20,6 +21,8 @@ export interface Step {
   readonly prompt: string;
   /** Where a finding that names no place is put. In a shared step it is the function shown, as no sink is known. */
   readonly sink: Sink;
+  /** For a step whose reply has a form of its own. Default: `parseReply`. */
+  readonly read?: (reply: string) => Result<ParsedReply>;
 }
 
 export interface Plan {

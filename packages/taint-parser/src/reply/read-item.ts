@@ -9,7 +9,7 @@ const PLACEHOLDER = /^<[^<>]*>$/;
 const NO_FILE = /^(?:|unknown|n\/a|none|null|\?|<[^<>]*>)$/i;
 /** What Kit itself writes to `meta`. A model's key of such a name gets the prefix `model_`, so it cannot vouch for itself. */
 const OWN_KEYS =
-  /^(?:code|fallback|grounding|moved_from|chain_calls|(?:file|line)_coerced|original_(?:file|line)|merged_\w+)$/;
+  /^(?:code|fallback|grounding|moved_from|chain_calls|data_path|review|baseline|(?:file|line)_coerced|original_(?:file|line)|merged_\w+)$/;
 
 /** Undefined for an item that is dropped. `severity` is that of the verdict, for an item that gives none. */
 export function readItem(
