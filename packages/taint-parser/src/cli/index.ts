@@ -2,9 +2,19 @@ import { runCommand } from "@tooling/command";
 import { analyze } from "./analyze.js";
 import { parse } from "./parse.js";
 import { replay } from "./replay.js";
+import { scan } from "./scan.js";
 
 const HELP = `
-Turns a model's taint analysis of C code into findings.
+Finds where untrusted or secret data does harm in C code, with or without a model.
+
+kit-taint scan DIR [--base-url URL --model M]
+  Follows the data through DIR. It needs the packages web-tree-sitter and tree-sitter-c, and no model.
+  With one, each finding is also confirmed or doubted; see analyze for what that needs.
+  --rules R           optee, c or a JSON file. Default: optee if the code uses TEE_Param, or else c
+  --baseline FILE     An earlier analysis (--out FILE.json). What it lacks is marked as new
+  --fail-on finding   Exit with 1 if there is a finding or, with --baseline, a new one
+  --max-tokens N      For the question about one function. Default: 2500
+  --concurrency, --timeout, --context-tokens, --log, --dry-run   As for analyze
 
 kit-taint parse [FILE…]
   Reads one reply, or JSON Lines of { reply, phase, sink: { file, line, name }, function?, chain?, finish_reason? }.
@@ -40,9 +50,11 @@ Output:
   --out FILE          Write a report (.md, .html, .csv, .sarif) or the analysis (.json). May be repeated
   --json              Print the analysis instead of a list
 
+Example: kit-taint scan src --out report.html
 Example: kit-taint parse replies.jsonl --out report.md
 Example: kit-taint analyze src --sink memcpy --base-url http://localhost:8080/v1 --model my-model --out report.html
 
-Exit code: 0 if all was read, 1 if some input or code was not or a chain is inconclusive, 2 for a wrong call.`;
+Exit code: 0 if all was read, 1 if some input or code was not, a chain or a review failed, or --fail-on applies,
+2 for a wrong call.`;
 
-await runCommand("kit-taint", HELP, { parse, analyze, replay });
+await runCommand("kit-taint", HELP, { scan, parse, analyze, replay });

@@ -1,5 +1,5 @@
 // How every subcommand gives its analysis.
-import { type Diagnostic, formatDiagnostics, unwrap } from "@kit/core";
+import { type Diagnostic, type Finding, formatDiagnostics, unwrap } from "@kit/core";
 import { findingsReport, type ReportFormat, renderReport } from "@kit/report";
 import { print, printDiagnostics } from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
@@ -42,13 +42,28 @@ export function prepareOutput({
     }
     printBriefly(diagnostics);
     const lines = findings.map(
-      (finding): Diagnostic => ({ ...finding, code: primaryRule(finding), severity: "warning" }),
+      (finding): Diagnostic => ({
+        ...finding,
+        code: primaryRule(finding),
+        severity: "warning",
+        message: finding.message + marksOf(finding),
+      }),
     );
     await print(
       json ? asJson() : `${lines.length > 0 ? `${formatDiagnostics(lines)}\n\n` : ""}${report.verdict?.text}\n`,
     );
     return Number(failed);
   };
+}
+
+/** What a scan knows of a finding besides its message. */
+function marksOf({ meta: { data_path: path, confidence, review, baseline } }: Finding): string {
+  const marks = [
+    baseline,
+    path && `${confidence} confidence`,
+    review && [review.verdict, review.verdict !== "confirmed" && review.reason].filter(Boolean).join(": "),
+  ];
+  return marks.some(Boolean) ? ` (${marks.filter(Boolean).join("; ")})` : "";
 }
 
 export function printBriefly(diagnostics: readonly Diagnostic[]): void {

@@ -1,0 +1,80 @@
+import { type Diagnostic, ok, type Result } from "@kit/core";
+import { oneOf, parseOptions, print, printDiagnostics, protectInputs, UsageError, wholeNumber } from "@tooling/command";
+import * as z from "zod";
+import type { Analysis } from "../analysis.js";
+import { confirmAll } from "../review/question.js";
+import { reviewFindings } from "../review/review-findings.js";
+import type { RulesOption } from "../trace/rules/compile-rules.js";
+import { traceTaint } from "../trace/trace-taint.js";
+import { analysisOfTrace, type Traced } from "../traced-analysis.js";
+import { compareWith, readBaseline } from "./baseline.js";
+import { type Folder, noSourceIn, readFolder } from "./folder.js";
+import { type Asking, describeCost, MODEL_OPTIONS, readModelSettings, withModel, withStandIn } from "./model-run.js";
+import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
+import { readJsonFile } from "./read-json.js";
+import { pathInRepository } from "./repository.js";
+
+const text = { type: "string" } as const;
+const OPTIONS = {
+  ...OUTPUT_OPTIONS,
+  ...MODEL_OPTIONS,
+  rules: text,
+  baseline: text,
+  "fail-on": text,
+  "max-tokens": text,
+} as const;
+
+export async function scan(args: string[]): Promise<number> {
+  const { values, positionals } = parseOptions(args, OPTIONS, 1);
+  const [root] = positionals;
+  if (root === undefined) throw new UsageError("Give the folder to scan.");
+  const asksModel = !values["dry-run"] && (values["base-url"] ?? values.model) !== undefined;
+  const settings = readModelSettings(values, asksModel);
+  const maxTokens = wholeNumber("--max-tokens", values["max-tokens"]);
+  const failsOnFinding =
+    values["fail-on"] !== undefined && oneOf("--fail-on", values["fail-on"], ["finding"]) === "finding";
+  const given = [values.rules, values.baseline];
+  protectInputs([...given, settings.logPath], values.out);
+  if (asksModel) protectInputs(given, [settings.logPath]);
+  const finish = prepareOutput(values);
+
+  const baseline = values.baseline === undefined ? ok(undefined) : await readBaseline(values.baseline);
+  printDiagnostics(baseline.diagnostics);
+  if (!baseline.ok) return 1;
+  const folder = readFolder(root);
+  const traced = await trace(root, folder, values.rules);
+  if (!traced.ok) {
+    printDiagnostics(traced.diagnostics);
+    return 1;
+  }
+
+  const review = (asking: Asking): Promise<Analysis> =>
+    reviewFindings({ ...traced.value, ...asking, sources: folder.sources, maxTokens });
+  if (values["dry-run"]) {
+    const planned = await withStandIn(settings, (messages) => confirmAll(messages.at(-1)?.content ?? ""), review);
+    if (!planned) return 1;
+    const { findings, diagnostics } = planned.analysis;
+    printBriefly(diagnostics);
+    const sentence = `A review of ${findings.length} findings ${describeCost(planned.cost)}`;
+    await print(`${values.json ? JSON.stringify({ findings: findings.length, ...planned.cost }) : sentence}\n`);
+    return Number(diagnostics.some(({ severity }) => severity === "error"));
+  }
+
+  const whole = asksModel ? await withModel(settings, "functions", review) : analysisOfTrace(traced.value);
+  if (typeof whole === "number") return whole;
+  const analysis = baseline.value ? compareWith(baseline.value, whole) : whole;
+  const exitCode = await finish({ ...analysis, source_folder: pathInRepository(root) });
+  return exitCode || Number(failsOnFinding && analysis.findings.some(({ meta }) => meta.baseline !== "known"));
+}
+
+async function trace(root: string, { files, diagnostics }: Folder, name: string | undefined): Promise<Result<Traced>> {
+  if (files.size === 0) return { ok: false, diagnostics: [diagnostics[0] ?? noSourceIn(root)] };
+  const isFile = name !== undefined && name !== "optee" && name !== "c";
+  const rules = isFile ? await readJsonFile(name, z.record(z.string(), z.unknown())) : ok({ data: name });
+  if (!rules.ok) return rules;
+  const result = await traceTaint(files, { rules: rules.value.data as RulesOption, maxDiagnostics: Infinity });
+  if (result.ok) return ok({ ...result.value, diagnostics: [...diagnostics, ...result.diagnostics] });
+  const missing = result.diagnostics.find(({ code }) => code === "missing-peer");
+  if (missing) throw new UsageError(missing.message);
+  return { ok: false, diagnostics: result.diagnostics.map((each): Diagnostic => ({ ...each, file: name })) };
+}
