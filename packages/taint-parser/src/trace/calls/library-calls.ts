@@ -3,7 +3,7 @@ import { changed } from "../flow/arithmetic.js";
 import { boundBy, mayBeUntrusted, tighten } from "../flow/bounds.js";
 import { copyOf, mergeFlows, targetsOf } from "../flow/join.js";
 import { load, store, withFlows } from "../flow/memory.js";
-import { demandBound, demandPrivate } from "../flow/raise.js";
+import { demandBound, demandPrivate, noteChecked } from "../flow/raise.js";
 import { sealed } from "../flow/secrets.js";
 import { UNREACHED } from "../flow/state.js";
 import { CLEAN, type Flow, isConfidential, madeOf, NO_BOUND, type Value } from "../flow/value.js";
@@ -34,7 +34,10 @@ function checkSink(at: CallSite, { argument, use = "text", buffers = [], times, 
     for (const slot of buffers.length > 0 ? buffers : [undefined])
       demandBound(run, use, flows, slot === undefined ? [] : at.buffers(slot), to);
   } else if (use === "compared") {
-    for (const { place } of at.buffers(argument)) demandPrivate(run, "compared", place, at.line, at.name);
+    for (const { place } of at.buffers(argument)) {
+      demandPrivate(run, "compared", place, at.line, at.name);
+      noteChecked(run, place, at.line);
+    }
   } else if (use === "text") {
     for (const flow of at.text(argument)) if (mayBeUntrusted(flow)) run.raise({ kind: "text", flow, to });
   } else {

@@ -5,7 +5,7 @@ import { factsWith } from "../flow/conditions.js";
 import { copyOf, deriveFlow, joinFlows, mergeFlows, part, targetsOf } from "../flow/join.js";
 import { contentOf, load, store, textIn, textOf, withFlows } from "../flow/memory.js";
 import { FIRST_ELEMENT, NUMBER } from "../flow/place.js";
-import { demandBound, demandPrivate } from "../flow/raise.js";
+import { demandBound, demandPrivate, demandUnchecked } from "../flow/raise.js";
 import { isDangerous } from "../flow/screening.js";
 import {
   type Bound,
@@ -35,6 +35,7 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
     for (const { place } of at.buffers(to))
       if (sources.some((source) => source.place.object === place.object))
         demandPrivate(run, "changed", place, at.line, at.name);
+    for (const source of sources) demandUnchecked(run, source, at.line, at.name);
     // A copy of a variable is the same data. One from elsewhere in memory is new each time.
     const isVariable = sources.every(({ place, index }) => place.kind === "local" && index === "whole");
     at.write(to, isVariable ? content : copyOf(content, `c${at.call.id}`, run), coversAll(at, to, size));
@@ -57,7 +58,7 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
     const text = format !== undefined ? formatted(at, pass) : from !== undefined ? stringAt(at, from) : [at.fresh()];
     const pointer = at.allocate(madeOf(cutTo(at, text, size)));
     if (to === undefined) at.result = pointer;
-    else at.write(to, { ...CLEAN, parts: new Map([[FIRST_ELEMENT, pointer]]) }, true);
+    else at.write(to, arrayOf(pointer), true);
   },
   /** New memory of `size` bytes, `times` another argument, or the memory `from` at that size. */
   allocate(at, { from, size, times }) {
@@ -71,8 +72,9 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   length(at, { from, size }) {
     at.result = madeOf(cutTo(at, at.text(from), size, false).map(asLength));
   },
-  /** The number that the string `from` spells. */
-  number(at, { from }) {
+  /** The number that the string `from` spells. The pointer that `to` points to gets the rest. */
+  number(at, { from, to }) {
+    if (to !== undefined) at.write(to, arrayOf(pointerInto(at, from)), true);
     at.result = numberFrom(at, at.data(from), "");
   },
   /** The number `from`, with its bytes or its case changed. */
@@ -82,8 +84,7 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   },
   /** A pointer into the string `from`. */
   find(at, { from }) {
-    const offset = madeOf(at.text(from).map(asLength));
-    at.result = advance(at.run, { value: at.value(from), type: { kind: "pointer", to: CHAR } }, offset);
+    at.result = pointerInto(at, from);
   },
   /** The next piece of the string `from`, of the one that `to` points to, or of the last one when given null. */
   split(at, { from, to }) {
@@ -133,6 +134,16 @@ export function sizeOf(at: CallSite, size: number | undefined, times: number | u
   // The library checks this product itself.
   const wraps = [...at.value(size).flows, ...at.value(times).flows].some(({ mayWrap }) => mayWrap);
   return a && b ? mapFlows(operate(at.run, "*", a, b), (flow) => ({ ...flow, mayWrap: wraps })) : CLEAN;
+}
+
+/** What is written through a pointer to one variable. */
+function arrayOf(only: Value): Value {
+  return { ...CLEAN, parts: new Map([[FIRST_ELEMENT, only]]) };
+}
+
+function pointerInto(at: CallSite, string: number | undefined): Value {
+  const offset = madeOf(at.text(string).map(asLength));
+  return advance(at.run, { value: at.value(string), type: { kind: "pointer", to: CHAR } }, offset);
 }
 
 function coversAll(at: CallSite, to: Pass["to"], size: number | undefined): boolean {
@@ -211,7 +222,7 @@ function scan(at: CallSite, { from, format = 0 }: Pass): void {
         true,
       );
       at.result = result;
-    } else at.write(to, { ...CLEAN, parts: new Map([[FIRST_ELEMENT, numberFrom(at, data, argument)]]) }, true);
+    } else at.write(to, arrayOf(numberFrom(at, data, argument)), true);
   }
 }
 
@@ -224,5 +235,5 @@ function withoutWrap(at: CallSite, operator: string, to: Pass["to"]): void {
       ? value.flows.filter(({ place }) => a?.value.flows.some((flow) => flow.place === place))
       : value.flows;
   const exact = { ...value, flows: flows.map((flow) => ({ ...flow, mayWrap: false })) };
-  at.write(to, { ...CLEAN, parts: new Map([[FIRST_ELEMENT, exact]]) }, true);
+  at.write(to, arrayOf(exact), true);
 }

@@ -5,7 +5,7 @@ import { boundBy, mayBeUntrusted, saysAnything, TRUSTED_BOUND, tighten, VETTED }
 import { get, set } from "./int-map.js";
 import { load, store } from "./memory.js";
 import { type Place, TEXT } from "./place.js";
-import { demandPrivate } from "./raise.js";
+import { demandPrivate, noteChecked } from "./raise.js";
 import type { Run } from "./run.js";
 import { addFact, addFacts, commonFacts, joinStates, mapOutcomes, outcomesOf, type State, UNREACHED } from "./state.js";
 import { followedBy, type Trail } from "./trail.js";
@@ -71,14 +71,19 @@ export function branch(run: Run, condition: Expression): Ways {
 
 function compare(run: Run, { operator, left, right }: Binary): Ways {
   const sides = [left, right].map((expression) => ({ expression, value: run.evaluate(expression) })) as [Side, Side];
-  for (const [side, other] of operator === "==" || operator === "!=" ? [sides, sides.toReversed()] : []) {
-    const { kind, line } = withoutCasts((side as Side).expression);
-    // Looking for the end of a string compares nothing.
-    if ((kind !== "element" && kind !== "field") || other?.value.constant === 0) continue;
-    for (const { readFrom } of side?.value.flows ?? [])
-      if (readFrom) demandPrivate(run, "compared", readFrom, line, operator);
-  }
+  watchSharedMemory(run, operator, sides[0], sides[1]);
+  watchSharedMemory(run, operator, sides[1], sides[0]);
   return ways(run, operator, ...sides);
+}
+
+function watchSharedMemory(run: Run, operator: string, { expression, value }: Side, other: Side): void {
+  const { kind, line } = withoutCasts(expression);
+  // Looking for the end of a string checks nothing.
+  if ((kind !== "element" && kind !== "field") || other.value.constant === 0) return;
+  for (const object of value.flows.flatMap(({ readFrom }) => readFrom ?? [])) {
+    if (operator === "==" || operator === "!=") demandPrivate(run, "compared", object, line, operator);
+    noteChecked(run, object, line);
+  }
 }
 
 function ways(run: Run, operator: string, left: Side, right: Side): Ways {

@@ -1,11 +1,14 @@
 // The demands that accesses to memory raise.
 import { mayBeUntrusted } from "./bounds.js";
 import type { DemandKind, Site } from "./demand.js";
-import { get } from "./int-map.js";
+import { get, set } from "./int-map.js";
 import { targetsOf } from "./join.js";
 import { isShared, type Place } from "./place.js";
 import type { Run } from "./run.js";
-import { type Flow, isConfidential, type Target, type Value } from "./value.js";
+import { type Flow, isConfidential, NO_BOUND, type Target, type Value } from "./value.js";
+
+/** The key of a place that only marks its object. */
+const CHECKED = "checked";
 
 /** A number must fit each buffer. One that a loop counts is reported at the loop's head. */
 export function demandBound(
@@ -59,6 +62,19 @@ export function demandPrivate(
 export function demandFirstRead(run: Run, place: Place, flows: readonly Flow[], line: number, name: string): void {
   if (run.rules.reports.shared && flows.some((flow) => wasChecked(run, flow, place.object)))
     demandPrivate(run, "reread", place, line, name);
+}
+
+/** Notes that some of an object was checked where it lies. */
+export function noteChecked(run: Run, { object }: Place, line: number): void {
+  if (!run.rules.reports.shared || !mayBeShared(object)) return;
+  const fact = { ...NO_BOUND, checks: run.step("check", line, "") };
+  run.update({ facts: set(run.state.facts, run.places.child(object, CHECKED).id, fact) });
+}
+
+/** A copy of all of it would read what was checked again. */
+export function demandUnchecked(run: Run, { place, index }: Target, line: number, name: string): void {
+  const mark = index === 0 ? place.children?.get(CHECKED) : undefined;
+  if (mark && get(run.state.facts, mark.id)) demandPrivate(run, "reread", place, line, name);
 }
 
 export function wasChecked(run: Run, flow: Flow, object: Place): boolean {

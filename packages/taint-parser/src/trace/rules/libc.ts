@@ -40,10 +40,12 @@ export const LIBC: TraceRules = {
     { call: list("strlen strspn strcspn"), how: "length", from: 0 },
     { call: "strnlen", how: "length", from: 0, size: 1 },
     {
-      call: list("atoi atol atoll atof strtol strtoll strtoul strtoull strtod strtoimax strtoumax"),
+      call: list("strtol strtoll strtoul strtoull strtod strtoimax strtoumax"),
       how: "number",
       from: 0,
+      to: 1,
     },
+    { call: list("atoi atol atoll atof"), how: "number", from: 0 },
     { call: list("ntoh* hton* be16toh be32toh be64toh le16toh le32toh le64toh htobe* htole*"), how: "same", from: 0 },
     {
       call: list("__builtin_bswap* bswap_* tolower toupper abs labs llabs ROUNDUP* ROUNDDOWN* DIV_ROUND_UP"),
