@@ -6,7 +6,7 @@ const CONVERSION = /%(?:%|([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(m?)[hlLjzt]*(\[\^?\
 export interface Conversion {
   /** Counts from the first argument after the format. */
   readonly argument: number;
-  readonly is: "string" | "character" | "number";
+  readonly is: "string" | "character" | "number" | "unknown";
   /** The most characters of a string that it takes, or the argument that says so. */
   readonly most?: number | { readonly argument: number };
 }
@@ -17,12 +17,12 @@ export interface Format {
   readonly plainLength: number;
 }
 
-/** When the format is no literal, each of the `count` arguments is taken for a string. */
+/** When the format is no literal, each of the `count` arguments may be anything. */
 export function readFormat(format: Expression | undefined, use: "print" | "scan", count: number): Format {
   const literal = format && withoutCasts(format);
   if (literal?.kind !== "string")
     return {
-      conversions: Array.from({ length: count }, (_, argument) => ({ argument, is: "string" })),
+      conversions: Array.from({ length: count }, (_, argument) => ({ argument, is: "unknown" })),
       plainLength: 0,
     };
   const conversions: Conversion[] = [];

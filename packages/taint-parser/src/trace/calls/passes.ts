@@ -4,7 +4,7 @@ import { boundBy, lengthsIn, TRUSTED_BOUND, tighten, VETTED } from "../flow/boun
 import { factsWith } from "../flow/conditions.js";
 import { copyOf, deriveFlow, joinFlows, mergeFlows, part, targetsOf } from "../flow/join.js";
 import { contentOf, load, store, textIn, textOf, withFlows } from "../flow/memory.js";
-import { FIRST_ELEMENT, NUMBER } from "../flow/place.js";
+import { FIRST_ELEMENT, isText, NUMBER } from "../flow/place.js";
 import { demandBound, demandPrivate, demandUnchecked } from "../flow/raise.js";
 import { isDangerous } from "../flow/screening.js";
 import {
@@ -163,7 +163,7 @@ function stringAt(at: CallSite, from: number | undefined): readonly Flow[] {
   const digits = at.data(from).filter(({ isNumeric, place }) => isNumeric || !place.taint);
   return joinFlows(
     at.text(from),
-    digits.map(asDigits).filter((flow) => flow.place.key !== "text"),
+    digits.map(asDigits).filter((flow) => !isText(flow.place)),
     "both",
     at.run,
   );
@@ -190,6 +190,8 @@ function formatted(at: CallSite, { format = 0 }: Pass): readonly Flow[] {
   const pieces = conversions.flatMap(({ argument, is, most }): readonly Flow[] => {
     const { flows } = at.value(first + argument);
     if (is === "number") return flows.map(asDigits);
+    if (is === "unknown")
+      return joinFlows(textOf(at.run, at.value(first + argument)), flows.map(asDigits), "both", at.run);
     if (is === "character") return textIn(at.run, flows).map((flow) => ({ ...flow, max: 1, isChecked: true }));
     const cap = typeof most === "object" ? at.value(first + most.argument) : constantValue(most);
     const bound = most === undefined ? NO_BOUND : boundBy(cap, false);
@@ -211,7 +213,7 @@ function scan(at: CallSite, { from, format = 0 }: Pass): void {
   for (const { argument, is, most } of readFormat(at.call.args[format], "scan", at.call.args.length - first)
     .conversions) {
     const to = first + argument;
-    if (is === "string") {
+    if (is === "string" || is === "unknown") {
       const bound = typeof most === "number" ? boundBy(constantValue(most), false) : NO_BOUND;
       const word = copyOf(madeOf(text), `w${at.call.id}.${argument}`, at.run).flows;
       const result = at.result;

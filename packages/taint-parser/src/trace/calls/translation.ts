@@ -30,12 +30,13 @@ import {
   type Flow,
   flowOf,
   madeOf,
+  mapFlows,
   NONE,
   type Target,
   type Value,
   withField,
 } from "../flow/value.js";
-import type { Body, Call } from "../parse/syntax.js";
+import { type Body, type Call, REST } from "../parse/syntax.js";
 import { UNKNOWN } from "../parse/types.js";
 import type { Summary } from "./summary.js";
 
@@ -94,20 +95,29 @@ export class Translation {
     const { variable } = place;
     if (variable?.storage !== "parameter") {
       const own = this.rootFor(place);
-      return own ? (place.kind === "outside" ? madeOf([flowOf(own)]) : load(this.run, own)) : CLEAN;
+      return place.kind === "outside" ? madeOf([flowOf(own)]) : load(this.run, own);
     }
     const index = this.callee.parameters.indexOf(variable);
+    if (variable.name === REST) return this.restFrom(index);
     const type = this.call.args[index]?.type ?? UNKNOWN;
     return convert(this.run, { value: this.args[index] ?? CLEAN, type }, variable.type);
   }
 
-  /** Undefined for the callee's own variables, which end with it. */
-  private rootFor(place: Place): Place | undefined {
+  private restFrom(first: number): Value {
+    const rest = this.call.args.slice(first).map(({ type }, index) => {
+      const value = this.args[first + index] ?? CLEAN;
+      return type.kind === "number" ? mapFlows(value, (flow) => withField(flow, "isNumeric", true)) : value;
+    });
+    return joinAll(rest, this.run);
+  }
+
+  private rootFor(place: Place): Place {
     const { places } = this.run;
     const { kind, key, variable, taint, source, isVague } = place;
-    if (variable) return variable.storage === "global" ? places.variable(variable) : undefined;
+    if (variable?.storage === "global") return places.variable(variable);
+    // The callee's own variables end with it, but a demand needs the size of one.
+    if (variable || kind === "local") return places.root(`ended ${this.tagOf(place)}`, { kind: "local", key });
     if (kind === "stored") return isField(key) || !key ? places.anyField(key) : places.anyStruct();
-    if (kind === "local") return undefined;
     if (!source) return places.root(`heap ${this.tagOf(place)}`, { kind, key });
     // A recursion would give ever more data from one source.
     const known = memo(this.sources, source, (): Place[] => []);
@@ -119,7 +129,7 @@ export class Translation {
 
   placesAt(place: Place): readonly Place[] {
     const { parent, key } = place;
-    if (!parent) return [this.rootFor(place) ?? []].flat();
+    if (!parent) return [this.rootFor(place)];
     if (key === POINTEE) return this.pointeesOf(place).map((target) => target.place);
     if (parent.key !== POINTEE || !isElement(key))
       return this.placesAt(parent).map((each) => this.run.places.child(each, key));

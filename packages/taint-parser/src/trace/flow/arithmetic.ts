@@ -1,9 +1,9 @@
 // What operators and conversions do to flows, bounds and targets.
 import { fold } from "../parse/forms.js";
-import { bytesOf, type CType, isSigned, largestOf, pointeeOf, points } from "../parse/types.js";
+import { bytesOf, type CType, commonType, isSigned, largestOf, pointeeOf, points } from "../parse/types.js";
 import { boundBy, isCapped, tighten } from "./bounds.js";
 import { joinFlows, joinTargets, targetsOf } from "./join.js";
-import { TEXT } from "./place.js";
+import { isText } from "./place.js";
 import type { Run } from "./run.js";
 import {
   type Bound,
@@ -44,7 +44,7 @@ export function changed(flow: Flow, change: Flow["change"], scale?: (max: number
 
 /** A length is that of something in memory, and is far from wrapping. */
 export function mayWrapIfGrown({ max, limits, lengthOf, place }: Flow): boolean {
-  return max === Infinity && limits.length === 0 && lengthOf === undefined && place.key !== TEXT;
+  return max === Infinity && limits.length === 0 && lengthOf === undefined && !isText(place);
 }
 
 const untied = (flow: Flow): Flow => withField(changed(flow, "other"), "isTied", false);
@@ -112,7 +112,11 @@ export function operate(run: Run, operator: string, left: Operand, right: Operan
     flowsFrom(operator, left, right.value, true),
     flowsFrom(operator, right, left.value, false),
   ];
-  const flows = joinFlows(ofLeft, ofRight, "both", run);
+  const joined = joinFlows(ofLeft, ofRight, "both", run);
+  // A sum of two numbers that have no bound can wrap in 32 bits, and then passes a check that neither would.
+  const isNarrow = bytesOf(commonType(left.type, right.type)) === INT_BYTES;
+  const wraps = operator === "+" && isNarrow && [left, right].every(({ value }) => value.flows.some(mayWrapIfGrown));
+  const flows = wraps ? joined.map((flow) => withField(flow, "isTied", false)) : joined;
   if (points(left.type) || !/^[-+&|]$/.test(operator)) return madeOf(flows);
   // An address may be held as a number, and what has no known type may be a pointer.
   const own = isSum && left.type.kind === "unknown" ? targetsOf(left.value, run) : left.value.targets;

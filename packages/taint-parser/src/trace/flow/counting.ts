@@ -6,7 +6,7 @@ import { mayBeUntrusted, VETTED } from "./bounds.js";
 import { learn } from "./conditions.js";
 import { targetsOf } from "./join.js";
 import { load, store, textOf } from "./memory.js";
-import { TEXT } from "./place.js";
+import { isText, withoutCopy } from "./place.js";
 import type { Run } from "./run.js";
 import { CLEAN, type Flow, madeOf, mapFlows, NONE, type Target, type Value, withField } from "./value.js";
 
@@ -27,7 +27,9 @@ function reachOf(run: Run, { by, of }: LoopEnd): Value {
 export function count(run: Run, { counters, ends, line, hasScreened }: Count): Value {
   const reach = ends.map((end) => reachOf(run, end)).reduce((a, b) => smallerOf(run, a, b, true));
   if (hasScreened) {
-    const texts = reach.flows.filter(({ place }) => place.key === TEXT);
+    const texts = reach.flows
+      .filter(({ place }) => isText(place))
+      .map((flow) => withField(flow, "place", withoutCopy(flow.place)));
     learn(run, texts, VETTED, run.step("check", line, ""));
     return CLEAN;
   }

@@ -1,11 +1,17 @@
 // Values where paths meet, and the parts of a value.
+import { IN_UNION } from "../parse/syntax.js";
 import { isCapped, loosen } from "./bounds.js";
-import { ANY_ELEMENT, COPY, holdsLink, isElement, isField, type Places, POINTEE } from "./place.js";
+import { ANY_ELEMENT, COPY, holdsLink, isElement, isField, type Place, type Places, POINTEE } from "./place.js";
 import { CLEAN, draftOf, type Flow, flowOf, madeOf, NONE, type Target, type Value, withField } from "./value.js";
 
 /** A value keeps this many flows and targets: the tainted first, and then those with the shortest paths. */
 const MOST_FLOWS = 8;
 const MOST_TARGETS = 6;
+
+/** Starts the key of a number that is made up of some bytes of other data. */
+const MADE_UP = `${COPY}=`;
+
+const isMadeUp = ({ key }: Place): boolean => key.startsWith(MADE_UP);
 
 /** What joining needs of the function under analysis. */
 export interface Space {
@@ -134,9 +140,7 @@ export function join(a: Value, b: Value, space: Space, how: "either" | "loop" = 
 export function joinParts(a: Value, b: Value, space: Space, merge: (a: Value, b: Value) => Value): Value["parts"] {
   let parts: Map<string, Value> | undefined;
   const update = (key: string, old: Value | undefined): void => {
-    const sideOf = (value: Value): Value =>
-      value.parts?.get(key) ?? (key === ANY_ELEMENT ? CLEAN : derive(value, key, space));
-    const merged = merge(sideOf(a), sideOf(b));
+    const merged = merge(ownPart(a, key, space), ownPart(b, key, space));
     if (merged === old) return;
     parts ??= new Map(a.parts);
     parts.set(key, merged);
@@ -153,12 +157,11 @@ export function joinAll(values: readonly Value[], space: Space): Value {
 /** A part of the data that a flow stands for. Nothing is known of its bounds. */
 export function deriveFlow(flow: Flow, key: string, { places }: Space): Flow {
   // What was computed from data has none of its fields. A part of it is another number made from the same data.
-  const isComputed = flow.change !== "same" && (isField(key) || isElement(key));
-  const place = places.child(flow.place, isComputed ? COPY + key : key);
+  const isComputed = (flow.change !== "same" || isMadeUp(flow.place)) && (isField(key) || isElement(key));
+  const place = places.child(flow.place, isComputed ? MADE_UP + key : key);
   const { isTied, isNumeric, hidesSecret, isGuess, foundIn } = flow;
-  const change = isComputed ? "other" : "same";
   const trail = flow.place.taint || !place.taint ? flow.trail : place.source;
-  return Object.assign(flowOf(place), { change, isTied, isNumeric, hidesSecret, isGuess, foundIn, trail });
+  return Object.assign(flowOf(place), { isTied, isNumeric, hidesSecret, isGuess, foundIn, trail });
 }
 
 function derive(value: Value, key: string, space: Space): Value {
@@ -218,7 +221,14 @@ export function structAt(array: Value, key: string, space: Space): Value {
   return part({ ...array, parts: new Map(array.parts).set(ANY_ELEMENT, { ...anywhere, flows: NONE }) }, key, space);
 }
 
-/** A field or an element. What was written to an element that is not known may be in any of them. */
+/** A part without what was written to elements that are not known, which is kept beside it. */
+export function ownPart(value: Value, key: string, space: Space): Value {
+  const written = value.parts?.get(key);
+  if (written || key === ANY_ELEMENT) return written ?? CLEAN;
+  return key.includes(IN_UNION) ? part(value, key, space) : derive(value, key, space);
+}
+
+/** A field or an element. What was written to an element that is not known may be in any of them, and so it is in a union. */
 export function part(value: Value, key: string, space: Space): Value {
   const { parts } = value;
   if (!parts) return derive(value, key, space);
@@ -227,7 +237,7 @@ export function part(value: Value, key: string, space: Space): Value {
     return joinAll([derive(value, key, space), ...written], space);
   }
   const own = parts.get(key) ?? derive(value, key, space);
-  const anywhere = parts.get(ANY_ELEMENT);
+  const anywhere = key.includes(IN_UNION) && !parts.has(key) ? { ...CLEAN, parts } : parts.get(ANY_ELEMENT);
   if (!anywhere) return own;
   const other = isField(key) ? derive(flatten(anywhere, space), key, space) : copyOf(anywhere, key, space);
   const joined = join(own, other, space);
@@ -239,7 +249,7 @@ export function targetsOf(pointer: Value, space: Space): readonly Target[] {
   const implied = pointer.flows
     .filter(
       ({ change, place, isNumeric }) =>
-        change === "same" && !isNumeric && (!place.taint || place.taint === "untrusted"),
+        change === "same" && !isNumeric && !isMadeUp(place) && (!place.taint || place.taint === "untrusted"),
     )
     .map(({ place }): Target => ({ place: space.places.child(place, POINTEE), index: 0 }));
   return joinTargets(pointer.targets, implied, space);

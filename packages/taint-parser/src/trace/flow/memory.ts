@@ -1,4 +1,5 @@
 // Reading and writing through places and pointers.
+import { IN_UNION } from "../parse/syntax.js";
 import { set } from "./int-map.js";
 import {
   asBytes,
@@ -9,6 +10,7 @@ import {
   joinAll,
   joinFlows,
   mergeFlows,
+  ownPart,
   part,
   structAt,
   targetsOf,
@@ -23,15 +25,14 @@ import {
   isElement,
   isField,
   isShared,
+  isText,
   type Place,
   pathOf,
   TEXT,
-  withoutCopy,
 } from "./place.js";
 import type { Run } from "./run.js";
 import { objectIn, withFacts } from "./state.js";
 import {
-  CLEAN,
   type Flow,
   isConfidential,
   madeOf,
@@ -87,8 +88,10 @@ export function store(run: Run, place: Place, value: Value, replaces: boolean): 
         run,
         isElement(path.at(-1) ?? ""),
       );
-    const inner = old.parts?.get(key) ?? (key === ANY_ELEMENT ? CLEAN : part(madeOf(old.flows), key, run));
-    return withOtherParts(madeOf(old.flows, old.targets), new Map(old.parts).set(key, written(inner, depth + 1)));
+    const inner = ownPart(old, key, run);
+    // What replaces one member of a union replaces the others.
+    const others = isExact && key.includes(IN_UNION) && depth === path.length - 1 ? undefined : old.parts;
+    return withOtherParts(madeOf(old.flows, old.targets), new Map(others).set(key, written(inner, depth + 1)));
   }
   run.update({ memory: set(run.state.memory, place.object.id, written(objectIn(run.state, place.object), 0)) });
 }
@@ -157,21 +160,18 @@ export function textIn(run: Run, flows: readonly Flow[]): readonly Flow[] {
   const texts = flows
     .filter(({ isNumeric }) => !isNumeric)
     .map((flow) =>
-      withoutCopy(flow.place).key === TEXT
-        ? flow
-        : { ...deriveFlow(flow, TEXT, run), hasFloor: true, isVetted: flow.isVetted },
+      isText(flow.place) ? flow : { ...deriveFlow(flow, TEXT, run), hasFloor: true, isVetted: flow.isVetted },
     );
   return withFacts(madeOf(mergeFlows(texts, run)), run.state.facts).flows;
 }
 
 /** The string that a pointer points to. As a number, each flow is its length. */
 export function textOf(run: Run, pointer: Value): readonly Flow[] {
-  const flows = targetsOf(pointer, run).flatMap(({ place, room = Infinity }) =>
-    textIn(run, flatten(load(run, place), run).flows).map((flow) => ({
-      ...flow,
-      max: Math.min(flow.max, room - 1),
-      lengthOf: place,
-    })),
-  );
+  const flows = targetsOf(pointer, run).flatMap(({ place, index, room = Infinity }) => {
+    const whole = madeOf(textIn(run, flatten(load(run, place), run).flows));
+    // A check of the end of a string is none of all of it.
+    const text = index === 0 || index === "whole" ? whole : withFacts(copyOf(whole, "rest", run), run.state.facts);
+    return text.flows.map((flow) => ({ ...flow, max: Math.min(flow.max, room - 1), lengthOf: place }));
+  });
   return mergeFlows([...flows, ...labelsOf(pointer)], run);
 }

@@ -212,6 +212,10 @@ export function withoutCopy(place: Place): Place {
   return isCopy(place.key) ? (place.parent as Place) : place;
 }
 
+export function isText(place: Place): boolean {
+  return withoutCopy(place).key === TEXT;
+}
+
 export function isAnyField({ kind, parent, variable }: Place): boolean {
   return kind === "stored" && !parent && !variable;
 }

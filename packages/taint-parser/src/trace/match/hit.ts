@@ -1,5 +1,5 @@
 import type { Demand, DemandKind, Site } from "../flow/demand.js";
-import { TEXT } from "../flow/place.js";
+import { isText } from "../flow/place.js";
 import type { Trail } from "../flow/trail.js";
 import type { Flow } from "../flow/value.js";
 import type { Fault } from "./judge.js";
@@ -30,5 +30,5 @@ export function sortOfData(flow: Flow): string {
   const { place, max, isChecked, hasFloor, isVetted, isNumeric, isGuess } = flow;
   const hidesSecret = flow.hidesSecret && place.taint !== "untrusted";
   const bound = max === Infinity ? "" : [max, isChecked];
-  return `${place.taint} ${place.key === TEXT} ${bound} ${hasFloor} ${isVetted} ${isNumeric} ${hidesSecret} ${isGuess}`;
+  return `${place.taint} ${isText(place)} ${bound} ${hasFloor} ${isVetted} ${isNumeric} ${hidesSecret} ${isGuess}`;
 }

@@ -53,7 +53,8 @@ function faultOf({ kind, buffer, unit, isInside }: Question, flow: Flow, rules: 
   if (kind === "text") return flow.isNumeric || flow.isVetted ? undefined : { is: "untrusted" };
   if (kind === "string" && flow.isNumeric) return undefined;
   // A string's length less one is mostly that of a string which is known not to be empty.
-  if (kind === "size" && flow.isLowered && !flow.hasMinimum && !flow.lengthOf) return { is: "wraps" };
+  if ((kind === "size" || kind === "allocation") && flow.isLowered && !flow.hasMinimum && !flow.lengthOf)
+    return { is: "wraps" };
   if (kind === "offset" && flow.isGuess) return undefined;
   if (isInside && buffer && describesItself(buffer)) return undefined;
   if (kind !== "allocation") return boundFault(flow, buffer, (max) => bytesNeeded(kind, max, unit));

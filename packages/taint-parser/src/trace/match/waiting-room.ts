@@ -3,7 +3,7 @@ import { memo } from "../../memo.js";
 import { changed } from "../flow/arithmetic.js";
 import { tighten } from "../flow/bounds.js";
 import type { Demand, Site } from "../flow/demand.js";
-import { TEXT } from "../flow/place.js";
+import { isText } from "../flow/place.js";
 import { followedBy } from "../flow/trail.js";
 import { draftOf, type Flow, isConfidential, NO_BOUND, NONE, withField } from "../flow/value.js";
 import type { Rules } from "../rules/compile-rules.js";
@@ -72,7 +72,7 @@ export class WaitingRoom {
 /** From cell to cell go secrets, text, and numbers with no bound. What only may be data does not. */
 function goesOn(flow: Flow): boolean {
   if (flow.place.taint !== "untrusted") return isConfidential(flow);
-  return !flow.isGuess && (flow.max === Infinity || (flow.place.key === TEXT && !flow.isNumeric));
+  return !flow.isGuess && (flow.max === Infinity || (isText(flow.place) && !flow.isNumeric));
 }
 
 /** So that there are few sorts of it. */
@@ -84,7 +84,7 @@ function blurred(flow: Flow): Flow {
 function asLoaded(stored: Flow, { flow: loaded, isWhole }: Waiting): Flow {
   const flow = loaded.change === "same" ? draftOf(stored) : changed(stored, loaded.change);
   // The bounds of a string are not those of a byte in it, nor those of a struct those of its field.
-  if (!isWhole || (stored.place.key === TEXT) !== (loaded.place.key === TEXT)) Object.assign(flow, NO_BOUND);
+  if (!isWhole || isText(stored.place) !== isText(loaded.place)) Object.assign(flow, NO_BOUND);
   flow.lengthOf = loaded.lengthOf && stored.place;
   flow.isLowered = false;
   flow.isNumeric ||= loaded.isNumeric;

@@ -6,6 +6,7 @@ import {
   type Constant,
   constantOf,
   type Expression,
+  IN_UNION,
   LINK,
   type Variable,
 } from "./syntax.js";
@@ -91,7 +92,14 @@ function spell(expression: Expression, depth: number): string | undefined {
 export function field(of: Expression, name: string, line: number): Expression {
   const struct = of.type.kind === "struct" ? of.type : undefined;
   const type = struct?.layout()?.fields.find((each) => each.name === name)?.type ?? UNKNOWN;
-  return { kind: "field", of, name, key: `${isLink(type) ? LINK : ""}${struct?.tag ?? ""}.${name}`, type, line };
+  return {
+    kind: "field",
+    of,
+    name,
+    key: `${isLink(type) ? LINK : ""}${struct?.tag ?? ""}${struct?.layout()?.isUnion ? IN_UNION : "."}${name}`,
+    type,
+    line,
+  };
 }
 
 export function assign(

@@ -83,7 +83,7 @@ export function readParameters(definition: SyntaxNode, scope: Scope): Variable[]
     .flatMap((each) => fieldsOf(each, "declarator").map((declarator) => parameterOf(each, declarator)));
   const { parameters = null } = readDeclarator(definition.childForFieldName("declarator"), UNKNOWN, scope);
   return childrenOf(parameters)
-    .filter(({ type, text }) => type !== "variadic_parameter" && text !== "void")
+    .filter(({ text }) => text !== "void")
     .map((each): Variable => {
       const declarator = each.childForFieldName("declarator");
       if (declarator) return parameterOf(each, declarator);

@@ -4,7 +4,7 @@ import { childrenOf, type SyntaxNode } from "./grammar.js";
 import { readCharacter, readNumber, readText } from "./literals.js";
 import { namedType, readTypeName } from "./read-type.js";
 import type { Scope } from "./scope.js";
-import { constantOf, type Expression, type List } from "./syntax.js";
+import { constantOf, type Expression, type List, REST } from "./syntax.js";
 import { isShouted } from "./tokens.js";
 import { bytesOf, CHAR, type CType, INT, pointeeOf, SIZE, UNKNOWN } from "./types.js";
 import { Unreadable } from "./unreadable.js";
@@ -149,6 +149,10 @@ function readCall(node: SyntaxNode, scope: Scope, line: number): Expression {
   const [first] = args;
   const meaning = scope.find(name);
   if (first && HINT.test(name)) return first;
+  // A `va_list` is read as any one of the further arguments.
+  if (first && name === "va_arg") return first;
+  if (first && (name === "va_start" || name === "va_copy"))
+    return assign(first, (name === "va_copy" && args[1]) || readName(REST, scope, line), scope);
   if (first && LENGTH_MACRO.test(name))
     return constant(first.type.kind === "array" ? first.type.length : undefined, line, SIZE);
   // The grammar may take `(size)(x)` for a call.

@@ -159,6 +159,10 @@ export interface Body {
 }
 
 export const LINK = "^";
+/** Stands for the dot in the key of a union's member. */
+export const IN_UNION = "|.";
+/** The name of a parameter that stands for all further arguments. */
+export const REST = "...";
 
 export const COMPARISONS: ReadonlySet<string> = new Set(["<", "<=", ">", ">=", "==", "!="]);
 

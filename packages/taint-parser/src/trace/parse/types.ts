@@ -3,6 +3,7 @@
 export interface Struct {
   readonly fields: readonly { readonly name: string; readonly type: CType }[];
   readonly bytes?: number;
+  readonly isUnion: boolean;
 }
 
 export type CType =
@@ -87,8 +88,8 @@ export function structOf(fields: Struct["fields"], isUnion: boolean): Struct {
   let bytes = 0;
   for (const { type } of fields) {
     const size = type.kind === "array" && type.length === undefined ? 0 : bytesOf(type);
-    if (size === undefined) return { fields };
+    if (size === undefined) return { fields, isUnion };
     bytes = isUnion ? Math.max(bytes, size) : bytes + size;
   }
-  return { fields, bytes };
+  return { fields, bytes, isUnion };
 }

@@ -72,7 +72,7 @@ export const LIBC: TraceRules = {
   harmless: list(`
     free close fclose pclose fflush ferror feof puts fputs putchar putc fputc perror printf fprintf strncmp strncasecmp
     isspace isprint ispunct iscntrl isascii sleep usleep time
-    LIST_* SLIST_* TAILQ_* STAILQ_* SIMPLEQ_* va_start va_end va_copy static_assert _Static_assert`),
+    LIST_* SLIST_* TAILQ_* STAILQ_* SIMPLEQ_* va_end static_assert _Static_assert`),
   constants: { NULL: 0, EXIT_SUCCESS: 0, EXIT_FAILURE: 1, EOF: -1, TRUE: 1, FALSE: 0, UINT8_MAX: 255, UCHAR_MAX: 255 },
   failures: list("*ERROR* *_ERR_* ERR_* *FAIL* EINVAL ERANGE ENOMEM ENOSPC EOVERFLOW E2BIG EFAULT EMSGSIZE EIO EPERM"),
 };
