@@ -3,7 +3,7 @@ import { memo } from "../memo.js";
 import { applySummary } from "./calls/apply-summary.js";
 import { CallSite } from "./calls/call-site.js";
 import type { Callee, Callees } from "./calls/callees.js";
-import { classifierOf } from "./calls/entries.js";
+import { classifierOf, takesUntrusted } from "./calls/entries.js";
 import { applyEffects, applyUnknown, checkSinks } from "./calls/library-calls.js";
 import { ringsOf } from "./calls/rings.js";
 import { effectsOf, NEVER_RETURNS, type Summary, statementsOf } from "./calls/summary.js";
@@ -133,6 +133,7 @@ export function followProgram(callees: Callees, rules: Rules): Followed {
     const isUncalled = ring.every((body) => callersOf(body).every((caller) => members.has(caller)));
     for (const body of ring.filter(({ name }) => isUncalled || rules.isEntry(name))) {
       const classify = classifierOf(body, rules);
+      hasSource ||= takesUntrusted(body, rules);
       sumUp({ work: workOn(body, new Places(false, classify)), classify });
     }
   }

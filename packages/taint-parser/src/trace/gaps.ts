@@ -2,8 +2,10 @@
 import type { Diagnostic } from "@kit/core";
 import { groupBy } from "../group-by.js";
 import type { Program } from "../program/program.js";
+import type { Callees } from "./calls/callees.js";
 import type { Followed } from "./follow-program.js";
-import type { ParsedProgram } from "./parse/read-program.js";
+import type { ParsedProgram, UnknownMacro } from "./parse/read-program.js";
+import { isShouted } from "./parse/tokens.js";
 
 export type TraceCode =
   | "invalid-rules"
@@ -15,8 +17,18 @@ export type TraceCode =
   | "simplified"
   | "no-source";
 
-export function gapsOf(program: Program, parsed: ParsedProgram, followed: Followed): Diagnostic<TraceCode>[] {
-  return [...unreadFiles(program), ...unreadBodies(parsed), ...guessedMacros(parsed), ...unfollowed(followed)];
+export function gapsOf(
+  program: Program,
+  parsed: ParsedProgram,
+  callees: Callees,
+  followed: Followed,
+): Diagnostic<TraceCode>[] {
+  return [
+    ...unreadFiles(program),
+    ...unreadBodies(parsed),
+    ...unknownMacros([...parsed.guessed, ...callees.unknownMacros]),
+    ...unfollowed(followed),
+  ];
 }
 
 function unreadFiles({ files }: Program): Diagnostic<TraceCode>[] {
@@ -45,21 +57,17 @@ function unreadBodies({ unread }: ParsedProgram): Diagnostic<TraceCode>[] {
 }
 
 /** The first use of each in a file. */
-function guessedMacros({ guessed }: ParsedProgram): Diagnostic<TraceCode>[] {
-  return [...groupBy(guessed, ({ file, token }) => `${token.text} ${file}`).values()].flatMap((uses) =>
-    uses.slice(0, 1).map(({ file, token }) => ({
-      code: "unknown-macro",
-      severity: "warning",
-      message: `${token.text} is not defined in these files, so what it does is not known. Add its header.`,
-      file,
-      line: token.line,
-    })),
-  );
+function unknownMacros(macros: readonly UnknownMacro[]): Diagnostic<TraceCode>[] {
+  return [...groupBy(macros, ({ file, name }) => `${name} ${file}`).values()].map((uses) => {
+    const { name, file, line } = uses.reduce((a, b) => (b.line < a.line ? b : a));
+    const message = `${name} is not defined in these files, so what it does is not known. Add its header.`;
+    return { code: "unknown-macro", severity: "warning", message, file, line };
+  });
 }
 
 function unfollowed({ hits, simplified, hasSource }: Followed): Diagnostic<TraceCode>[] {
   const escapes = groupBy(
-    hits.filter(({ kind }) => kind === "escape").map(({ to }) => to.step),
+    hits.filter(({ kind, to }) => kind === "escape" && !isShouted(to.step.name)).map(({ to }) => to.step),
     ({ name, body }) => `${name} ${body.source.file}`,
   );
   const unknown = [...escapes.values()].map((steps): Diagnostic<TraceCode> => {

@@ -49,7 +49,8 @@ export async function traceTaint(
     [...texts.keys()].sort(),
   );
   const parsed = readProgram(program, parse, (name) => rules.value.forCall(name, true) !== undefined);
-  const followed = followProgram(findCallees(program, parsed, rules.value), rules.value);
+  const callees = findCallees(program, parsed, rules.value);
+  const followed = followProgram(callees, rules.value);
   const counts = {
     files: texts.size,
     functions: parsed.bodies.size + parsed.unread.length,
@@ -57,6 +58,6 @@ export async function traceTaint(
   };
   return ok(
     { findings: findingsOf(followed.hits, rules.value), counts },
-    capDiagnostics(gapsOf(program, parsed, followed), options.maxDiagnostics),
+    capDiagnostics(gapsOf(program, parsed, callees, followed), options.maxDiagnostics),
   );
 }

@@ -5,8 +5,9 @@ import type { Program } from "../../program/program.js";
 import type { SourceFile } from "../../sources.js";
 import { constant } from "../parse/forms.js";
 import { nearestOf } from "../parse/names.js";
-import type { ParsedProgram } from "../parse/read-program.js";
+import type { ParsedProgram, UnknownMacro } from "../parse/read-program.js";
 import { type Body, type Call, type Expression, nameOf, type Statement, type Variable } from "../parse/syntax.js";
+import { isShouted } from "../parse/tokens.js";
 import { UNKNOWN } from "../parse/types.js";
 import type { CallRules, Rules } from "../rules/compile-rules.js";
 import { type FindFunctions, findPointerTargets } from "./pointers.js";
@@ -23,6 +24,8 @@ export interface Callees {
   /** Those of the program, and one with no name for each set of functions that a call may mean. */
   readonly bodies: readonly Body[];
   readonly of: ReadonlyMap<Call, Callee>;
+  /** The calls of what is named like a macro, and is defined nowhere. */
+  readonly unknownMacros: readonly UnknownMacro[];
 }
 
 export function findCallees(program: Program, parsed: ParsedProgram, rules: Rules): Callees {
@@ -69,7 +72,13 @@ export function findCallees(program: Program, parsed: ParsedProgram, rules: Rule
 
   for (const { calls, source } of parsed.bodies.values())
     for (const call of calls) of.set(call, calleeOf(call, source.file));
-  return { bodies, of };
+  const unknownMacros = [...parsed.bodies.values()].flatMap(({ calls, source: { file } }) =>
+    calls.flatMap((call) => {
+      const { name, body, rules: known, isUnread } = of.get(call) as Callee;
+      return isShouted(name) && !body && !known && !isUnread ? { name, file, line: call.line } : [];
+    }),
+  );
+  return { bodies, of, unknownMacros };
 }
 
 /** A function that calls any one of these. It is summed up once, however many calls go through the same table. */

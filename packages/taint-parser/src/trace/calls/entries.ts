@@ -1,6 +1,6 @@
 // Where the parameters of an entry point are untrusted.
 import { type Classify, fieldName, isField, type Place, POINTEE } from "../flow/place.js";
-import type { Body } from "../parse/syntax.js";
+import type { Body, Variable } from "../parse/syntax.js";
 import { matches, type Rules } from "../rules/compile-rules.js";
 import type { ParameterSource } from "../rules/rule-data.js";
 
@@ -12,16 +12,22 @@ const SENTENCES: Readonly<Record<ParameterSource["holds"], string>> = {
   strings: "holds untrusted strings",
 };
 
+function appliesTo(rule: ParameterSource, body: Body, parameter: Variable): boolean {
+  return (
+    (rule.type === undefined || rule.type === parameter.typeName) &&
+    (rule.function === undefined || matches(rule.function, body.name)) &&
+    (rule.parameter === undefined || body.parameters[rule.parameter] === parameter)
+  );
+}
+
+export function takesUntrusted(body: Body, rules: Rules): boolean {
+  return body.parameters.some((parameter) => rules.parameters.some((rule) => appliesTo(rule, body, parameter)));
+}
+
 export function classifierOf(body: Body, rules: Rules): Classify {
   return (parent, key, { variable }) => {
     if (variable?.storage !== "parameter") return undefined;
-    const entry = rules.parameters.find(
-      (rule) =>
-        (rule.type === undefined || rule.type === variable.typeName) &&
-        (rule.function === undefined || matches(rule.function, body.name)) &&
-        (rule.parameter === undefined || body.parameters[rule.parameter] === variable) &&
-        startsAt(rule, parent, key),
-    );
+    const entry = rules.parameters.find((rule) => appliesTo(rule, body, variable) && startsAt(rule, parent, key));
     if (!entry) return undefined;
     const element = entry.field ? (keysOf(parent).find((each) => each.startsWith("[")) ?? "") : "";
     const name = `${variable.name}${element}${entry.field ? `.${entry.field}` : ""} ${SENTENCES[entry.holds]}`;

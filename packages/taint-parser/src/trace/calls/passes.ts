@@ -122,6 +122,14 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
     const [a, b] = [at.call.args.length - 2, at.call.args.length - 1];
     at.result = smallerOf(at.run, at.value(a), at.value(b), !isSigned(commonType(at.type(a), at.type(b))));
   },
+  /** The larger of the first two arguments. */
+  max(at) {
+    const [a, b] = [at.value(0), at.value(1)];
+    const hasFloor = [a, b].some(({ constant = -1 }) => constant >= 0);
+    at.result = mapFlows(madeOf(joinFlows(a.flows, b.flows, "both", at.run)), (flow) =>
+      tighten(flow, { ...NO_BOUND, hasFloor, hasMinimum: hasFloor }),
+    );
+  },
   /** The first two arguments are combined into `to`, and the result says whether that wrapped. */
   add: (at, { to }) => withoutWrap(at, "+", to),
   subtract: (at, { to }) => withoutWrap(at, "-", to),

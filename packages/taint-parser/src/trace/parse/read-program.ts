@@ -20,11 +20,17 @@ const READERS = { expression: readExpression, statement: readStatement };
 const DECLARES = /^(?:declaration|type_definition|(?:struct|union|enum)_specifier)$/;
 const MAIN_FILE = /\.(?:c|cc|cpp|cxx|c\+\+|cu|ino)$/i;
 
+export interface UnknownMacro {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+}
+
 export interface ParsedProgram {
   readonly bodies: ReadonlyMap<Definition, Body>;
   readonly unread: readonly { readonly definition: Definition; readonly problem: Unreadable }[];
   /** Macros that the program does not define, and whose meaning was guessed. */
-  readonly guessed: readonly { readonly file: string; readonly token: Token }[];
+  readonly guessed: readonly UnknownMacro[];
   /** The globals that have an initial value, and the file of each. */
   readonly initialised: ReadonlyMap<Variable, string>;
 }
@@ -51,13 +57,14 @@ export function readProgram(program: Program, parse: Parse, hasRule: (name: stri
 
   const bodies = new Map<Definition, Body>();
   const unread: ParsedProgram["unread"][number][] = [];
-  const guessed: ParsedProgram["guessed"][number][] = [];
+  const guessed: UnknownMacro[] = [];
   for (const { functions, scopeFor } of files) {
     for (const { definition, tokens } of functions) {
       try {
         const read = readBody(definition, tokens, { parse, macros, scopeFor });
         bodies.set(definition, read.body);
-        for (const token of read.guessed) guessed.push({ file: definition.source.file, token });
+        for (const { text: name, line } of read.guessed)
+          if (!hasRule(name)) guessed.push({ name, file: definition.source.file, line });
       } catch (problem) {
         if (!(problem instanceof Unreadable)) throw problem;
         unread.push({ definition, problem });

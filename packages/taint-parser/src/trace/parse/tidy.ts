@@ -67,6 +67,24 @@ const openLoop: Rewrite = (at, tokens, partners) => {
   return { put: ["while", "(", ...tokens.slice(at, end), ")"], count: end - at, isGuess: !LOOP_MACRO.test(token.text) };
 };
 
+/** Ends a macro that stands as a statement, where `needsEnd` says so of the token after it. */
+function endMacro(needsEnd: (next: Token, isOnNextLine: boolean) => boolean): Rewrite {
+  return (at, tokens, partners) => {
+    const token = tokens[at] as Token;
+    if (!/^[;{}#]$/.test(tokens[at - 1]?.text ?? "") || !isShouted(token.text)) return undefined;
+    const end = endOfUse(at, tokens, partners);
+    const next = tokens[end];
+    if (end === at + 1 && next?.text === ";") return { put: [token], count: 1, isGuess: true };
+    const isAlone = next && needsEnd(next, next.line > (tokens[end - 1]?.line ?? 0));
+    return isAlone ? { put: [...tokens.slice(at, end), ";"], count: end - at, isGuess: true } : undefined;
+  };
+}
+
+/** The grammar would take a macro on a line of its own for the type of what follows. */
+const endStatement = endMacro((next, isOnNextLine) => isOnNextLine && isName(next));
+/** These may also be the last item of a list. */
+const endLastStatement = endMacro(({ text }) => text === "}" || text === "#");
+
 /** The rewrites that every body gets. It must start with its `{`. */
 export function tidy(tokens: Token[], isType: (name: string) => boolean): Tidied {
   /** The grammar takes `(n) - 1` for a cast, and `(size_t) * p` for a product only when told. */
@@ -87,7 +105,7 @@ export function tidy(tokens: Token[], isType: (name: string) => boolean): Tidied
     const isStatement = all[endOfUse(at, all, partners)]?.text === ";";
     return isCall && isStatement ? { put: ["0", ",", name], count: 1 } : undefined;
   };
-  return [openBrackets, openLoop, markCall].reduce(rewrite, { tokens, guessed: [] });
+  return [openBrackets, openLoop, endStatement, markCall].reduce(rewrite, { tokens, guessed: [] });
 }
 
 /** `container_of(p, struct box, link)` has a type where a value should be. */
@@ -109,16 +127,6 @@ const replaceTypeArgument: Rewrite = (at, tokens, partners) => {
     from = to + 1;
   }
   return isChanged ? { put, count: end + 1 - at } : undefined;
-};
-
-/** A macro on a line of its own needs no semicolon. */
-const endStatement: Rewrite = (at, tokens, partners) => {
-  const token = tokens[at] as Token;
-  if (!isShouted(token.text) || !/^[;{}#]$/.test(tokens[at - 1]?.text ?? "")) return undefined;
-  const end = endOfUse(at, tokens, partners);
-  const next = tokens[end];
-  const isAlone = next?.text === "}" || ((isName(next) || next?.directive) && next.line > (tokens[end - 1]?.line ?? 0));
-  return isAlone ? { put: [...tokens.slice(at, end), ";"], count: end - at, isGuess: true } : undefined;
 };
 
 /** In `EXPORT int n` and `char UNUSED *p`, a type and a name are there without it. */
@@ -144,7 +152,7 @@ const dropUnknownWord: Rewrite = (at, tokens) => {
 
 /** The guesses for a body that did not parse as it was. */
 export function guessMacros(tidied: Tidied): Tidied {
-  return [replaceTypeArgument, endStatement, dropUnknownWord].reduce(rewrite, tidied);
+  return [replaceTypeArgument, endLastStatement, dropUnknownWord].reduce(rewrite, tidied);
 }
 
 export function guessDeclaration(tokens: Token[]): Token[] {

@@ -63,6 +63,7 @@ export const LIBC: TraceRules = {
     { call: list("strchr strstr strpbrk"), how: "excludes", from: 0 },
     { call: list("isalnum isalpha isdigit isxdigit isupper islower"), how: "classify", from: 0 },
     { call: list("MIN min MIN_UNSAFE fmin"), how: "min" },
+    { call: list("MAX max MAX_UNSAFE fmax"), how: "max" },
     { call: list("ADD_OVERFLOW __builtin_add_overflow"), how: "add", to: 2 },
     { call: list("SUB_OVERFLOW __builtin_sub_overflow"), how: "subtract", to: 2 },
     { call: list("MUL_OVERFLOW __builtin_mul_overflow"), how: "multiply", to: 2 },
@@ -72,7 +73,7 @@ export const LIBC: TraceRules = {
   harmless: list(`
     free close fclose pclose fflush ferror feof puts fputs putchar putc fputc perror printf fprintf strncmp strncasecmp
     isspace isprint ispunct iscntrl isascii sleep usleep time
-    LIST_* SLIST_* TAILQ_* STAILQ_* SIMPLEQ_* va_end static_assert _Static_assert`),
+    LIST_* SLIST_* TAILQ_* STAILQ_* SIMPLEQ_* S_IS* FD_* WIF* WEXITSTATUS va_end static_assert _Static_assert`),
   constants: { NULL: 0, EXIT_SUCCESS: 0, EXIT_FAILURE: 1, EOF: -1, TRUE: 1, FALSE: 0, UINT8_MAX: 255, UCHAR_MAX: 255 },
   failures: list("*ERROR* *_ERR_* ERR_* *FAIL* EINVAL ERANGE ENOMEM ENOSPC EOVERFLOW E2BIG EFAULT EMSGSIZE EIO EPERM"),
 };

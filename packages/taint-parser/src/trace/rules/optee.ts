@@ -58,7 +58,7 @@ export const OPTEE: TraceRules = {
   entries: list("TA_InvokeCommandEntryPoint TA_OpenSessionEntryPoint"),
   exits: ["TEE_Panic"],
   harmless: list(
-    "TEE_* EMSG IMSG DMSG FMSG MSG EMSG_RAW IMSG_RAW DMSG_RAW FMSG_RAW MSG_RAW DHEXDUMP COMPILE_TIME_ASSERT",
+    "TEE_* TEEC_* EMSG IMSG DMSG FMSG MSG EMSG_RAW IMSG_RAW DMSG_RAW FMSG_RAW MSG_RAW DHEXDUMP COMPILE_TIME_ASSERT",
   ),
   constants: { TEE_SUCCESS: 0, TEE_HANDLE_NULL: 0 },
   words: {

@@ -78,6 +78,7 @@ const pass = z.strictObject({
       "excludes",
       "classify",
       "min",
+      "max",
       "add",
       "subtract",
       "multiply",
