@@ -120,6 +120,12 @@ export function everySection(text: (plain: string) => string): Report {
         findings: [
           sampleFinding(0, { ...named, message: text("Unchecked."), rule_matches: rules, meta }),
           sampleFinding(1),
+          sampleFinding(2, {
+            meta: {
+              data_path: [{ ...named, line: 3, note: text("it goes into n"), code: text("n = size;") }],
+              review: { verdict: "doubted", reason: text("Line 2 bounds it.") },
+            },
+          }),
         ],
       },
     ],

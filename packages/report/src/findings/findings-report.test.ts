@@ -116,3 +116,25 @@ test("chains of the same names are told apart by their places", () => {
     "main → g",
   ]);
 });
+
+test("a stored finding whose model used the keys of a trace still opens, and shows them", () => {
+  const meta = { data_path: "a > b", review: 3, confidence: 0.9 };
+  const markdown = renderReport(findingsReport({ findings: [sampleFinding(0, { meta })] }).value, "md");
+  expect(markdown).toMatch(/data\\?_path: a .*b\n- review: 3\n- confidence: 0.9/);
+});
+
+test("a traced finding has its path, review and baseline in CSV and SARIF", () => {
+  const step = { file: "a.c", line: 3, function: "f", note: "it goes into n", code: "n = size;" };
+  const meta = { data_path: [step], confidence: "low", review: { verdict: "doubted", reason: "No." }, baseline: "new" };
+  const report = findingsReport({ findings: [sampleFinding(0, { meta })] }).value;
+  expect(renderReport(report, "csv")).toMatch(
+    /,confidence,path,review,review_reason,baseline\r\n.*,low,a.c:3,doubted,No.,new\r\n/,
+  );
+  expect(JSON.parse(renderReport(report, "sarif")).runs[0].results).toMatchObject([
+    {
+      baselineState: "new",
+      message: { text: expect.stringContaining("A model doubts this: No.") },
+      codeFlows: [{ threadFlows: [{ locations: [{ location: { message: { text: "it goes into n" } } }] }] }],
+    },
+  ]);
+});
