@@ -14,12 +14,13 @@ import {
   type Facts,
   type Flow,
   madeOf,
+  mapAllFlows,
   mapFlows,
   NO_BOUND,
   type Target,
   type Value,
 } from "../flow/value.js";
-import { CHAR, commonType, isSigned } from "../parse/types.js";
+import { CHAR, commonType, isSigned, pointeeOf } from "../parse/types.js";
 import type { Pass } from "../rules/rule-data.js";
 import type { CallSite } from "./call-site.js";
 import { readFormat } from "./formats.js";
@@ -38,7 +39,10 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
     for (const source of sources) demandUnchecked(run, source, at.line, at.name);
     // A copy of a variable is the same data. One from elsewhere in memory is new each time.
     const isVariable = sources.every(({ place, index }) => place.kind === "local" && index === "whole");
-    at.write(to, isVariable ? content : copyOf(content, `c${at.call.id}`, run), coversAll(at, to, size));
+    const copy = isVariable ? content : copyOf(content, `c${at.call.id}`, run);
+    const element = pointeeOf(at.type(to));
+    const isOneNumber = element.kind === "number" && element.bytes > 1 && element.bytes === at.value(size).constant;
+    at.write(to, isOneNumber ? mapAllFlows(copy, asDigits) : copy, coversAll(at, to, size));
     at.result = at.value(to);
   },
   /** `size` clean bytes go `to` a buffer. */
@@ -81,6 +85,10 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   same(at, { from }) {
     at.result = mapFlows(madeOf(at.value(from).flows), (flow) => ({ ...changed(flow, "other"), isTied: false }));
     at.result = copyOf(at.result, `s${at.call.id}`, at.run);
+  },
+  /** About the number `from`, or a share of it, so that a bound of one is a bound of the other. */
+  round(at, { from }) {
+    at.result = madeOf(at.value(from).flows.map((flow) => changed(flow, "other")));
   },
   /** A pointer into the string `from`. */
   find(at, { from }) {

@@ -165,7 +165,10 @@ export function deriveFlow(flow: Flow, key: string, { places }: Space): Flow {
 }
 
 function derive(value: Value, key: string, space: Space): Value {
-  return madeOf(value.flows.map((flow) => deriveFlow(flow, key, space)));
+  // A `void *` may point to a number at one time, and to a struct at another.
+  const flows =
+    isField(key) && !key.includes(IN_UNION) ? value.flows.filter(({ isNumeric }) => !isNumeric) : value.flows;
+  return madeOf(flows.map((flow) => deriveFlow(flow, key, space)));
 }
 
 /** The same data under an identity of its own, which `tag` names. */

@@ -47,7 +47,7 @@ import {
 /** Elements up to this index are told apart. */
 const LAST_KNOWN_ELEMENT = 15;
 /** A variable this small is not taken for an array. */
-export const LARGEST_SCALAR_BYTES = 8;
+const LARGEST_SCALAR_BYTES = 8;
 /** Parts of an object are told apart to this depth. Without a limit, a buffer that is copied into itself has no end. */
 const DEEPEST_PART = 4;
 

@@ -2,10 +2,10 @@
 // holds whatever any function stores in it. The name of a cell ends with `*` for what a pointer there points to.
 import { memo } from "../../memo.js";
 import { flatten } from "../flow/join.js";
-import { LARGEST_SCALAR_BYTES, load } from "../flow/memory.js";
+import { load } from "../flow/memory.js";
 import { isField, type Place, POINTEE } from "../flow/place.js";
 import type { Run } from "../flow/run.js";
-import { type Flow, type Value, withField } from "../flow/value.js";
+import type { Flow, Value } from "../flow/value.js";
 import type { Variable } from "../parse/syntax.js";
 
 const globalNumbers = new WeakMap<Variable, number>();
@@ -48,10 +48,7 @@ export function publish(run: Run, place: Place, value: Value): void {
       }
   };
   put(value.flows, "");
-  for (const { place: pointee, room = Infinity } of value.targets) {
-    const flows = withoutFields(run, load(run, pointee));
-    put(room <= LARGEST_SCALAR_BYTES ? flows.map((flow) => withField(flow, "isNumeric", true)) : flows, POINTEE);
-  }
+  for (const target of value.targets) put(withoutFields(run, load(run, target.place)), POINTEE);
   for (const flow of value.flows)
     if (flow.change === "same" && !flow.isNumeric)
       put(

@@ -47,7 +47,7 @@ export class WaitingRoom {
   wake({ label: cell = "", step }: Site, { flow: stored, trail }: Hit): Hit[] {
     const way = followedBy(trail, { ...step, kind: "store" });
     return [...(this.waiting.get(cell)?.values() ?? [])].flatMap((waiting) => {
-      // A `void *` may point to a number at one time, and to a struct at another.
+      // A number has no fields.
       if (stored?.isNumeric && !waiting.isWhole) return [];
       const flow = asLoaded(stored as Flow, waiting);
       if (waiting.kind === "store")

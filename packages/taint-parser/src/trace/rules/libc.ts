@@ -48,10 +48,11 @@ export const LIBC: TraceRules = {
     { call: list("atoi atol atoll atof"), how: "number", from: 0 },
     { call: list("ntoh* hton* be16toh be32toh be64toh le16toh le32toh le64toh htobe* htole*"), how: "same", from: 0 },
     {
-      call: list("__builtin_bswap* bswap_* tolower toupper abs labs llabs ROUNDUP* ROUNDDOWN* DIV_ROUND_UP"),
+      call: list("__builtin_bswap* bswap_* tolower toupper abs labs llabs"),
       how: "same",
       from: 0,
     },
+    { call: list("ROUNDUP* ROUNDDOWN* DIV_ROUND_UP"), how: "round", from: 0 },
     {
       call: list("strchr strrchr strstr strcasestr strpbrk memchr memmem basename dirname"),
       how: "find",

@@ -72,6 +72,7 @@ const pass = z.strictObject({
       "length",
       "number",
       "same",
+      "round",
       "find",
       "split",
       "equals",
