@@ -27,6 +27,12 @@ test("analyze-c mends, retries, moves a wrong line and writes a page", () => {
   expect(read("vault.html")).toContain("2 findings. 2 of 3 chains judged vulnerable.");
 });
 
+test("scan-c finds both faults with no model, and its page has their paths", () => {
+  const { stdout, read } = runExample("scan-c");
+  expect(stdout).toMatch(/keys.c:12 weak_input_validation[\s\S]*keys.c:20 unencrypted_output[\s\S]*2 findings in/);
+  expect(read("scan.html")).toMatch(/<ol class="path".*it goes into length.*size_t length = params/);
+});
+
 test("test-run shows one cause before, and a fix and a regression after", () => {
   expect(runExample("test-run").stdout).toMatch(
     /4 failed, 2 passed; 1 cause[\s\S]*4 fixed, 1 newly failing \(1 regression\)/,

@@ -50,7 +50,8 @@ function newProject(name: string, npmrc: string, ...specifiers: string[]): strin
 
 /** Runs a README's first example by `import` and by `require`, and the package's command. */
 function use(project: string, folder: string, scope: "@kit" | "kit"): void {
-  const [example] = readmeExamples(join(clone, folder));
+  // It is also run as CommonJS.
+  const example = readmeExamples(join(clone, folder)).find(({ code }) => !/\bawait\b/.test(code));
   assert(example, `${folder} has no example`);
   const code = example.code.replaceAll('"@kit/', `"${scope}/`);
   writeFileSync(join(project, "example.mjs"), code);
