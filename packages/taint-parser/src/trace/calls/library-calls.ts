@@ -8,7 +8,7 @@ import { sealed } from "../flow/secrets.js";
 import { UNREACHED } from "../flow/state.js";
 import { CLEAN, type Flow, isConfidential, madeOf, NO_BOUND, type Value } from "../flow/value.js";
 import { nameOf, withoutCasts } from "../parse/syntax.js";
-import { isLink, points } from "../parse/types.js";
+import { isLink, largestOf, points } from "../parse/types.js";
 import { type CallRules, defaultRuleOf } from "../rules/compile-rules.js";
 import type { CallSource, Cleaner, SinkRule } from "../rules/rule-data.js";
 import type { CallSite } from "./call-site.js";
@@ -49,6 +49,7 @@ function checkSink(at: CallSite, { argument, use = "text", buffers = [], times, 
 function applySource(at: CallSite, { into, gives, kind, size }: CallSource): void {
   const data = at.fresh("", kind);
   if (into !== "return") at.write(into, madeOf([data]), true);
+  else if (gives === "byte") at.result = madeOf([{ ...data, max: largestOf(1) }]);
   else at.result = gives === "number" ? madeOf([data]) : at.allocate(madeOf([data]));
   if (gives !== "count") return;
   const bound = size === undefined ? NO_BOUND : boundBy(at.value(size), false);

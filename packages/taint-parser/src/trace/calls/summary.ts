@@ -2,12 +2,22 @@
 import { keyOf, saysAnything, withFact } from "../flow/bounds.js";
 import type { Demand } from "../flow/demand.js";
 import { entriesOf, get, set } from "../flow/int-map.js";
-import { flatten } from "../flow/join.js";
+import { flatten, targetsOf } from "../flow/join.js";
 import { load } from "../flow/memory.js";
 import { ANY_ELEMENT, isCopy, isOpen, type Place, type Places } from "../flow/place.js";
 import type { Run } from "../flow/run.js";
-import { mapOutcomes, UNREACHED, withFacts } from "../flow/state.js";
-import { CLEAN, type Facts, type Flow, mapAllFlows, type Value, type Write } from "../flow/value.js";
+import { mapOutcomes, UNREACHED } from "../flow/state.js";
+import {
+  CLEAN,
+  type Facts,
+  type Flow,
+  madeOf,
+  mapAllFlows,
+  type Target,
+  type Value,
+  type Write,
+} from "../flow/value.js";
+import { points } from "../parse/types.js";
 
 /** A summary holds this many writes, allocations and facts. Other writes are known only by their field or global. */
 const MOST_WRITES = 24;
@@ -50,7 +60,7 @@ export function effectsOf(run: Run): { effects: Effects; others: Write[] } {
   const kept = ranked.slice(0, MOST_WRITES);
   if (ranked.slice(MOST_WRITES).some(bringsData)) run.simplify();
 
-  const result = withFacts(load(run, run.places.variable(run.body.result)), facts);
+  const result = resultOf(run);
   const heap = new Map(objects.filter(({ place }) => place.kind === "heap").map((object) => [object.place, object]));
   const reached = new Set<Write>();
   const reach = (value: Value): void => {
@@ -74,6 +84,22 @@ export function effectsOf(run: Run): { effects: Effects; others: Write[] } {
     effects: { returns: true, result: { ...forCallers(result), outcomes }, writes, facts: always },
     others,
   };
+}
+
+/** An allocator gives new memory, though it takes that from a pool which has held all kinds of data. */
+function resultOf(run: Run): Value {
+  const { body, places, rules } = run;
+  const result = load(run, places.variable(body.result));
+  const isPooled = ({ place }: Flow | Target): boolean =>
+    place.kind === "stored" || place.variable?.storage === "global";
+  if (
+    !points(body.result.type) ||
+    !rules.isAllocator(body.name) ||
+    ![...result.flows, ...result.targets].some(isPooled)
+  )
+    return result;
+  const fresh: Target = { place: places.root("allocation", { kind: "heap", key: "" }), index: 0 };
+  return madeOf([], [fresh, ...targetsOf(result, run).filter((target) => !isPooled(target))]);
 }
 
 /** A pointer that a loop has moved was judged at that loop. */

@@ -191,7 +191,7 @@ export class Translation {
       const after = isReturned && inner.trail ? followedBy(inner.trail, this.back) : undefined;
       flow.isTied &&= inner.isTied;
       flow.mayWrap = outer.mayWrap || (inner.mayWrap && mayWrapIfGrown(outer));
-      flow.isLowered ||= inner.isLowered && outer.change !== "grown";
+      flow.isLowered ||= inner.isLowered && outer.change !== "other";
       flow.isNumeric ||= inner.isNumeric;
       flow.hidesSecret ||= inner.hidesSecret;
       flow.isGuess ||= inner.isGuess;

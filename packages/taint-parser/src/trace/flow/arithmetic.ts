@@ -68,7 +68,7 @@ function flowsFrom(operator: string, a: Operand, b: Value, isLeft: boolean): rea
   switch (operator) {
     case "+":
       return flows.map((flow) =>
-        withField(changed(flow, by !== undefined && by < 0 ? "other" : "grown", scale), "isLowered", false),
+        withField(changed(flow, by !== undefined && by < 0 ? "other" : "grown", scale), "hasMinimum", true),
       );
     case "*":
       return flows.map((flow) => withinInt(changed(flow, "grown", scale), a.type, flow.isChecked));
@@ -81,7 +81,7 @@ function flowsFrom(operator: string, a: Operand, b: Value, isLeft: boolean): rea
       return flows.map((flow) => {
         const result = changed(flow, "other", scale);
         result.isTied &&= b.flows.length === 0;
-        result.isLowered ||= flow.change === "same" && by !== undefined && by > 0;
+        result.isLowered ||= flow.change !== "other" && by !== undefined && by > 0;
         return result;
       });
     case "/":

@@ -1,6 +1,6 @@
 // What a condition shows on each of its two ways.
 import { type Binary, COMPARISONS, constantOf, type Expression, withoutCasts } from "../parse/syntax.js";
-import { commonType, isSigned, points } from "../parse/types.js";
+import { commonType, isSigned, largestOf, points } from "../parse/types.js";
 import { boundBy, mayBeUntrusted, saysAnything, TRUSTED_BOUND, tighten, VETTED } from "./bounds.js";
 import { get, set } from "./int-map.js";
 import { load, store } from "./memory.js";
@@ -147,7 +147,8 @@ export function factsWith(known: Facts, flows: readonly Flow[], bound: Bound, ch
 function boundOf(subject: Side, relation: string, other: Side): Bound {
   const [type, otherType] = [subject.expression.type, other.expression.type];
   const { constant } = other.value;
-  if (relation === "!=") return { ...NO_BOUND, hasMinimum: constant === 0 };
+  if (relation === "!=")
+    return { ...NO_BOUND, hasMinimum: constant === 0, hasFloor: constant === -1 && isByte(subject.value) };
   // `strspn(s, ALLOWED) == strlen(s)`.
   const text = subject.value.flows[0]?.place;
   if (relation === "==" && text?.key === TEXT && other.value.flows[0]?.place === text) return VETTED;
@@ -162,6 +163,11 @@ function boundOf(subject: Side, relation: string, other: Side): Bound {
   // What has wrapped below zero does not pass an upper bound.
   const hasMinimum = relation === "==" || subject.value.flows.some(({ isLowered }) => isLowered);
   return { ...boundBy(other.value, relation === "<"), hasFloor, hasMinimum };
+}
+
+/** As `getchar` gives it, so that -1 is all that it can be below zero. */
+function isByte({ flows }: Value): boolean {
+  return flows.every(({ max, isChecked }) => max === largestOf(1) && !isChecked);
 }
 
 function isUnsignedWith(a: Side, b: Side): boolean {

@@ -43,6 +43,8 @@ interface Location {
   readonly lengths?: Target["lengths"];
 }
 
+/** Shifts and masks only move bits about. */
+const MIXING = /^[-+*^]$/;
 const FAILURE: Value = { ...CLEAN, outcomes: [null, null, undefined] };
 
 export function evaluate(run: Run, expression: Expression): Value {
@@ -197,7 +199,8 @@ function compute(
 ): Value {
   const value = operate(run, operator, { value: a, type: left.type }, { value: b, type: right.type });
   // A home-made cipher is known by its name, and by mixing its data.
-  const mixes = value.flows.length > 0 && value.targets.length === 0 && run.rules.isCipher(run.body.name);
+  const mixes =
+    MIXING.test(operator) && value.flows.length > 0 && value.targets.length === 0 && run.rules.isCipher(run.body.name);
   return mixes ? madeOf(sealed(run, value.flows, left.line)) : value;
 }
 

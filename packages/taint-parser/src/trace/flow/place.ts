@@ -78,7 +78,8 @@ export class TooManyPlaces extends Error {}
 /** The places of one function. */
 export class Places {
   readonly all: Place[] = [];
-  private readonly shapes = new Map<string, number>();
+  /** For each shape, those that are one step longer. */
+  private readonly shapes: (Map<string, number> | undefined)[] = [];
   private readonly roots = new Map<string | Variable, Place>();
 
   /**
@@ -151,6 +152,12 @@ export class Places {
     return key === POINTEE || isCopy(key) ? pointee : this.child(pointee, key);
   }
 
+  private shapeOf({ shape }: Place, key: string): number {
+    const longer = this.shapes[shape] ?? new Map<string, number>();
+    this.shapes[shape] = longer;
+    return memo(longer, key, () => this.shapes.push(undefined) - 1);
+  }
+
   private add(parent: Place | undefined, key: string, root: Root): Place {
     const start = parent?.taint ? undefined : this.classify?.(parent, key, root);
     const isObject = !parent || key === POINTEE;
@@ -161,11 +168,7 @@ export class Places {
       parent,
       key,
       variable: root.variable,
-      shape: memo(
-        this.shapes,
-        parent ? `${parent.shape} ${isCopy(key) ? COPY : key}` : `${this.all.length}`,
-        () => this.shapes.size + 1,
-      ),
+      shape: parent ? this.shapeOf(parent, isCopy(key) ? COPY : key) : this.shapes.push(undefined) - 1,
       pointers: (parent?.pointers ?? 0) + Number(key === POINTEE),
       steps: (parent?.steps ?? 0) + 1,
       taint: start ? "untrusted" : (parent ?? root).taint,

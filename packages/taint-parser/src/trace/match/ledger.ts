@@ -36,7 +36,6 @@ export class Ledger {
     isCoarse: boolean,
   ): { demands: Demand[]; isSimplified: boolean } {
     const open = new Set<Demand>();
-    const stored = new Set<Demand>();
     for (const question of raised) {
       const verdict = judge(question, this.rules, isCoarse);
       if (verdict === "fine") continue;
@@ -46,19 +45,23 @@ export class Ledger {
         this.hits.push(hitOf({ kind, fault: verdict, flow, wasStored: false, trail, to }));
         continue;
       }
+      if (verdict === "stored") {
+        this.waiting.add(question, to, trail);
+        continue;
+      }
       const demand = memo(
         known,
         keyOfQuestion(question),
         (): Demand => ({ kind, flow, buffer, unit, isInside, leadsTo: new Map() }),
       );
       if (!demand.leadsTo.has(to)) demand.leadsTo.set(to, trail);
-      (verdict === "stored" ? stored : open).add(demand);
+      open.add(demand);
     }
     const stepsOf = ({ flow, buffer }: Demand): number =>
       flow?.place.taint ? 0 : ((flow ?? buffer)?.place.steps ?? 0);
     const demands = [...open].sort((a, b) => stepsOf(a) - stepsOf(b));
     const others = demands.splice(MOST_DEMANDS[isCoarse ? "coarse" : "fine"]);
-    for (const demand of [...stored, ...others]) this.waiting.add(demand);
+    for (const demand of others) this.waiting.add(demand, demand, undefined);
     return { demands, isSimplified: others.length > 0 };
   }
 

@@ -2,9 +2,9 @@
 import { memo } from "../../memo.js";
 import { changed } from "../flow/arithmetic.js";
 import { tighten } from "../flow/bounds.js";
-import type { Demand, Site } from "../flow/demand.js";
+import type { Demand, Question, Site } from "../flow/demand.js";
 import { isText } from "../flow/place.js";
-import { followedBy } from "../flow/trail.js";
+import { followedBy, type Trail } from "../flow/trail.js";
 import { draftOf, type Flow, isConfidential, NO_BOUND, NONE, withField } from "../flow/value.js";
 import type { Rules } from "../rules/compile-rules.js";
 import { cellsOf } from "./cells.js";
@@ -23,7 +23,7 @@ export class WaitingRoom {
 
   constructor(private readonly rules: Rules) {}
 
-  add(demand: Demand): void {
+  add(demand: Question, to: Site | Demand, trail: Trail): void {
     const { kind, flow, unit } = demand;
     // Where the buffer is the caller's, nothing is known of it.
     if (!flow || (kind === "output" && demand.buffer?.place.kind === "input")) return;
@@ -39,7 +39,7 @@ export class WaitingRoom {
         `${isWhole} ${question}`,
         (): Waiting => ({ kind, flow, buffer, unit, isWhole, leadsTo: new Map() }),
       );
-      waiting.leadsTo.set(demand, undefined);
+      if (!waiting.leadsTo.has(to)) waiting.leadsTo.set(to, trail);
     }
   }
 

@@ -10,7 +10,7 @@ export const C: TraceRules = {
     { call: list("getenv secure_getenv readline getpass"), into: "return" },
     { call: list("read pread recv recvfrom readlink SSL_read"), into: 1, size: 2, gives: "count" },
     { call: "fread", into: 0, gives: "count" },
-    { call: list("getchar getc fgetc getc_unlocked"), into: "return", gives: "number" },
+    { call: list("getchar getc fgetc getc_unlocked"), into: "return", gives: "byte" },
   ],
   sinks: [
     { call: list("read pread recv recvfrom readlink SSL_read"), argument: 2, use: "size", buffers: [1] },

@@ -45,6 +45,7 @@ export interface Rules {
   /** Whether a literal of that name is known to be no secret. */
   isPublic(name: string): boolean;
   isCipher(name: string): boolean;
+  isAllocator(name: string): boolean;
 }
 
 export function matches(patterns: string | readonly string[], name: string): boolean {
@@ -101,6 +102,7 @@ export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"
     isSecret: (name) => isNamedSecret(name) && !isAbout(name),
     isMeasure: hasWord("measure"),
     isPublic: hasWord("public"),
+    isAllocator: hasWord("allocator"),
     isCipher: hasWord("cipher"),
   });
 }

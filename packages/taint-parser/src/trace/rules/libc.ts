@@ -75,6 +75,7 @@ export const LIBC: TraceRules = {
     free close fclose pclose fflush ferror feof puts fputs putchar putc fputc perror printf fprintf strncmp strncasecmp
     isspace isprint ispunct iscntrl isascii sleep usleep time
     LIST_* SLIST_* TAILQ_* STAILQ_* SIMPLEQ_* S_IS* FD_* WIF* WEXITSTATUS va_end static_assert _Static_assert`),
+  words: { allocator: list("alloc malloc calloc realloc zalloc") },
   constants: { NULL: 0, EXIT_SUCCESS: 0, EXIT_FAILURE: 1, EOF: -1, TRUE: 1, FALSE: 0, UINT8_MAX: 255, UCHAR_MAX: 255 },
   failures: list("*ERROR* *_ERR_* ERR_* *FAIL* EINVAL ERANGE ENOMEM ENOSPC EOVERFLOW E2BIG EFAULT EMSGSIZE EIO EPERM"),
 };

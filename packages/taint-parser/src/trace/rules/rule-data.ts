@@ -11,8 +11,8 @@ const callSource = z.strictObject({
   call: calls,
   /** What this argument or the result points to is filled with the data. */
   into: slot,
-  /** `number`: the result itself is the data. `count`: it is the number of bytes that `into` was given. */
-  gives: z.enum(["number", "count"]).optional(),
+  /** `number`, `byte` (or EOF): the result itself is the data. `count`: it is the number of bytes that `into` was given. */
+  gives: z.enum(["number", "byte", "count"]).optional(),
   kind: z.enum(["untrusted", "secret"]).optional(),
   /** The argument that says how many bytes it writes at most. */
   size: argument.optional(),
@@ -125,8 +125,8 @@ export const ruleDataShape = z.strictObject({
   /** Constants from headers that are not in the folder. A `*` in a name of `failures` stands for any text. */
   constants: z.record(name, z.number()).optional(),
   failures: names.optional(),
-  /** Words in the names of a secret, what is only about one, a number that tells none, a plain literal and a cipher. */
-  words: z.partialRecord(z.enum(["secret", "about", "measure", "public", "cipher"]), names).optional(),
+  /** Words in the names of a secret, what is only about one, a number that tells none, a plain literal, a cipher and an allocator. */
+  words: z.partialRecord(z.enum(["secret", "about", "measure", "public", "cipher", "allocator"]), names).optional(),
 });
 
 export type TraceRules = z.infer<typeof ruleDataShape>;
