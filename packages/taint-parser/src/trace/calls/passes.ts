@@ -1,16 +1,15 @@
 // The ways in which library functions move data. Rules say which function does which, with which arguments.
-import { advance, changed, operate, smallerOf } from "../flow/arithmetic.js";
-import { boundBy, lengthsIn, TRUSTED_BOUND, tighten, VETTED } from "../flow/bounds.js";
+import { changed, operate, smallerOf } from "../flow/arithmetic.js";
+import { lengthsIn, TRUSTED_BOUND, tighten, VETTED } from "../flow/bounds.js";
 import { factsWith } from "../flow/conditions.js";
-import { copyOf, deriveFlow, joinFlows, mergeFlows, part, targetsOf } from "../flow/join.js";
+import { copyOf, joinFlows, part, targetsOf } from "../flow/join.js";
 import { contentOf, load, store, textIn, textOf, withFlows } from "../flow/memory.js";
-import { FIRST_ELEMENT, isText, NUMBER } from "../flow/place.js";
-import { demandBound, demandPrivate, demandUnchecked } from "../flow/raise.js";
+import { FIRST_ELEMENT } from "../flow/place.js";
+import { demandPrivate, demandUnchecked } from "../flow/raise.js";
 import { isDangerous } from "../flow/screening.js";
 import {
   type Bound,
   CLEAN,
-  constantValue,
   type Facts,
   type Flow,
   madeOf,
@@ -20,10 +19,21 @@ import {
   type Target,
   type Value,
 } from "../flow/value.js";
-import { CHAR, commonType, isSigned, pointeeOf } from "../parse/types.js";
+import { commonType, isSigned, pointeeOf } from "../parse/types.js";
 import type { Pass } from "../rules/rule-data.js";
 import type { CallSite } from "./call-site.js";
-import { readFormat } from "./formats.js";
+import {
+  arrayOf,
+  asDigits,
+  asLength,
+  cutTo,
+  formatted,
+  numberFrom,
+  pointerInto,
+  scan,
+  stringAt,
+  writeText,
+} from "./strings.js";
 
 type Apply = (at: CallSite, pass: Pass) => void;
 
@@ -152,16 +162,6 @@ export function sizeOf(at: CallSite, size: number | undefined, times: number | u
   return a && b ? mapFlows(operate(at.run, "*", a, b), (flow) => ({ ...flow, mayWrap: wraps })) : CLEAN;
 }
 
-/** What is written through a pointer to one variable. */
-function arrayOf(only: Value): Value {
-  return { ...CLEAN, parts: new Map([[FIRST_ELEMENT, only]]) };
-}
-
-function pointerInto(at: CallSite, string: number | undefined): Value {
-  const offset = madeOf(at.text(string).map(asLength));
-  return advance(at.run, { value: at.value(string), type: { kind: "pointer", to: CHAR } }, offset);
-}
-
 function coversAll(at: CallSite, to: Pass["to"], size: number | undefined): boolean {
   const { constant = Infinity } = at.value(size);
   return at.buffers(to).every(({ room = 0 }) => constant >= room - 1);
@@ -169,79 +169,6 @@ function coversAll(at: CallSite, to: Pass["to"], size: number | undefined): bool
 
 function factsOf(at: CallSite, flows: readonly Flow[], bound: Bound): Facts {
   return factsWith(undefined, flows, bound, at.run.step("check", at.line, ""));
-}
-
-const asLength = (flow: Flow): Flow => ({ ...flow, isNumeric: true, hidesSecret: true });
-const asDigits = (flow: Flow): Flow => ({ ...flow, isNumeric: true });
-
-/** With the digits in it, which `text` leaves out. */
-function stringAt(at: CallSite, from: number | undefined): readonly Flow[] {
-  const digits = at.data(from).filter(({ isNumeric, place }) => isNumeric || !place.taint);
-  return joinFlows(
-    at.text(from),
-    digits.map(asDigits).filter((flow) => !isText(flow.place)),
-    "both",
-    at.run,
-  );
-}
-
-/** `isStrict`: the size counts the zero at the end. */
-function cutTo(at: CallSite, flows: readonly Flow[], size: number | undefined, isStrict = true): readonly Flow[] {
-  if (size === undefined) return flows;
-  const bound = boundBy(at.value(size), isStrict);
-  // A size that is a constant says how long the text can be, and not that it fits anywhere else.
-  return flows.map((flow) => tighten({ ...flow, isTied: false }, { ...bound, isChecked: bound.max === -Infinity }));
-}
-
-function writeText(at: CallSite, { to, size }: Pass, flows: readonly Flow[], replaces: boolean): void {
-  const text = flows.filter(({ isNumeric }) => !isNumeric);
-  if (size === undefined && at.run.rules.reports.size) demandBound(at.run, "string", text, at.buffers(to), at.site());
-  at.write(to, madeOf(cutTo(at, flows, size)), replaces);
-  at.result = at.value(to);
-}
-
-function formatted(at: CallSite, { format = 0 }: Pass): readonly Flow[] {
-  const first = format + 1;
-  const { conversions, plainLength } = readFormat(at.call.args[format], "print", at.call.args.length - first);
-  const pieces = conversions.flatMap(({ argument, is, most }): readonly Flow[] => {
-    const { flows } = at.value(first + argument);
-    if (is === "number") return flows.map(asDigits);
-    if (is === "unknown")
-      return joinFlows(textOf(at.run, at.value(first + argument)), flows.map(asDigits), "both", at.run);
-    if (is === "character") return textIn(at.run, flows).map((flow) => ({ ...flow, max: 1, isChecked: true }));
-    const cap = typeof most === "object" ? at.value(first + most.argument) : constantValue(most);
-    const bound = most === undefined ? NO_BOUND : boundBy(cap, false);
-    return stringAt(at, first + argument).map((flow) => tighten(flow, bound));
-  });
-  const longer = (flow: Flow): Flow => (plainLength === 0 ? flow : changed(flow, "grown", (max) => max + plainLength));
-  return mergeFlows([...at.text(format), ...pieces.map(longer)], at.run);
-}
-
-function numberFrom(at: CallSite, flows: readonly Flow[], tag: string | number): Value {
-  const numbers = flows.map((flow) => asDigits(deriveFlow(flow, NUMBER, at.run)));
-  return copyOf(madeOf(numbers), `n${at.call.id}.${tag}`, at.run);
-}
-
-function scan(at: CallSite, { from, format = 0 }: Pass): void {
-  const first = format + 1;
-  const data = from === undefined ? [at.fresh()] : at.data(from);
-  const text = from === undefined ? textIn(at.run, data) : at.text(from);
-  for (const { argument, is, most } of readFormat(at.call.args[format], "scan", at.call.args.length - first)
-    .conversions) {
-    const to = first + argument;
-    if (is === "string" || is === "unknown") {
-      const bound = typeof most === "number" ? boundBy(constantValue(most), false) : NO_BOUND;
-      const word = copyOf(madeOf(text), `w${at.call.id}.${argument}`, at.run).flows;
-      const result = at.result;
-      writeText(
-        at,
-        { call: "", how: "scan", to },
-        word.map((flow) => tighten(flow, { ...bound, isChecked: false })),
-        true,
-      );
-      at.result = result;
-    } else at.write(to, arrayOf(numberFrom(at, data, argument)), true);
-  }
 }
 
 function withoutWrap(at: CallSite, operator: string, to: Pass["to"]): void {
