@@ -57,9 +57,10 @@ export function prepareOutput({
 }
 
 /** What a scan knows of a finding besides its message. */
-function marksOf({ meta: { data_path: path, confidence, review, baseline } }: Finding): string {
+function marksOf({ meta: { data_path: path, confidence, review, baseline, grounding } }: Finding): string {
   const marks = [
     baseline,
+    review && grounding === "not-found" && "not found in the source",
     path && `${confidence} confidence`,
     review && [review.verdict, review.verdict !== "confirmed" && review.reason].filter(Boolean).join(": "),
   ];

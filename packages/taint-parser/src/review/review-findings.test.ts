@@ -40,12 +40,12 @@ test("one question for each function; a doubted finding stays, and an added one 
   const { analysis, prompts, marks } = await review(
     inGreet(`Here: {reviews: [{finding: "#2", verdict: "Doubted", reason: "It is quoted."}, {finding: 1, verdict: "confirmed"}],
       added: [{file: "a.c", line: 2, rule: "use_after_free", why: "Freed twice.", code_excerpt: "free(who); free(who);"},
-              {file: "a.c", line: 3, rule: "format_string", why: "Again."}]}`),
+              {file: "a.c", line: 3, rule: "format_string", why: "Again."}, {file: "z.c", line: 1, rule: "x", why: "Made up."}]}`),
   );
   expect(prompts).toHaveLength(2);
-  expect(marks).toEqual(["3 confirmed", "4 doubted", "10 confirmed", "5 added"]);
+  expect(marks).toEqual(["3 confirmed", "4 doubted", "10 confirmed", "5 added", "1 added"]);
   expect(analysis.findings[1].meta.review.reason).toBe("It is quoted.");
-  expect(analysis.findings[3].meta.grounding).toBe("moved");
+  expect(analysis.findings.slice(3).map(({ meta }) => meta.grounding)).toEqual(["moved", "not-found"]);
   expect(analysis.statistics).toMatchObject({ tokens: { calls: 2 }, trace: { followed: 2 } });
 });
 

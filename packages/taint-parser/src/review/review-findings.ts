@@ -120,7 +120,7 @@ export async function reviewFindings(options: ReviewOptions): Promise<Analysis> 
     ...options,
     findings: [
       ...findings.map((each) => marked(each, reviews.get(each))),
-      ...added.map((each) => marked(each, { verdict: "added" })),
+      ...added.map((each) => marked(sure(each), { verdict: "added" })),
     ],
   });
   return {
@@ -136,6 +136,13 @@ function unreviewed(findings: readonly Finding[], code: string, reason: string):
     added: [],
     diagnostics: findings.map(({ file, line }) => ({ code, severity: "error", message: reason, file, line })),
   };
+}
+
+/** All of the source is at hand, so what could not be checked against it is not there. */
+function sure(finding: Finding): Finding {
+  return finding.meta.grounding === "unchecked"
+    ? { ...finding, meta: { ...finding.meta, grounding: "not-found" } }
+    : finding;
 }
 
 function rulesFor(findings: readonly Finding[]): object {
