@@ -15,6 +15,8 @@ export type TraceCode =
   | "unknown-macro"
   | "unknown-call"
   | "simplified"
+  | "unused-rule"
+  | "other-rules"
   | "no-source";
 
 export function gapsOf(
@@ -72,7 +74,7 @@ function unfollowed({ hits, simplified, hasSource }: Followed): Diagnostic<Trace
   );
   const unknown = [...escapes.values()].map((steps): Diagnostic<TraceCode> => {
     const { name, body, line } = steps.reduce((a, b) => (b.line < a.line ? b : a));
-    const message = `Untrusted or secret data goes to ${name}, which has no body here and no rule. What it does with it is not known.`;
+    const message = `${name} handles untrusted or secret data, and has no body here and no rule that says how.`;
     return { code: "unknown-call", severity: "warning", message, file: body.source.file, line };
   });
   const cut = [...simplified]

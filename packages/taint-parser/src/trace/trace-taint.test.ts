@@ -35,7 +35,24 @@ test.each([
   ["a check that only logs", 'if (n > 7) puts("large");\nt[n] = 0; // BAD'],
   ["a bound that is one too large", "if (n > 8) return 1;\nt[n] = 0; // BAD"],
   ["a check of a copy", "unsigned m = n;\nif (m > 7) return 1;\nt[n] = 0;"],
-  ["a check of another number", "if ((unsigned)atoi(argv[1]) > 7) return 1;\nt[n] = 0; // BAD"],
+  ["a check of another number", "if ((unsigned)atoi(argv[2]) > 7) return 1;\nt[n] = 0; // BAD"],
+  ["a bound after a swap of bytes", "if (ntohl(n) > 8) return 1;\nb[ntohl(n)] = 0;\nt[ntohl(n)] = 0; // BAD"],
+  ["a bound before a swap of bytes", "if (n > 7) return 1;\nt[ntohl(n)] = 0; // BAD"],
+  ["a check that wraps", "if (n + 4 > 8 || n * 4 > 8) return 1;\nt[n] = 0; // BAD"],
+  ["a check of the low byte", "if ((unsigned char)n > 7) return 1;\nt[n] = 0; // BAD"],
+  [
+    "a check of a path",
+    'if (strstr(argv[2], "..")) return 1;\nunlink(argv[2]);\nstrcpy(b, argv[2]); // BAD\nprintf(argv[2]); // BAD',
+  ],
+  [
+    "a loop over lines",
+    "int i = 0;\nwhile (fgets(b, 16, stdin)) // BAD\nt[i++] = 1;\ni = 0;\nwhile (i < 8 && fgets(b, 16, stdin)) t[i++] = 1;",
+  ],
+  ["a loop over words", 'int i = 0;\nfor (char *p = strtok(argv[2], " "); p; p = strtok(0, " ")) // BAD\nt[i++] = 1;'],
+  ["the result of snprintf", 'int i = snprintf(b, 16, "%s", argv[2]);\nwrite(1, b, i); // BAD'],
+  ["a constant size that is too large", "read(0, b, 16);\nread(0, b, 512); // BAD\nstrncpy(b, argv[2], 64); // BAD"],
+  ["no room for the last zero", "char *p = malloc(strlen(argv[2]));\nstrcpy(p, argv[2]); // BAD"],
+  ["the environment", "system(environ[0]); // BAD"],
   ["a clamp", "unsigned m = n;\nif (m > 7) m = 7;\nt[m] = 0;\nt[n] = 0; // BAD"],
   ["MIN and MAX", "int i = n;\nt[MIN(MAX(i, 0), 7)] = 0;\nt[MIN(i, 7)] = 0; // BAD"],
   ["a flag", "int ok = 0;\nif (n < 8) ok = 1;\nif (ok) t[n] = 0;\nif (!ok) t[n] = 0; // BAD"],
@@ -174,3 +191,33 @@ test("a large recursion is analysed coarsely, says so, and still gives its findi
   expect(codesOf(result)).toContain("simplified");
   expect(result.value.findings.map(({ line }) => line)).toEqual([5]);
 });
+
+test("a rule that can match nothing, and a program that the chosen rules do not fit, are named", async () => {
+  const sinks = [
+    { call: "sytem", argument: 0, rule: "r" },
+    { call: "system", argument: 1, rule: "r" },
+    { call: "system", argument: 0, rule: "r" },
+  ];
+  const { diagnostics } = await traceTaint({ "a.c": FAULTY }, { rules: { extends: "c", sinks } });
+  expect(diagnostics.map(({ code, path }) => `${code} ${path}`)).toEqual([
+    "unused-rule sinks,0",
+    "unused-rule sinks,1",
+  ]);
+  const both = await traceTaint({
+    "ta.c": "void f(TEE_Param *p) {}",
+    "host.c": "int main(int n, char **v) { system(v[1]); }",
+  });
+  expect(both.diagnostics).toMatchObject([{ code: "other-rules", file: "host.c" }]);
+});
+
+test("in a trusted application: a size behind a pointer, a memref's end, and a public key", () =>
+  expectMarkedLines(
+    `void f(TEE_Param p[4]) {
+      uint8_t own[16], *out = p[1].memref.buffer;
+      uint32_t n = p[0].memref.size;
+      TEE_CipherUpdate(op, p[0].memref.buffer, n, own, &n); // BAD weak_input_validation
+      TEE_GetObjectBufferAttribute(o, TEE_ATTR_RSA_MODULUS, out, &p[1].memref.size);
+      out[p[1].memref.size] = 0; // BAD weak_input_validation
+    }`,
+    "optee",
+  ));

@@ -10,6 +10,7 @@ import { findingsOf } from "./match/findings.js";
 import { loadGrammar } from "./parse/grammar.js";
 import { readProgram } from "./parse/read-program.js";
 import { compileRules, type RulesOption } from "./rules/compile-rules.js";
+import { programsOfOtherRules, unusedRules } from "./rules/unfit-rules.js";
 
 export interface TraceOptions {
   /** Default: `optee` if the code uses `TEE_Param`, or else `c`. */
@@ -36,7 +37,8 @@ export async function traceTaint(
   for (const [file, text] of texts)
     if (typeof text !== "string")
       throw new TypeError(`traceTaint: the text of ${file} must be a string, got ${typeof text}.`);
-  const rules = compileRules(options.rules ?? defaultRules(texts.values()));
+  const chosen = options.rules ?? defaultRules(texts.values());
+  const rules = compileRules(chosen);
   if (!rules.ok) return rules;
   const parse = await loadGrammar().catch(() => undefined);
   if (!parse) {
@@ -51,6 +53,10 @@ export async function traceTaint(
   const parsed = readProgram(program, parse, (name) => rules.value.forCall(name, true) !== undefined);
   const callees = findCallees(program, parsed, rules.value);
   const followed = followProgram(callees, rules.value);
+  const unfit = [
+    ...unusedRules(rules.value, callees),
+    ...(chosen === "optee" && !options.rules ? programsOfOtherRules(callees) : []),
+  ];
   const counts = {
     files: texts.size,
     functions: parsed.bodies.size + parsed.unread.length,
@@ -58,6 +64,6 @@ export async function traceTaint(
   };
   return ok(
     { findings: findingsOf(followed.hits, rules.value), counts },
-    capDiagnostics(gapsOf(program, parsed, callees, followed), options.maxDiagnostics),
+    capDiagnostics([...gapsOf(program, parsed, callees, followed), ...unfit], options.maxDiagnostics),
   );
 }

@@ -1,12 +1,14 @@
 // A call of a function that has no body here, with the ways to read and write through its arguments.
 import type { Site } from "../flow/demand.js";
-import { flatten, mergeFlows, targetsOf } from "../flow/join.js";
-import { dataOf, storeContent, textOf } from "../flow/memory.js";
-import { demandFirstRead, demandNoSecret, demandPointer } from "../flow/raise.js";
+import { flatten, mergeFlows, part, targetsOf } from "../flow/join.js";
+import { contentOf, dataOf, storeContent, textOf } from "../flow/memory.js";
+import { FIRST_ELEMENT } from "../flow/place.js";
+import { demandBound, demandFirstRead, demandNoSecret, demandPointer } from "../flow/raise.js";
 import type { Run } from "../flow/run.js";
 import { secretsWithin } from "../flow/secrets.js";
+import { withFacts } from "../flow/state.js";
 import { followedBy } from "../flow/trail.js";
-import { CLEAN, type Flow, mapAllFlows, type Target, type Value } from "../flow/value.js";
+import { CLEAN, type Flow, mapAllFlows, NO_BOUND, type Target, type Value } from "../flow/value.js";
 import { type Call, nameOf } from "../parse/syntax.js";
 import { type CType, UNKNOWN } from "../parse/types.js";
 
@@ -55,6 +57,14 @@ export class CallSite {
     return mergeFlows([...dataOf(this.run, this.value(slot)), ...this.secretsIn(slot)], this.run);
   }
 
+  /** The variable that an argument points to. */
+  pointee(slot: Slot): Value {
+    return withFacts(
+      part(contentOf(this.run, this.value(slot), this.call.id), FIRST_ELEMENT, this.run),
+      this.run.state.facts,
+    );
+  }
+
   text(slot: Slot): readonly Flow[] {
     const flows = textOf(this.run, this.value(slot));
     for (const { place } of this.buffers(slot)) demandFirstRead(this.run, place, flows, this.line, this.name);
@@ -67,6 +77,16 @@ export class CallSite {
     return this.run.source(taint, `${this.call.id} ${part}`, this.line, sentence);
   }
 
+  /** Untrusted data of a constant size must fit too. */
+  demandRoom(slot: Slot, size: Slot, flows: readonly Flow[]): void {
+    const { constant: max = 0 } = this.value(size);
+    const small = targetsOf(this.value(slot), this.run).filter(({ room = Infinity }) => room < max);
+    const sized = flows.map(
+      (flow): Flow => ({ ...flow, ...NO_BOUND, max, isChecked: true, hasFloor: true, lengthOf: undefined }),
+    );
+    if (small.length > 0 && this.run.rules.reports.size) demandBound(this.run, "size", sized, small, this.site());
+  }
+
   /** Writes to where an argument points. */
   write(slot: Slot, content: Value, replaces: boolean): void {
     const { run } = this;
@@ -77,7 +97,7 @@ export class CallSite {
   }
 
   /** Makes the result point to new memory. */
-  allocate(content: Value, size: Pick<Target, "room" | "lengths"> = {}): Value {
+  allocate(content: Value, size: Pick<Target, "room" | "lengths" | "isTight"> = {}): Value {
     const place = this.run.places.root(`heap ${this.call.id}`, { kind: "heap", key: "" });
     const targets: Target[] = [{ place, index: 0, ...size }];
     storeContent(this.run, targets, this.copied(content, "new memory"), true);

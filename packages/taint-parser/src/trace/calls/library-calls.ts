@@ -9,7 +9,7 @@ import { UNREACHED } from "../flow/state.js";
 import { CLEAN, type Flow, isConfidential, madeOf, NO_BOUND, type Value } from "../flow/value.js";
 import { nameOf, withoutCasts } from "../parse/syntax.js";
 import { isLink, largestOf, points } from "../parse/types.js";
-import { type CallRules, defaultRuleOf } from "../rules/compile-rules.js";
+import { type CallRules, defaultRuleOf, matches } from "../rules/compile-rules.js";
 import type { CallSource, Cleaner, SinkRule } from "../rules/rule-data.js";
 import type { CallSite } from "./call-site.js";
 import { PASSES, sizeOf } from "./passes.js";
@@ -18,19 +18,20 @@ export function checkSinks(at: CallSite, { sinks }: CallRules): void {
   for (const sink of sinks) if (sink.argument < at.call.args.length) checkSink(at, sink);
 }
 
-export function applyEffects(at: CallSite, { passes, sources, cleaners, exits }: CallRules): void {
+export function applyEffects(at: CallSite, { passes, sources, cleaners, exits, isUnfollowed }: CallRules): void {
+  if (isUnfollowed) at.run.raise({ kind: "escape", flow: at.fresh(), to: at.site(at.name) });
   for (const pass of passes) PASSES[pass.how](at, pass);
   for (const source of sources) applySource(at, source);
   for (const cleaner of cleaners) applyCleaner(at, cleaner);
   if (exits) at.run.state = UNREACHED;
 }
 
-function checkSink(at: CallSite, { argument, use = "text", buffers = [], times, rule }: SinkRule): void {
+function checkSink(at: CallSite, { argument, use = "text", buffers = [], times, byPointer, rule }: SinkRule): void {
   const { run } = at;
   if (!rule && !defaultRuleOf(use, run.rules.reports)) return;
   const to = at.site(rule);
   if (use === "size" || use === "allocation") {
-    const { flows } = sizeOf(at, argument, times);
+    const { flows } = byPointer ? at.pointee(argument) : sizeOf(at, argument, times);
     for (const slot of buffers.length > 0 ? buffers : [undefined])
       demandBound(run, use, flows, slot === undefined ? [] : at.buffers(slot), to);
   } else if (use === "compared") {
@@ -38,16 +39,18 @@ function checkSink(at: CallSite, { argument, use = "text", buffers = [], times, 
       demandPrivate(run, "compared", place, at.line, at.name);
       noteChecked(run, place, at.line);
     }
-  } else if (use === "text") {
-    for (const flow of at.text(argument)) if (mayBeUntrusted(flow)) run.raise({ kind: "text", flow, to });
+  } else if (use === "text" || use === "format") {
+    for (const flow of at.text(argument)) if (mayBeUntrusted(flow)) run.raise({ kind: use, flow, to });
   } else {
     const flows = points(at.type(argument)) ? at.data(argument) : at.value(argument).flows;
     for (const flow of flows) run.raise({ kind: "output", flow, to });
   }
 }
 
-function applySource(at: CallSite, { into, gives, kind, size }: CallSource): void {
+function applySource(at: CallSite, { into, gives, kind, size, unless = [] }: CallSource): void {
+  if (at.call.args.some((arg) => arg.kind === "constant" && matches(unless, arg.name ?? ""))) return;
   const data = at.fresh("", kind);
+  at.demandRoom(into, size, [data]);
   if (into !== "return") at.write(into, madeOf([data]), true);
   else if (gives === "byte") at.result = madeOf([{ ...data, max: largestOf(1) }]);
   else at.result = gives === "number" ? madeOf([data]) : at.allocate(madeOf([data]));

@@ -2,11 +2,12 @@
 import { changed, operate, smallerOf } from "../flow/arithmetic.js";
 import { lengthsIn, TRUSTED_BOUND, tighten, VETTED } from "../flow/bounds.js";
 import { factsWith } from "../flow/conditions.js";
-import { copyOf, joinFlows, part, targetsOf } from "../flow/join.js";
+import { copyOf, deriveFlow, joinFlows, targetsOf } from "../flow/join.js";
 import { contentOf, load, store, textIn, textOf, withFlows } from "../flow/memory.js";
-import { FIRST_ELEMENT } from "../flow/place.js";
+import { NUMBER } from "../flow/place.js";
 import { demandPrivate, demandUnchecked } from "../flow/raise.js";
 import { isDangerous } from "../flow/screening.js";
+import { withFacts } from "../flow/state.js";
 import {
   type Bound,
   CLEAN,
@@ -47,6 +48,7 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
       if (sources.some((source) => source.place.object === place.object))
         demandPrivate(run, "changed", place, at.line, at.name);
     for (const source of sources) demandUnchecked(run, source, at.line, at.name);
+    at.demandRoom(to, size, content.flows);
     // A copy of a variable is the same data. One from elsewhere in memory is new each time.
     const isVariable = sources.every(({ place, index }) => place.kind === "local" && index === "whole");
     const copy = isVariable ? content : copyOf(content, `c${at.call.id}`, run);
@@ -61,7 +63,15 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   "copy-text": (at, pass) => writeText(at, pass, stringAt(at, pass.from), true),
   append: (at, pass) => writeText(at, pass, stringAt(at, pass.from), false),
   /** As `sprintf` or, with `size`, `snprintf`. */
-  format: (at, pass) => writeText(at, pass, formatted(at, pass), true),
+  format(at, pass) {
+    const flows = formatted(at, pass);
+    writeText(at, pass, flows, true);
+    // It returns the length of all the text, and not of what fitted.
+    const lengths = flows
+      .filter(({ isNumeric }) => !isNumeric)
+      .map((flow) => ({ ...asLength(flow), lengthOf: undefined }));
+    at.result = pass.size === undefined ? CLEAN : copyOf(madeOf(lengths), `f${at.call.id}`, at.run);
+  },
   /** As `sscanf` or, without `from`, `scanf`. */
   scan,
   /** An untrusted line goes `to` a buffer. */
@@ -78,9 +88,10 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   allocate(at, { from, size, times }) {
     const { constant, flows } = sizeOf(at, size, times);
     const lengths = lengthsIn(flows);
+    const isTight = flows.length === 1 && flows[0]?.change === "same" && flows[0].isTied;
     const old = targetsOf(at.value(from), at.run).filter(({ place }) => place === place.object);
     const resized = old.map(({ place }): Target => ({ place, index: 0, room: constant, lengths, isResized: true }));
-    at.result = old.length > 0 ? madeOf([], resized) : at.allocate(CLEAN, { room: constant, lengths });
+    at.result = old.length > 0 ? madeOf([], resized) : at.allocate(CLEAN, { room: constant, lengths, isTight });
   },
   /** The length of the string `from`, or a place in it. */
   length(at, { from, size }) {
@@ -89,12 +100,16 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   /** The number that the string `from` spells. The pointer that `to` points to gets the rest. */
   number(at, { from, to }) {
     if (to !== undefined) at.write(to, arrayOf(pointerInto(at, from)), true);
-    at.result = numberFrom(at, at.data(from), "");
+    // The same string gives the same number again.
+    const isWhole = at.buffers(from).every(({ index }) => index === 0);
+    at.result = numberFrom(at, at.data(from), isWhole ? undefined : "");
   },
   /** The number `from`, with its bytes or its case changed. */
   same(at, { from }) {
-    at.result = mapFlows(madeOf(at.value(from).flows), (flow) => ({ ...changed(flow, "other"), isTied: false }));
-    at.result = copyOf(at.result, `s${at.call.id}`, at.run);
+    const flows = at
+      .value(from)
+      .flows.map((flow) => ({ ...deriveFlow(flow, NUMBER, at.run), readFrom: flow.readFrom, isVetted: flow.isVetted }));
+    at.result = withFacts(madeOf(flows), at.run.state.facts);
   },
   /** About the number `from`, or a share of it, so that a bound of one is a bound of the other. */
   round(at, { from }) {
@@ -108,8 +123,7 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   split(at, { from, to }) {
     const { run } = at;
     const last = run.places.root("string being split", { kind: "local", key: "" });
-    const given =
-      to === undefined ? at.value(from) : part(contentOf(run, at.value(to), at.call.id), FIRST_ELEMENT, run);
+    const given = to === undefined ? at.value(from) : at.pointee(to);
     if (given.constant !== 0) store(run, last, given, true);
     // Each piece is checked by itself.
     const piece = copyOf(madeOf(textOf(run, load(run, last))), `t${at.call.id}`, run);

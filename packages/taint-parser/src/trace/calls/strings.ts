@@ -5,6 +5,7 @@ import { copyOf, deriveFlow, joinFlows, mergeFlows } from "../flow/join.js";
 import { textIn, textOf } from "../flow/memory.js";
 import { FIRST_ELEMENT, isText, NUMBER } from "../flow/place.js";
 import { demandBound } from "../flow/raise.js";
+import { withFacts } from "../flow/state.js";
 import { CLEAN, constantValue, type Flow, madeOf, NO_BOUND, type Value } from "../flow/value.js";
 import { CHAR } from "../parse/types.js";
 import type { Pass } from "../rules/rule-data.js";
@@ -20,7 +21,7 @@ export function arrayOf(only: Value): Value {
 }
 
 export function pointerInto(at: CallSite, string: number | undefined): Value {
-  const offset = madeOf(at.text(string).map(asLength));
+  const offset = madeOf(at.text(string).map((flow) => ({ ...asLength(flow), isTied: false })));
   return advance(at.run, { value: at.value(string), type: { kind: "pointer", to: CHAR } }, offset);
 }
 
@@ -51,6 +52,7 @@ export function cutTo(
 export function writeText(at: CallSite, { to, size }: Pass, flows: readonly Flow[], replaces: boolean): void {
   const text = flows.filter(({ isNumeric }) => !isNumeric);
   if (size === undefined && at.run.rules.reports.size) demandBound(at.run, "string", text, at.buffers(to), at.site());
+  at.demandRoom(to, size, text);
   at.write(to, madeOf(cutTo(at, flows, size)), replaces);
   at.result = at.value(to);
 }
@@ -72,8 +74,9 @@ export function formatted(at: CallSite, { format = 0 }: Pass): readonly Flow[] {
   return mergeFlows([...at.text(format), ...pieces.map(longer)], at.run);
 }
 
-export function numberFrom(at: CallSite, flows: readonly Flow[], tag: string | number): Value {
+export function numberFrom(at: CallSite, flows: readonly Flow[], tag?: string | number): Value {
   const numbers = flows.map((flow) => asDigits(deriveFlow(flow, NUMBER, at.run)));
+  if (tag === undefined) return withFacts(madeOf(numbers), at.run.state.facts);
   return copyOf(madeOf(numbers), `n${at.call.id}.${tag}`, at.run);
 }
 

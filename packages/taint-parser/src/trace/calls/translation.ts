@@ -147,7 +147,7 @@ export class Translation {
     if (place.key === POINTEE && !target.isResized)
       return this.pointeesOf(place).map((each) => moved(each, typeof index === "number" ? index : undefined));
     const lengths = target.lengths?.flatMap((length) => lengthsIn(this.valueAt(length).flows));
-    return this.placesAt(place).map((each) => ({ ...target, place: each, lengths }));
+    return this.placesAt(place).map((each) => ({ ...target, place: each, lengths, isTight: false }));
   }
 
   private bound(bound: Bound): Bound {

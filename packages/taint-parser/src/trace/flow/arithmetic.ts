@@ -113,9 +113,9 @@ export function operate(run: Run, operator: string, left: Operand, right: Operan
     flowsFrom(operator, right, left.value, false),
   ];
   const joined = joinFlows(ofLeft, ofRight, "both", run);
-  // A sum of two numbers that have no bound can wrap in 32 bits, and then passes a check that neither would.
+  // What wraps in 32 bits passes a check that its operands would not.
   const isNarrow = bytesOf(commonType(left.type, right.type)) === INT_BYTES;
-  const wraps = operator === "+" && isNarrow && [left, right].every(({ value }) => value.flows.some(mayWrapIfGrown));
+  const wraps = (operator === "+" || operator === "*") && isNarrow && canWrap(left.value, right.value);
   const flows = wraps ? joined.map((flow) => withField(flow, "isTied", false)) : joined;
   if (points(left.type) || !/^[-+&|]$/.test(operator)) return madeOf(flows);
   // An address may be held as a number, and what has no known type may be a pointer.
@@ -126,6 +126,12 @@ export function operate(run: Run, operator: string, left: Operand, right: Operan
     flows,
     targets.map((target) => moved(target, left.type.kind === "unknown" ? offset : undefined)),
   );
+}
+
+/** A parameter alone is not taken to be that large, since callers often give one that is known to be small. */
+function canWrap(...operands: Value[]): boolean {
+  const large = operands.map(({ flows }) => flows.filter(mayWrapIfGrown));
+  return large.every((flows) => flows.length > 0) || large.flat().some(({ place }) => place.taint || place.parent);
 }
 
 function signed({ constant }: Value, operator: string): number | undefined {

@@ -1,6 +1,6 @@
 // What a condition shows on each of its two ways.
 import { type Binary, COMPARISONS, constantOf, type Expression, withoutCasts } from "../parse/syntax.js";
-import { commonType, isSigned, largestOf, points } from "../parse/types.js";
+import { bytesOf, commonType, isSigned, largestOf, points } from "../parse/types.js";
 import { boundBy, mayBeUntrusted, saysAnything, TRUSTED_BOUND, tighten, VETTED } from "./bounds.js";
 import { get, set } from "./int-map.js";
 import { load, store } from "./memory.js";
@@ -202,6 +202,7 @@ function assumeOutcome(run: Run, value: Value, place: Place | undefined, signs: 
 /** The place of `x`, `x.a` and `(x = f())`. */
 function variableOf(run: Run, expression: Expression): Place | undefined {
   const inner = withoutCasts(expression);
+  if ((bytesOf(expression.type) ?? Infinity) < (bytesOf(inner.type) ?? 0)) return undefined;
   if (inner.kind === "variable") return run.places.variable(inner.variable);
   if (inner.kind === "assign") return variableOf(run, inner.target);
   const of = inner.kind === "field" ? variableOf(run, inner.of) : undefined;

@@ -10,8 +10,9 @@ export type DemandKind =
   | "offset"
   | "string"
   | "allocation"
-  /** The text is a command, a query, a path or a format. */
+  /** The text is a command, a query, or a path; it is a format. */
   | "text"
+  | "format"
   /** The data is written to the buffer or, with none, to the other side. */
   | "output"
   /** These three are about the buffer alone, which must not be shared memory. */

@@ -9,6 +9,7 @@ import {
   type Expression,
   type List,
   nameOf,
+  type VariableUse,
 } from "../parse/syntax.js";
 import { bytesOf, points } from "../parse/types.js";
 import { advance, convert, invert, operate, withinType } from "./arithmetic.js";
@@ -16,7 +17,7 @@ import { branch, type Ways } from "./conditions.js";
 import { count } from "./counting.js";
 import { flatten, join, joinAll, targetsOf } from "./join.js";
 import { elementAt, labelsOf, load, store, storeAll, withFlows } from "./memory.js";
-import type { Place } from "./place.js";
+import { ANY_ELEMENT, type Place } from "./place.js";
 import { demandBound, demandFirstRead, demandNoSecret, demandPointer, demandPrivate } from "./raise.js";
 import type { Run } from "./run.js";
 import { encoded, labelled, literalOf, measured, sealed } from "./secrets.js";
@@ -143,14 +144,22 @@ function addressOf(run: Run, of: Expression): Value {
   return advance(run, { value: evaluate(run, of.pointer), type: of.pointer.type }, evaluate(run, of.index));
 }
 
+/** Of a global such as `optarg`. */
+function outsideValue(run: Run, { variable: { name, storage }, line }: VariableUse): Value | undefined {
+  const holds = storage === "global" && run.rules.heldBy(name);
+  if (!holds) return undefined;
+  const { place } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`);
+  const pointer = madeOf(NONE, [{ place, index: 0 }]);
+  if (holds === "data") return pointer;
+  const array = run.places.root(`strings of ${name}`, { kind: "local", key: name });
+  store(run, run.places.child(array, ANY_ELEMENT), pointer, false);
+  return madeOf(NONE, [{ place: array, index: 0 }]);
+}
+
 function read(run: Run, expression: Expression, location: Location): Value {
   const { type, line } = expression;
-  const name =
-    expression.kind === "variable" && expression.variable.storage === "global" ? expression.variable.name : "";
-  if (run.rules.isUntrusted(name)) {
-    const { place } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`);
-    return madeOf(NONE, [{ place, index: 0 }]);
-  }
+  const outside = expression.kind === "variable" && outsideValue(run, expression);
+  if (outside) return outside;
   if (type.kind === "array") return pointerTo(run, expression, location);
   const { places, labels } = location;
   const isWatched = expression.kind !== "variable" && run.rules.reports.shared !== undefined;

@@ -10,7 +10,7 @@ import {
   type VariableUse,
   withoutCasts,
 } from "../parse/syntax.js";
-import { points, UNKNOWN } from "../parse/types.js";
+import { bytesOf, pointeeOf, points, UNKNOWN } from "../parse/types.js";
 
 const MOST_COUNTERS = 8;
 
@@ -34,6 +34,8 @@ export function countOf({ condition, steps, line }: Loop): Count | undefined {
       return runsWhileNotZero(inner);
     const { operator, left, right } = inner;
     if (operator === "&&") return [...endsOf(left), ...endsOf(right)];
+    const call = callIn(left);
+    if (call && right.kind === "constant" && !moves(left, "up")) return endsOfCall(left, call);
     if (operator === "==") return [];
     if (operator === "!=" && right.kind === "constant" && (!moves(left, "up") || stringOf(left)))
       return runsWhileNotZero(left);
@@ -46,10 +48,13 @@ export function countOf({ condition, steps, line }: Loop): Count | undefined {
   function runsWhileNotZero(expression: Expression): LoopEnd[] {
     const string = stringOf(expression);
     if (string) return moves(expression, "up") ? [{ by: "string", of: withoutEffects(string) }] : [];
+    const call = callIn(expression);
+    if (call) return endsOfCall(expression, call);
+    // The pieces of a string are at most as many as its characters.
+    if (expression.kind === "variable" && bytesOf(pointeeOf(expression.type)) === 1)
+      return [{ by: "string", of: expression }];
     if (moves(expression, "down")) return [{ by: "below", of: withoutEffects(expression) }];
-    return expression.kind === "assign" && !expression.operator && !points(expression.type)
-      ? [{ by: "sentinel", of: expression.target }]
-      : [];
+    return sentinelOf(expression);
   }
 
   const ends = counters.size > 0 ? endsOf(condition) : [];
@@ -61,6 +66,23 @@ function stringOf(expression: Expression): Expression | undefined {
   const inner = withoutCasts(expression);
   if (inner.kind === "assign" && !inner.operator) return stringOf(inner.value);
   return inner.kind === "element" && !points(inner.type) ? inner.pointer : undefined;
+}
+
+function sentinelOf(expression: Expression): LoopEnd[] {
+  const isRead = expression.kind === "assign" && !expression.operator && !points(expression.type);
+  return isRead ? [{ by: "sentinel", of: expression.target }] : [];
+}
+
+function endsOfCall(test: Expression, call: Expression): LoopEnd[] {
+  const sentinel = sentinelOf(withoutCasts(test));
+  return sentinel.length > 0 ? sentinel : [{ by: "call", of: call }];
+}
+
+/** The call of `f()` and `(x = f())`. */
+function callIn(expression: Expression): Expression | undefined {
+  const inner = withoutCasts(expression);
+  if (inner.kind === "assign" && !inner.operator) return callIn(inner.value);
+  return inner.kind === "call" && inner.callee.kind === "function" ? inner : undefined;
 }
 
 /** `n` of `n--`. */

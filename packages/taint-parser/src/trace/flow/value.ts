@@ -70,6 +70,8 @@ export interface Target {
   readonly room?: number;
   /** The data that the size of its allocation was made from. */
   readonly lengths?: readonly Place[];
+  /** Its size is just that of `lengths`, with not a byte more. */
+  readonly isTight?: boolean;
   /** It was given a new size, as by `realloc`. */
   readonly isResized?: boolean;
 }

@@ -25,7 +25,7 @@ function rulesOf({ kind, fault, to }: SiteHit, reports: Rules["reports"]): strin
   return [own, isArithmetic ? reports.arithmetic : undefined].filter((rule) => rule !== undefined);
 }
 
-function messageOf({ kind, fault, to: { step, label } }: SiteHit): string {
+function messageOf({ kind, fault, to: { step } }: SiteHit): string {
   const { name } = step;
   const isCall = /^\w+$/.test(name) && step.kind === "use";
   if (kind === "compared")
@@ -36,7 +36,8 @@ function messageOf({ kind, fault, to: { step, label } }: SiteHit): string {
     return "Shared memory is read again after it was checked, and can have changed. Copy it once, and check the copy.";
   if (kind === "output")
     return `${fault.is === "literal" ? "Data that the application holds as a literal" : "A secret"} is written where the other side can read it, and is not encrypted.`;
-  if (kind === "text") return `Untrusted text is ${label === "format_string" ? "the format of" : "given to"} ${name}.`;
+  if (kind === "text" || kind === "format")
+    return `Untrusted text is ${kind === "format" ? "the format of" : "given to"} ${name}.`;
   const use =
     name === "loop"
       ? "An untrusted number or length ends this loop over a buffer"
@@ -46,6 +47,7 @@ function messageOf({ kind, fault, to: { step, label } }: SiteHit): string {
           string: `${name} writes an untrusted string`,
         }[kind as string] ?? `An untrusted number is the size in ${name}`);
   if (fault.is === "negative") return `${use}. It has an upper bound, but may be negative.`;
+  if (fault.is === "one-too-large") return `${use}, and reaches one byte past the end of the buffer.`;
   if (fault.is === "wraps") return `${use}, after arithmetic that can wrap.`;
   if (fault.is !== "too-large") return `${use}, with no bound that holds on every path and for this buffer.`;
   const most = `${kind === "string" ? "Its length" : "It"} can reach ${fault.max}`;

@@ -9,7 +9,9 @@ import type { Rules } from "../rules/compile-rules.js";
 const LARGEST_HARMLESS_ALLOCATION = 2 ** 20;
 
 export type Fault =
-  | { readonly is: "unbounded" | "negative" | "wraps" | "untrusted" | "secret" | "literal" | "shared" }
+  | {
+      readonly is: "unbounded" | "one-too-large" | "negative" | "wraps" | "untrusted" | "secret" | "literal" | "shared";
+    }
   /** It can be as large as `max`, in a buffer of `room` bytes. With no `room`, only its type bounds it. */
   | { readonly is: "too-large"; readonly max: number; readonly room?: number };
 
@@ -51,11 +53,15 @@ function faultOf({ kind, buffer, unit, isInside }: Question, flow: Flow, rules: 
   if (kind === "escape") return isUntrusted || (isSecret && place.taint === "secret") ? { is: "untrusted" } : undefined;
   if (!isUntrusted) return undefined;
   if (kind === "text") return flow.isNumeric || flow.isVetted ? undefined : { is: "untrusted" };
+  // A search for what a shell or a path minds says nothing of `%`. Being the same as a fixed text does.
+  if (kind === "format")
+    return flow.isNumeric || (flow.isVetted && flow.max === TRUSTED) ? undefined : { is: "untrusted" };
   if (kind === "string" && flow.isNumeric) return undefined;
   // A string's length less one is mostly that of a string which is known not to be empty.
   if ((kind === "size" || kind === "allocation") && flow.isLowered && !flow.hasMinimum && !flow.lengthOf)
     return { is: "wraps" };
   if (kind === "offset" && flow.isGuess) return undefined;
+  if ((kind === "index" || kind === "string") && buffer && isJustPastEnd(flow, buffer)) return { is: "one-too-large" };
   if (isInside && buffer && describesItself(buffer)) return undefined;
   if (kind !== "allocation") return boundFault(flow, buffer, (max) => bytesNeeded(kind, max, unit));
   // A length is that of something in memory, so it can be allocated once more.
@@ -114,6 +120,14 @@ function isOwnLength({ place, lengthOf }: Flow, { place: buffer, lengths, room }
   if (isGivenSize(number)) return isBeside(number, pointer);
   // A stored number is taken for the length of a pointer, or of an open-ended array, in the same struct.
   return number.kind === "stored" && room === undefined && (isBeside(number, pointer) || isBeside(number, buffer));
+}
+
+/** The very size of the buffer, which is one too many as an index, or for a string with its zero. */
+function isJustPastEnd(flow: Flow, buffer: Target): boolean {
+  const isExact = buffer.isTight
+    ? buffer.lengths?.includes(flow.place)
+    : isGivenSize(flow.place) && isOwnLength(flow, buffer);
+  return isExact === true && flow.change === "same" && flow.isTied && buffer.index === 0;
 }
 
 function isBeside(a: Place, b: Place | undefined): boolean {

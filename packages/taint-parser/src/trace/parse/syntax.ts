@@ -84,9 +84,9 @@ export interface List extends Typed {
   readonly nonZeroConstants: number;
 }
 
-/** What ends a loop: a number that is counted to, the end of a string, or a value that must turn up. */
+/** What ends a loop: a number that is counted to, the end of a string, a value that must turn up, or a call that fails. */
 export interface LoopEnd {
-  readonly by: "below" | "up-to" | "string" | "sentinel";
+  readonly by: "below" | "up-to" | "string" | "sentinel" | "call";
   readonly of: Expression;
 }
 

@@ -24,6 +24,7 @@ export interface CallRules {
   readonly passes: Pass[];
   exits?: boolean;
   asserts?: boolean;
+  isUnfollowed?: boolean;
   /** The user named it, so the rule holds even when the program defines the function. */
   isOwn?: boolean;
 }
@@ -31,9 +32,11 @@ export interface CallRules {
 export interface Rules {
   readonly reports: NonNullable<TraceRules["reports"]>;
   readonly parameters: readonly ParameterSource[];
+  /** What the user gave. */
+  readonly own: TraceRules;
   isEntry(name: string): boolean;
-  /** Whether a global of that name points to untrusted data. */
-  isUntrusted(variable: string): boolean;
+  /** What a global of that name points to, if that is untrusted. */
+  heldBy(variable: string): "data" | "strings" | undefined;
   /** `exactly`: not by a `*`. */
   forCall(name: string, exactly?: boolean): CallRules | undefined;
   constantOf(name: string): number | undefined;
@@ -86,15 +89,20 @@ export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"
     return (name) => words.size > 0 && memo(known, name, () => wordsOf(name).some((word) => words.has(word)));
   };
   const [isNamedSecret, isAbout] = [hasWord("secret"), hasWord("about")];
-  const parameters = sets.flatMap((set) => set.sources ?? []).filter((source) => "holds" in source);
-  const variables = new Set(
-    sets.flatMap((set) => set.sources ?? []).flatMap((each) => ("variable" in each ? each.variable : [])),
+  const parameters = sets
+    .flatMap((set) => set.sources ?? [])
+    .filter((source): source is ParameterSource => !("call" in source || "variable" in source));
+  const variables = new Map(
+    sets
+      .flatMap((set) => set.sources ?? [])
+      .flatMap((each) => ("variable" in each ? [[each.variable, each.holds ?? "data"] as const] : [])),
   );
   const entries = [...sets.flatMap((set) => set.entries ?? []), ...parameters.flatMap((each) => each.function ?? [])];
   return ok({
     reports,
     parameters,
-    isUntrusted: (name) => variables.has(name),
+    own,
+    heldBy: (name) => variables.get(name),
     isEntry: (name) => matches(entries, name),
     forCall: indexCalls(sets, own),
     constantOf: (name) => constants.get(name),
@@ -109,7 +117,7 @@ export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"
 
 export function defaultRuleOf(use: NonNullable<SinkRule["use"]>, reports: Rules["reports"]): string | undefined {
   if (use === "allocation") return reports.allocation ?? reports.arithmetic;
-  return use === "text" ? undefined : reports[use === "compared" ? "shared" : use];
+  return use === "text" || use === "format" ? undefined : reports[use === "compared" ? "shared" : use];
 }
 
 /** `device_key2` and `deviceKey` both have `device` and `key`. */
@@ -134,6 +142,7 @@ function indexCalls(sets: readonly TraceRules[], own: TraceRules): Rules["forCal
     for (const pass of set.passes ?? []) for (const rules of each(pass.call)) rules.passes.push(pass);
     for (const rules of each(set.exits)) rules.exits = true;
     for (const rules of each(set.asserts)) rules.asserts = true;
+    for (const rules of each(set.unfollowed)) rules.isUnfollowed = true;
     each(set.harmless);
   }
   const patterns = [...byName.keys()].filter((name) => name.endsWith("*")).sort((a, b) => b.length - a.length);

@@ -22,7 +22,14 @@ export const OPTEE: TraceRules = {
     { type: "TEE_Param", field: "memref.size", holds: "size" },
     { type: "TEE_Param", field: "memref.buffer", holds: "shared", visible: true },
     { call: "TEE_ReadObjectData", into: 1, kind: "secret" },
-    { call: list("TEE_GetObjectBufferAttribute TEE_GetObjectValueAttribute"), into: 2, kind: "secret" },
+    {
+      call: list("TEE_GetObjectBufferAttribute TEE_GetObjectValueAttribute"),
+      into: 2,
+      kind: "secret",
+      unless: list(
+        "TEE_ATTR_RSA_MODULUS TEE_ATTR_RSA_PUBLIC* TEE_ATTR_ECC_PUBLIC* TEE_ATTR_ECC_CURVE TEE_ATTR_DH_PUBLIC* TEE_ATTR_DSA_PUBLIC* TEE_ATTR_ED25519_PUBLIC* TEE_ATTR_X25519_PUBLIC*",
+      ),
+    },
   ],
   sinks: [
     { call: list("TEE_MemMove TEE_MemCompare consttime_memcmp"), argument: 2, use: "size", buffers: [0, 1] },
@@ -36,6 +43,10 @@ export const OPTEE: TraceRules = {
     },
     { call: ASYMMETRIC, argument: 4, use: "size", buffers: [3] },
     { call: list("TEE_OpenPersistentObject TEE_CreatePersistentObject"), argument: 2, use: "size", buffers: [1] },
+    { call: [...CIPHERS, ...DIGESTS], argument: 4, byPointer: true, use: "size", buffers: [3] },
+    { call: ASYMMETRIC, argument: 6, byPointer: true, use: "size", buffers: [5] },
+    { call: "TEE_GetObjectBufferAttribute", argument: 3, byPointer: true, use: "size", buffers: [2] },
+    { call: list("TEE_CipherInit TEE_MACInit TEE_AEInit TEE_AEUpdateAAD"), argument: 2, use: "size", buffers: [1] },
     { call: "TEE_InitRefAttribute", argument: 3, use: "size", buffers: [2] },
     { call: "TEE_Malloc", argument: 0, use: "allocation" },
     { call: "TEE_Realloc", argument: 1, use: "allocation" },

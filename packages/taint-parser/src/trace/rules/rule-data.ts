@@ -14,6 +14,8 @@ const callSource = z.strictObject({
   /** `number`, `byte` (or EOF): the result itself is the data. `count`: it is the number of bytes that `into` was given. */
   gives: z.enum(["number", "byte", "count"]).optional(),
   kind: z.enum(["untrusted", "secret"]).optional(),
+  /** It gives nothing when one of these constants is among its arguments. */
+  unless: calls.optional(),
   /** The argument that says how many bytes it writes at most. */
   size: argument.optional(),
 });
@@ -36,19 +38,22 @@ const parameterSource = z.strictObject({
 });
 
 /** A global that points to untrusted data. */
-const variableSource = z.strictObject({ variable: name });
+const variableSource = z.strictObject({ variable: name, holds: z.enum(["data", "strings"]).optional() });
 
 const sink = z.strictObject({
   call: calls,
   argument,
   /**
-   * `text`, the default: untrusted text there is a finding. `size`: so is a number with no bound that fits `buffers`.
+   * `text`, the default: untrusted text there is a finding. `format`: so is text that was only searched.
+   * `size`: so is a number with no bound that fits `buffers`.
    * `allocation`: so is a number with no bound. `output`: so is a secret. `compared`: so is shared memory.
    */
-  use: z.enum(["text", "size", "allocation", "output", "compared"]).optional(),
+  use: z.enum(["text", "format", "size", "allocation", "output", "compared"]).optional(),
   buffers: z.array(argument).readonly().optional(),
   /** For a size or an allocation: another argument that it is multiplied by. */
   times: argument.optional(),
+  /** For a size: the argument points to it. */
+  byPointer: z.boolean().optional(),
   /** Default: what `reports` gives for that use. */
   rule: name.optional(),
 });
@@ -120,6 +125,8 @@ export const ruleDataShape = z.strictObject({
   exits: names.optional(),
   asserts: names.optional(),
   harmless: names.optional(),
+  /** Functions that give untrusted data in a way that rules cannot say. A call of one is named. */
+  unfollowed: names.optional(),
   /** The rule under which each use is reported. A use with none is not reported. */
   reports: z.partialRecord(z.enum(USES), name).optional(),
   /** Constants from headers that are not in the folder. A `*` in a name of `failures` stands for any text. */
