@@ -17,6 +17,8 @@ export interface Answer {
   /** A short code, such as `ok` or `ui-noise`. */
   readonly reason: string;
   readonly dom_anchor: string;
+  /** Of a capture that is not text. It is written into the frontmatter, and read back there. */
+  readonly extracted_as?: "markdown" | "html";
 }
 
 export type AnswerCode =
@@ -33,6 +35,7 @@ export type AnswerCode =
   | `metadata-${"invalid" | "unknown"}`
   | `${"status" | "reason" | "anchor"}-invalid`
   | `lengths-${"mismatch" | "ambiguous"}`
+  | "status-lowered"
   | "edges-ambiguous"
   | "raw-omitted";
 

@@ -17,7 +17,7 @@ export function formatAnswer(
     throw new RangeError(`formatAnswer: profile must be "normal" or "debug", got ${profile}.`);
   const refuse = (code: AnswerCode, key: string, message: string): Result<never, AnswerCode> =>
     fail({ code, severity: "error", message, path: [key] });
-  const { frontmatter, extracted, status, reason, dom_anchor } = answer;
+  const { frontmatter, extracted, status, reason, dom_anchor, extracted_as } = answer;
   if (typeof extracted !== "string" || typeof (answer.raw ?? "") !== "string")
     return refuse("not-text", typeof extracted === "string" ? "raw" : "extracted", "The answer must be text.");
   for (const [key, code] of [
@@ -33,12 +33,15 @@ export function formatAnswer(
   let yaml: string;
   try {
     // As YAML 1.1 too, an id such as `no` or `1:30` must stay text.
-    yaml = stringify(frontmatter ?? {}, {
-      lineWidth: 0,
-      blockQuote: false,
-      aliasDuplicateObjects: false,
-      compat: "yaml-1.1",
-    });
+    yaml = stringify(
+      { ...frontmatter, ...(extracted_as && { extracted_as }) },
+      {
+        lineWidth: 0,
+        blockQuote: false,
+        aliasDuplicateObjects: false,
+        compat: "yaml-1.1",
+      },
+    );
   } catch (error) {
     return refuse(
       "frontmatter-invalid",

@@ -3,6 +3,7 @@ import { type Answer, type AnswerCode, MAX_LENGTH, type Report, type RequiredKey
 import { cutByHeadings, cutByLengths, HEADING, headingsIn } from "./cut-sections.js";
 import { readFrontmatter } from "./read-frontmatter.js";
 import { readMetadata } from "./read-metadata.js";
+import { answerOfTestkit, cutTestkitSections, isTestkitForm, withQuotedReason } from "./read-testkit.js";
 
 export interface ParseOptions {
   /** More names for the four keys, such as `{ scenario: "case_id" }`. */
@@ -42,17 +43,20 @@ export function parseAnswer(
     report("frontmatter-missing", 0, `The file must start with frontmatter between two lines of "---".${cause}`);
     return fail(diagnostics);
   }
-  const frontmatter = readFrontmatter(
-    text.slice(opening[0].length, closing.index + 1),
-    opening[0].length,
-    aliases,
-    report,
-  );
-  const content = readContent(text, closer.lastIndex, opening[1] === "\r", report);
+  const [yamlStart, bodyStart, isCrlf] = [opening[0].length, closer.lastIndex, opening[1] === "\r"];
+  const yaml = text.slice(yamlStart, closing.index + 1);
+  let answer: Answer | undefined;
+  if (isTestkitForm(text.slice(bodyStart))) {
+    const frontmatter = readFrontmatter(withQuotedReason(yaml), yamlStart, aliases, report, true);
+    const sections = cutTestkitSections(text.slice(bodyStart), bodyStart, isCrlf, report);
+    answer = frontmatter && sections && answerOfTestkit(frontmatter, sections, report);
+  } else {
+    const frontmatter = readFrontmatter(yaml, yamlStart, aliases, report);
+    const content = readContent(text, bodyStart, isCrlf, report);
+    answer = frontmatter && content && { frontmatter, ...content };
+  }
   const capped = capDiagnostics(diagnostics, maxDiagnostics);
-  return frontmatter && content && !capped.some(({ severity }) => severity === "error")
-    ? ok({ frontmatter, ...content }, capped)
-    : fail(capped);
+  return answer && !capped.some(({ severity }) => severity === "error") ? ok(answer, capped) : fail(capped);
 }
 
 function readContent(

@@ -1,4 +1,4 @@
-import { quote } from "@kit/core";
+import { isRecord, quote } from "@kit/core";
 import { isAlias, isScalar, parseDocument, visit } from "yaml";
 import { type Frontmatter, REQUIRED_KEYS, type Report, type RequiredKey, VERSION } from "./answer.js";
 
@@ -11,6 +11,7 @@ const ALIASES: Readonly<Record<string, RequiredKey>> = {
   timestamp: "generated_at",
   schema_version: "version",
 };
+const IN_TARGET = { case_id: "ordinance_id", question_id: "question_id" } as const;
 const MISSING = {
   case_id: "case-missing",
   question_id: "question-missing",
@@ -24,6 +25,7 @@ export function readFrontmatter(
   offset: number,
   aliases: Readonly<Record<string, RequiredKey>>,
   report: Report,
+  idsAreInTarget = false,
 ): Frontmatter | undefined {
   if (yaml.length > MAX_YAML_LENGTH)
     return void report("too-large", offset, `The frontmatter is over the limit of ${MAX_YAML_LENGTH} characters.`);
@@ -59,6 +61,10 @@ export function readFrontmatter(
     return void report("frontmatter-invalid", offset, "The frontmatter must be lines of key: value.");
 
   const rest = new Map(Object.entries(given as object));
+  const target = rest.get("target");
+  if (idsAreInTarget && isRecord(target))
+    for (const [key, name] of Object.entries(IN_TARGET))
+      if (!rest.has(key) && name in target) rest.set(key, target[name]);
   const names = new Map(Object.entries({ ...ALIASES, ...aliases }).map(([name, key]) => [name.toLowerCase(), key]));
   const required = REQUIRED_KEYS.flatMap((key) => {
     const name = rest.has(key)
@@ -80,7 +86,7 @@ export function readFrontmatter(
     return [[key, String(value)] as const];
   });
   const frontmatter = Object.fromEntries([...required, ...rest]) as Frontmatter;
-  if (frontmatter.version !== undefined && !/^v?0\.1r?$/i.test(frontmatter.version)) {
+  if (frontmatter.version !== undefined && !/^v?0\.1(?:r\+?)?$/i.test(frontmatter.version)) {
     const [, major, minor = 0] = /^v(\d+)(?:\.(\d+))?/i.exec(frontmatter.version) ?? [];
     const at = offset + Math.max(0, yaml.indexOf(frontmatter.version));
     if (Number(major) > 0 || Number(minor) > 1)
