@@ -1,2 +1,3 @@
-// Takes one answer out of a chat page.
-export { type Capture, type CaptureCode, type CaptureOptions, captureAnswer } from "./capture-answer.js";
+// Takes answers out of a chat page, saved or live.
+export { captureAnswer } from "./capture-answer.js";
+export type { Capture, CaptureCode, CaptureOptions } from "./options.js";

@@ -15,7 +15,8 @@ import {
 } from "@tooling/command";
 import { writeOutput } from "@tooling/command/write";
 import { type Answer, MAX_LENGTH, VERSION } from "../answer.js";
-import { captureAnswer, MAX_PAGE_LENGTH } from "../capture/capture-answer.js";
+import { captureEach, combine } from "../capture/capture-answer.js";
+import { type Capture, FORMS, MAX_PAGE_LENGTH } from "../capture/options.js";
 import { exportAnswers } from "../export-answers.js";
 import { formatAnswer } from "../format-answer.js";
 import { parseAnswer } from "../parse-answer.js";
@@ -26,8 +27,9 @@ Captures chat answers as answer.md files, checks them, and hands the valid ones 
 kit-answer capture PAGE --scope SELECTOR --case ID --question ID
   --out FILE           Write there instead of to stdout. It replaces a file only with --force
   --profile P          normal, or debug to keep Raw for a VALID answer too
-  --pick P             first, last or an index from 0. Default: last
-  --as A               text or html. Default: text
+  --pick P             first, last, an index from 0, or all. Default: last
+                       With all, -1, -2, … is added to the question and to the name of --out
+  --as A               text, markdown or html. Default: text
   --remove SELECTOR    One more control to take out. May be repeated
   --noise SELECTOR     One more thing that makes it INVALID, as does --noise-phrase TEXT. May be repeated
   --time T             Default: now
@@ -64,38 +66,45 @@ async function capture(args: string[]): Promise<number> {
   if (!scope || !case_id || !question_id) throw new UsageError("Give --scope, --case and --question.");
   const profile = oneOf("--profile", values.profile ?? "normal", ["normal", "debug"]);
   const how = {
-    ...{ scope, remove: values.remove, noise: { selectors: values.noise, phrases: values["noise-phrase"] } },
-    pick: pick === "first" || pick === "last" ? pick : wholeNumber("--pick", pick, 0),
-    as: oneOf("--as", values.as ?? "text", ["text", "html"]),
+    scope,
+    remove: values.remove,
+    noise: { selectors: values.noise, phrases: values["noise-phrase"] },
+    pick: pick === "first" || pick === "last" || pick === "all" ? pick : wholeNumber("--pick", pick, 0),
+    as: oneOf("--as", values.as ?? "text", FORMS),
   } as const;
+  if (pick === "all" && values.out === undefined && !values.json)
+    throw new UsageError("With --pick all, give --out or --json.");
   const [file = "-"] = positionals;
   protectInputs([file], [values.out]);
   const page = await readText(file, MAX_PAGE_LENGTH);
-  const captured = page.ok ? captureAnswer(page.value, how) : page;
+  const captured = page.ok ? combine(captureEach(page.value, how), how) : page;
   if (captured.diagnostics[0]?.code === "bad-selector")
     throw new UsageError(`bad-selector ${captured.diagnostics[0].message}`);
   printDiagnostics(captured.diagnostics, inputName(file));
   if (!captured.ok) return 1;
 
-  const answer: Answer = {
-    frontmatter: { case_id, question_id, generated_at: time, version: VERSION },
-    ...captured.value,
-  };
-  const written = formatAnswer(answer, { profile });
-  if (!written.ok) printDiagnostics(written.diagnostics);
-  if (
-    !written.ok ||
-    (values.out !== undefined && !(await writeOutput(values.out, written.value, values.force === true)))
-  )
-    return 1;
-  await print(
-    values.json
-      ? `${JSON.stringify(answer)}\n`
-      : values.out === undefined
-        ? written.value
-        : `${values.out}: ${answer.status} (${answer.reason})\n`,
-  );
-  return 0;
+  async function keep(each: Capture, suffix: string): Promise<boolean> {
+    const frontmatter = {
+      case_id: case_id as string,
+      question_id: question_id + suffix,
+      generated_at: time,
+      version: VERSION,
+    };
+    const answer: Answer = { frontmatter, ...each };
+    const out = values.out?.replace(/(?:\.md)?$/i, (extension) => suffix + extension);
+    protectInputs([file], [out]);
+    const written = formatAnswer(answer, { profile });
+    if (!written.ok) printDiagnostics(written.diagnostics);
+    if (!written.ok || (out !== undefined && !(await writeOutput(out, written.value, values.force === true))))
+      return false;
+    const line = `${out}: ${answer.status} (${answer.reason})\n`;
+    await print(values.json ? `${JSON.stringify(answer)}\n` : out === undefined ? written.value : line);
+    return true;
+  }
+  let exitCode = 0;
+  for (const [index, each] of [captured.value].flat().entries())
+    if (!(await keep(each, pick === "all" ? `-${index + 1}` : ""))) exitCode = 1;
+  return exitCode;
 }
 
 /** Gives each answer to `take`, and counts the files by status and reason, or by the fault that made them unreadable. */

@@ -1,0 +1,87 @@
+// One element of a parsed page, as a capture.
+import { type Diagnostic, type LineIndex, ok, quote, type Result } from "@kit/core";
+import type { Element } from "domhandler";
+import { anchorOf } from "./anchor.js";
+import { writeMarkdown } from "./markdown/write-markdown.js";
+import type { AnyPick, Capture, CaptureCode } from "./options.js";
+import { type PageRules, type Reading, readText } from "./read-text.js";
+
+const MAX_DIAGNOSTICS = 100;
+
+export interface Page extends PageRules {
+  readonly html: string;
+  readonly lines: LineIndex;
+}
+
+export function captureElement(root: Element, page: Page, options: AnyPick): Result<Capture, CaptureCode> {
+  const { as = "text", noise = {}, maxDiagnostics = MAX_DIAGNOSTICS } = options;
+  const reading = readText(root, page);
+  const { text, removed, withoutTex } = reading;
+  const extracted =
+    as === "markdown"
+      ? writeMarkdown(root, page, removed)
+      : ok(as === "html" ? htmlWithout(root, page.html, reading) : text);
+  if (!extracted.ok) return extracted;
+  const phrases = (noise.phrases ?? []).filter((phrase) => phrase && text.includes(phrase));
+  const noisy = [...reading.noisy, ...phrases.map((phrase) => [root, `the phrase ${quote(phrase)}`] as const)];
+  // In Markdown, an image is an answer too.
+  const isEmpty = reading.isBlank && !(as === "markdown" && extracted.value.includes("!["));
+  const reason = noisy.length > 0 ? "ui-noise" : isEmpty ? "empty" : "ok";
+
+  function tell<T>(
+    code: CaptureCode,
+    severity: "info" | "warning",
+    items: readonly T[],
+    describe: (item: T) => readonly [Element, string],
+  ): Diagnostic<CaptureCode>[] {
+    const listed = items.slice(0, maxDiagnostics).map((item) => {
+      const [element, what] = describe(item);
+      return {
+        code,
+        severity,
+        message: `${anchorOf(element)} ${what}.`,
+        ...page.lines.positionAt(element.startIndex ?? 0),
+      };
+    });
+    return items.length > maxDiagnostics
+      ? [...listed, { code, severity, message: "", omitted: items.length - maxDiagnostics }]
+      : listed;
+  }
+  return ok(
+    {
+      extracted: extracted.value,
+      raw: page.html.slice(root.startIndex ?? 0, (root.endIndex ?? 0) + 1),
+      status: reason === "ok" ? "VALID" : "INVALID",
+      reason,
+      dom_anchor: anchorOf(root),
+      ...(as !== "text" && { extracted_as: as }),
+    },
+    [
+      ...tell("ui-noise", "warning", noisy, ([element, kind]) => [element, `is or holds interface noise: ${kind}`]),
+      ...tell("empty", "warning", reason === "empty" ? [root] : [], (element) => [
+        element,
+        "holds no text besides its controls",
+      ]),
+      ...tell("math-without-tex", "warning", as === "html" ? [] : withoutTex, (element) => [
+        element,
+        "is a formula with no TeX source, and was written from how it looks",
+      ]),
+      ...tell("removed", "info", removed, (element) => [element, "was removed from Extracted, as a control"]),
+    ],
+  );
+}
+
+function htmlWithout(root: Element, html: string, { removed }: Reading): string {
+  const rangeOf = ({ startIndex, endIndex }: Element): [number, number] => [startIndex ?? 0, (endIndex ?? 0) + 1];
+  const [start, end] = rangeOf(root);
+  const cuts = [start, ...removed.flatMap(rangeOf), end];
+  return cuts.map((from, index) => (index % 2 ? "" : html.slice(from, cuts[index + 1]))).join("");
+}
+
+export function notFound({ scope, pick }: AnyPick): Result<Capture, CaptureCode> {
+  const dom_anchor = scope.trim().replace(/\s+/g, " ");
+  const message = `No element matches ${quote(scope, 80)}${typeof pick === "number" ? ` at index ${pick}` : ""}.`;
+  return ok({ extracted: "", raw: "", status: "INVALID", reason: "scope-not-found", dom_anchor }, [
+    { code: "scope-not-found", severity: "warning", message },
+  ]);
+}

@@ -1,0 +1,51 @@
+// Which elements are controls, or hidden, and so no part of an answer. When in doubt, an element is content.
+import { type AnyNode, type Element, isTag, isText } from "domhandler";
+import type { Look } from "./styles.js";
+
+const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
+const CONTROL_TAGS = words("script style svg button form textarea nav aside template noscript");
+const CONTENT_TAGS = words("p pre code ul ol li dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote figure math");
+/** A label has fewer words, letters of a script without spaces, and nodes than these, and no figure or full stop. */
+const SENTENCE = /\S+\s+\S+\s+\S+\s+\S|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]{10}|[.?。？:]\s*$|\d/u;
+const MOST_NODES = 40;
+
+function isControlTag({ name, attribs: { role, hidden } }: Element): boolean {
+  return CONTROL_TAGS.has(name) || hidden !== undefined || (role !== undefined && role.toLowerCase() === "button");
+}
+
+export function isControl(element: Element, look: Look, isInLink: boolean): boolean {
+  if (look.isHidden || isControlTag(element)) return true;
+  if (isInLink && element.attribs.role?.toLowerCase() === "tooltip") return true;
+  // A link may be wrapped in what is called a tooltip, and then its only text is in there.
+  if (isInLink && look.isPopUp) return (element.prev ?? element.next) !== null;
+  return look.control !== undefined && isLabel(element, look.control === "button");
+}
+
+function isLabel(element: Element, isButton: boolean): boolean {
+  if (CONTENT_TAGS.has(element.name)) return false;
+  let text = "";
+  const pending: AnyNode[] = element.children.slice(0, MOST_NODES + 1);
+  for (const [index, node] of pending.entries()) {
+    if (index === MOST_NODES) return false;
+    if (isText(node)) {
+      if (!isButton && node.data.trim() && node.parent !== element && (node.parent as Element).name === "div")
+        return false;
+      text += node.data;
+    } else if (isTag(node) && !isControlTag(node)) {
+      if (CONTENT_TAGS.has(node.name) || (node.name === "img" && !isButton)) return false;
+      pending.push(...node.children.slice(0, MOST_NODES + 1));
+    }
+  }
+  return text.length < 100 && !SENTENCE.test(text) && (isButton || !text.trim() || !standsInText(element));
+}
+
+/** As a word of a sentence, or as all that a cell, an item or a heading says. */
+function standsInText({ prev, next, parent }: Element): boolean {
+  const [before, after] = [prev, next].map((node) => (node && isText(node) ? node.data : ""));
+  if (
+    /[\p{L}\p{N},:] ?$/u.test(before?.slice(-4) ?? "") ||
+    /^(?:\s+[\p{L}\p{N}]|[.,:;、。])/u.test(after?.slice(0, 40) ?? "")
+  )
+    return true;
+  return !prev && !next && parent !== null && isTag(parent) && CONTENT_TAGS.has(parent.name);
+}

@@ -1,0 +1,173 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { codesOf, readJsonLines, repository, runBuilt, scratch } from "@tooling/testing";
+import fc from "fast-check";
+import katex from "katex";
+import { fromMarkdown } from "mdast-util-from-markdown";
+import { gfmFromMarkdown } from "mdast-util-gfm";
+import { mathFromMarkdown } from "mdast-util-math";
+import { micromark } from "micromark";
+import { gfm, gfmHtml } from "micromark-extension-gfm";
+import { math, mathHtml } from "micromark-extension-math";
+import { expect, test } from "vitest";
+import { parseAnswer } from "../index.js";
+import { captureAnswer } from "./index.js";
+import { randomMarkdown } from "./random-pages.test-data.js";
+
+const capture = (inner, as) => captureAnswer(`<div class="m">${inner}</div>`, { scope: ".m", as });
+
+test.each(readJsonLines(new URL("../fixtures/faithful.jsonl", import.meta.url)))(
+  "$id ($kind)",
+  ({ html, mode, status, has, lacks }) => {
+    const { value } = captureAnswer(html, { scope: ".m", as: mode });
+    expect([
+      value.status,
+      has.filter((part) => !value.extracted.includes(part)),
+      lacks.filter((part) => value.extracted.includes(part)),
+    ]).toEqual([status, [], []]);
+  },
+);
+
+const MATHJAX_3 =
+  '<mjx-container><mjx-math aria-hidden="true">x2</mjx-math><mjx-assistive-mml><math><msup><mi>x</mi><mn>2</mn></msup></math></mjx-assistive-mml></mjx-container>';
+const MATHJAX_2 =
+  '<span class="MathJax_Preview"></span><span class="MathJax">x2</span><script type="math/tex">x^2</script>';
+
+test.each([
+  ["2<sup>n+1</sup>, x<sub>1</sub><sup>2</sup>, 10<sup>3</sup>5", "2^(n+1), x_1^2, 10^(3)5"],
+  ['e<sup>x<sup>2</sup></sup> 10<span style="vertical-align: super">-3</span>', "e^(x^2) 10^(-3)"],
+  ['20<a href="#"><sup>1</sup></a> 30<sup><a>[2]</a>,<a>3</a></sup> 40<sup>[<a>4</a>]</sup>', "20[1] 30[2],[3] 40[4]"],
+  ['<a href="#">10<sup>3</sup> yen</a>', "10^3 yen"],
+  ['<a><span class="tooltip-trigger">Source</span></a> <a>1<span class="tooltip">Guide</span></a>', "Source 1"],
+  [`a ${MATHJAX_3} b ${MATHJAX_2}.`, "a x^2 b x^2."],
+  ["<math><mfrac><mrow><mi>a</mi><mo>+</mo><mn>1</mn></mrow><mn>2</mn></mfrac></math>", "(a+1)/2"],
+  [katex.renderToString("x^2+y_1+z_a^b+\\frac{1}{2}", { output: "html" }), "x^2+y_1+z_a^b+ 1/2"],
+  [`a${katex.renderToString("a<b", { displayMode: true })}b`, "a\na<b\nb"],
+  ['<s> 5 </s>6 <del><p>a</p><p>b</p></del><del></del><i class="line-through">c</i>', "~~5~~ 6\n\n~~a\n\nb~~\n\n~~c~~"],
+  ["<ol reversed><li>a<li hidden>h<li>b</ol>", "2. a\n1. b"],
+  [
+    '<ol type="A" start="26"><li>a<li>b<ol type="i"><li value="4">c<li></ol><li><ul><li>d</ul></ol>',
+    "Z. a\nAA. b\n  iv. c\nv.\nAB. d",
+  ],
+  ['<ul><li><input type="checkbox" checked disabled> a<li><input type="checkbox"> b</ul>', "[x] a\n[ ] b"],
+  ["<table><tr><td><p>a</p><p>b</p><td>c<br>d<tr><td><td><ol><li>e<li>f</ol></table>g", "a b\tc d\n\t1. e 2. f\ng"],
+  ['<ul class="menu"><li class="menu-item">Soup</ul><div class="audio">It plays well.</div>', "Soup\nIt plays well."],
+  ['<p>Open the <span class="menu">File</span> tab. <span class="copy">Copy</span></p>', "Open the File tab."],
+  ["<ul><li><span>👍</span></li></ul>", "👍"],
+])("the text of %s", (inner, text) => {
+  expect(capture(inner).value).toMatchObject({ extracted: text, status: "VALID" });
+});
+
+test("a formula that was written from how it looks is named", () => {
+  expect([MATHJAX_3, MATHJAX_2].map((each) => codesOf(capture(each)))).toEqual([["math-without-tex"], []]);
+});
+
+test.each([
+  [
+    "<div><div><span>python</span><button>Copy</button></div><div><pre>a = 1\n\n</pre></div></div>",
+    "```python\na = 1\n\n```",
+  ],
+  ["<div>Run</div><pre>ls <code>-l</code></pre>", "Run\n\n```\nls -l\n```"],
+  [
+    "<table><caption>Prices</caption><tr><th>a<tr><td><p>b</p><ul><li>c</ul></table>",
+    "Prices\n\n| a |\n| - |\n| b<br>• c |",
+  ],
+  ['<ol type="a"><li><b>x</b></ol>', '<ol type="a">\n\n<li value="1">\n\n**x**\n\n</li>\n\n</ol>'],
+  ['<p style="white-space: pre-wrap">a\n  b</p>', "a\\\n\u00a0\u00a0b"],
+  ["<p>$5 &lt;b&gt; *x* <kbd>K</kbd></p>", "\\$5 \\<b> \\*x\\* <kbd>K</kbd>"],
+  [`<p>a</p>${katex.renderToString("x_1", { displayMode: true })}`, "a\n\n$$\nx_1\n$$"],
+  ['<a href="u"><h2>a</h2><p>b</p></a>', "## [a](u)\n\n[b](u)"],
+  ['<img src="a.png" alt="a">', "![a](a.png)"],
+])("the Markdown of %s", (inner, markdown) => {
+  expect(capture(inner, "markdown").value).toMatchObject({
+    extracted: markdown,
+    status: "VALID",
+    extracted_as: "markdown",
+  });
+});
+
+test("Markdown that is rendered and captured is the same document", () => {
+  const extensions = [gfm(), math()];
+  /** Without what HTML does not keep: positions, loose lists, and runs of space. */
+  const documentOf = (markdown) =>
+    JSON.stringify(
+      fromMarkdown(markdown, { extensions, mdastExtensions: [gfmFromMarkdown(), mathFromMarkdown()] }),
+      (key, value) =>
+        /^(?:position|spread|data)$/.test(key)
+          ? undefined
+          : value?.type === "text"
+            ? value.value.replace(/\s+/g, " ")
+            : value,
+    );
+  fc.assert(
+    fc.property(randomMarkdown, (markdown) => {
+      const html = micromark(markdown, { extensions, htmlExtensions: [gfmHtml(), mathHtml()] });
+      expect(documentOf(capture(html, "markdown").value.extracted)).toBe(documentOf(markdown));
+    }),
+  );
+});
+
+test("any markup gives Markdown that has all the letters of its text", () => {
+  const tags =
+    "p div b a|href=u ol|type=a ul li table tr td|colspan=9999999 th caption pre code sup del h2 dl dd details blockquote br".split(
+      " ",
+    );
+  const unit = fc.constantFrom(
+    "X",
+    "Y",
+    " ",
+    ...tags.flatMap((tag) => [`<${tag.replace("|", " ")}>`, `</${tag.split("|")[0]}>`]),
+  );
+  const letters = (inner, as) => [...capture(inner, as).value.extracted.replace(/[^XY]/g, "")].sort();
+  fc.assert(
+    fc.property(
+      fc.string({ unit, maxLength: 25, size: "max" }),
+      (inner) => void expect(letters(inner, "markdown")).toEqual(letters(inner, "text")),
+    ),
+  );
+});
+
+test("deep and wide answers do not overflow the stack", () => {
+  expect(capture(`<div>${"<p>a</p>".repeat(130_000)}</div>`, "markdown").value.extracted).toHaveLength(389_998);
+  for (const tag of ["<blockquote>", "<b>", "<sup>", "<ol><li>"]) {
+    const deep = `${tag.repeat(990 / tag.split("><").length)}a`;
+    expect(capture(deep).value.extracted).toContain("a");
+    const { ok, diagnostics } = capture(deep, "markdown");
+    expect(ok || diagnostics[0].code === "too-deep").toBe(true);
+  }
+});
+
+test("an unknown form throws", () => {
+  expect(() => capture("a", "md")).toThrow(RangeError);
+});
+
+test("the converter is loaded only for Markdown", () => {
+  const script = `const { captureAnswer } = require("@kit/answer-md/capture");
+    for (const as of ["text", "markdown"]) {
+      captureAnswer("<p>a", { scope: "p", as });
+      console.log(Object.keys(require.cache).some((file) => file.includes("mdast")));
+    }`;
+  expect(
+    execFileSync(process.execPath, ["-e", script], { cwd: join(repository, "packages/answer-md"), encoding: "utf8" }),
+  ).toBe("false\ntrue\n");
+});
+
+test("all gives each answer of a conversation, and the command a file for each", () => {
+  const page = '<div class="a">One <div class="a">part</div></div><div class="a"><button>Stop</button></div>';
+  const { value, diagnostics } = captureAnswer(page, { scope: ".a", pick: "all" });
+  expect(value.map(({ extracted, reason }) => [extracted, reason])).toEqual([
+    ["One\npart", "ok"],
+    ["", "empty"],
+  ]);
+  expect(diagnostics[0]).toMatchObject({ code: "empty", path: [1] });
+  expect(captureAnswer(page, { scope: "p", pick: "all" }).value).toMatchObject([{ reason: "scope-not-found" }]);
+
+  const cwd = scratch({ "page.html": page });
+  const args = "capture page.html --scope .a --case c --question Q --pick all --as markdown --out a.md".split(" ");
+  expect(runBuilt("answer-md", args, { cwd }).stdout).toBe("a-1.md: VALID (ok)\na-2.md: INVALID (empty)\n");
+  expect(parseAnswer(readFileSync(join(cwd, "a-1.md"), "utf8")).value.frontmatter).toMatchObject({
+    question_id: "Q-1",
+    extracted_as: "markdown",
+  });
+});

@@ -1,0 +1,33 @@
+// How a browser lays an element out, by its tag and its look.
+import type { Element } from "domhandler";
+import type { Look } from "./styles.js";
+
+const BLOCKS =
+  "address article blockquote caption center dd details dialog div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5 h6 header hr legend li main menu ol option pre section summary table tr ul";
+const BREAKS = new Map([["p", 2], ...BLOCKS.split(" ").map((name) => [name, 1] as const)]);
+
+/** The line breaks that an element has around it. */
+export function breaksOf({ name }: Element, { display }: Look): number {
+  const breaks = BREAKS.get(name) ?? 0;
+  return display === undefined ? breaks : display === "block" ? breaks || 1 : Number(name === "li" || name === "tr");
+}
+
+export function keepsSpaces({ name }: Element, look: Look, inherited: boolean): boolean {
+  return look.keepsSpaces ?? (inherited || name === "pre");
+}
+
+export function isStruck({ name }: Element, look: Look): boolean {
+  return look.isStruck === true || name === "del" || name === "s" || name === "strike";
+}
+
+export function scriptOf({ name }: Element, look: Look): Look["script"] {
+  return name === "sup" || name === "sub" ? name : look.script;
+}
+
+export function isCell({ name }: Element): boolean {
+  return name === "td" || name === "th";
+}
+
+export function isCheckbox({ name, attribs }: Element): boolean {
+  return name === "input" && attribs.type?.toLowerCase() === "checkbox";
+}

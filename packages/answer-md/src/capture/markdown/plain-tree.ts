@@ -1,0 +1,183 @@
+// A page's markup as the plain HTML that the converter reads right. It would drop or bend all that is not.
+import { type Element, isTag, isText } from "domhandler";
+import type { ElementContent } from "hast";
+import { breaksOf, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "../layout.js";
+import { createNumbering, type Numbering } from "../list-numbers.js";
+import { formulaOf } from "../math.js";
+import { type PageRules, readText } from "../read-text.js";
+import type { Look } from "../styles.js";
+import { asToolbar, codeOf } from "./code-blocks.js";
+import { listOf } from "./lists.js";
+import { html, inBlocks, isBlank, isBlock, LINE_END, ready, tag, text, tidyLines, wrapped } from "./nodes.js";
+
+const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
+const STRESS: ReadonlyMap<string, string> = new Map(
+  Object.entries({ b: "strong", strong: "strong", i: "em", em: "em" }),
+);
+const ROW_GROUPS = words("thead tbody tfoot");
+/** Markdown cannot say these. */
+const HTML_INLINE = words("u ins mark kbd ruby rt rp");
+const HTML_BLOCKS = words("details summary");
+/** A cell is padded out to its span. */
+const WIDEST_SPAN = 50;
+
+interface Context {
+  readonly isPreserved: boolean;
+  /** In a cell or a heading there are no blocks. */
+  readonly isInLine: boolean;
+  readonly isInCell: boolean;
+  readonly isInStruck: boolean;
+  readonly numbering?: Numbering;
+  /** The kinds of stress around. One inside its like says no more. */
+  readonly stresses: readonly string[];
+  /** The part of a table that is being written. A row or a cell anywhere else is a plain block. */
+  readonly tablePart?: Element;
+}
+
+export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<Element>): ElementContent[] {
+  const labels = new Map<Element, string>();
+  const within = (element: Element, context: Context, out: ElementContent[] = []): ElementContent[] => {
+    for (const child of element.children) {
+      if (isText(child)) addText(child.data, context, out);
+      else if (isTag(child) && !removed.has(child)) add(child, context, out);
+    }
+    return out;
+  };
+
+  function add(element: Element, outer: Context, out: ElementContent[]): void {
+    const look = rules.lookOf(element);
+    const formula = formulaOf(element, look);
+    const toolbar = formula ? undefined : asToolbar(element, rules);
+    const strikes = !outer.isInStruck && isStruck(element, look);
+    const context = {
+      ...outer,
+      isPreserved: keepsSpaces(element, look, outer.isPreserved),
+      isInStruck: outer.isInStruck || strikes,
+    };
+    if (toolbar) labels.set(toolbar.pre, toolbar.label);
+    else if (formula?.text)
+      out.push(formula.isTex ? tex(formula.text, formula.isDisplay, context) : text(formula.text));
+    else if (!formula && strikes && !isCell(element) && element.name !== "tr") {
+      const inner: ElementContent[] = [];
+      addElement(element, look, context, inner);
+      for (const each of wrapped(inner, (run) => [tag("del", run)])) out.push(each);
+    } else if (!formula) addElement(element, look, context, out);
+  }
+
+  function addElement(element: Element, look: Look, context: Context, out: ElementContent[]): void {
+    const { name, attribs } = element;
+    const asHtml = scriptOf(element, look) ?? (HTML_INLINE.has(name) ? name : undefined);
+    const push = (nodes: readonly ElementContent[]): void => {
+      for (const node of nodes) out.push(node);
+    };
+    const inline = (wrap: (run: ElementContent[]) => ElementContent[], inner = context): void =>
+      push(wrapped(within(element, inner), wrap));
+    const stress = STRESS.get(name);
+    if (asHtml) inline((run) => [html("inline", `<${asHtml}>`), ...run, html("inline", `</${asHtml}>`)]);
+    else if (name === "br") out.push(context.isInLine ? LINE_END : tag("br"));
+    else if (name === "img") out.push(tag("img", [], { src: attribs.src, alt: attribs.alt, title: attribs.title }));
+    else if (isCheckbox(element))
+      out.push(tag("input", [], { type: "checkbox", checked: attribs.checked !== undefined }));
+    else if (name === "a" && attribs.href !== undefined)
+      inline((run) => [tag("a", run, { href: attribs.href, title: attribs.title })]);
+    else if (name === "q") inline((run) => [tag(name, run)]);
+    else if (stress && !context.stresses.includes(stress))
+      inline((run) => [tag(stress, run)], { ...context, stresses: [...context.stresses, stress] });
+    else if (name === "code" || name === "samp" || name === "tt") push(inlineCode(readText(element, rules, true).text));
+    else if (name === "pre" && !context.isInLine) out.push(ready("block", codeOf(element, rules, labels.get(element))));
+    else if (name === "pre")
+      push(
+        codeOf(element, rules)
+          .value.split("\n")
+          .flatMap((line) => [LINE_END, ...inlineCode(line), LINE_END]),
+      );
+    else if (ROW_GROUPS.has(name) && element.parent === context.tablePart && context.tablePart?.name === "table")
+      within(element, { ...context, tablePart: element }, out);
+    else if (breaksOf(element, look) === 0 && !isCell(element)) within(element, context, out);
+    else push(context.isInLine ? asLines(element, look, context) : asBlocks(element, look, context));
+  }
+
+  function numberingOf(list: Element, look: Look): Numbering | undefined {
+    return createNumbering(list, look.listStyle, () => itemsOf(list).length);
+  }
+  const itemsOf = (list: Element): Element[] =>
+    list.children.filter(isTag).filter((each) => each.name === "li" && !removed.has(each));
+
+  function asLines(element: Element, look: Look, context: Context): ElementContent[] {
+    const { name } = element;
+    if (isCell(element)) return [...within(element, context), text(" ")];
+    const marker = name === "li" ? [text(context.numbering ? `${context.numbering(element).label}. ` : "• ")] : [];
+    const inner = within(
+      element,
+      name === "ol" || name === "ul" ? { ...context, numbering: numberingOf(element, look) } : context,
+    );
+    return [LINE_END, ...marker, ...tidyLines(inner), LINE_END];
+  }
+
+  function asBlocks(element: Element, look: Look, context: Context): ElementContent[] {
+    const { name, attribs } = element;
+    if (name === "ol" || name === "ul") {
+      const numbering = numberingOf(element, look);
+      return listOf(
+        within(element, context).filter((node) => !isBlank(node)),
+        numbering && itemsOf(element).map(numbering),
+      );
+    }
+    const isInPart = element.parent === context.tablePart;
+    const isInRow = isInPart && context.tablePart?.name === "tr";
+    if ((isCell(element) && isInRow) || /^h[1-6]$/.test(name)) {
+      const span = (written = ""): number => Math.min(WIDEST_SPAN, Math.max(1, Number.parseInt(written, 10) || 1));
+      const align = attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? "")?.[1];
+      const line = tidyLines(within(element, { ...context, isInLine: true, isInCell: isCell(element) }));
+      const struck = context.isInStruck && isCell(element) && line.length > 0 ? [tag("del", line)] : line;
+      return [tag(name, struck, { align, colSpan: span(attribs.colspan), rowSpan: span(attribs.rowspan) })];
+    }
+    const isRow = name === "tr" && isInPart && holdsOnlyCells(element);
+    const isPart = name === "table" || isRow;
+    const inner = within(element, isPart ? { ...context, tablePart: element } : context);
+    if (name === "table") {
+      // A caption goes before its table.
+      const isTr = (node: ElementContent): boolean => node.type === "element" && node.tagName === "tr";
+      const rows = inner.filter(isTr);
+      return [...inBlocks(inner.filter((node) => !isTr(node))), ...(rows.length > 0 ? [tag(name, rows)] : [])];
+    }
+    if (HTML_BLOCKS.has(name)) return [html("block", `<${name}>`), ...inBlocks(inner), html("block", `</${name}>`)];
+    // A task's box must come first.
+    const first = inner.findIndex((node) => !isBlank(node));
+    if (name === "li") return [tag(name, inner.slice(Math.max(0, first)))];
+    const isKept = isRow || name === "blockquote" || name === "hr" || (name === "p" && !inner.some(isBlock));
+    return isKept ? [tag(name, inner)] : inBlocks(inner);
+  }
+
+  function holdsOnlyCells(row: Element): boolean {
+    return row.children.every((node) =>
+      isTag(node) ? isCell(node) || removed.has(node) : !isText(node) || !node.data.trim(),
+    );
+  }
+
+  const out: ElementContent[] = [];
+  const outermost = { isPreserved: false, isInLine: false, isInCell: false, isInStruck: false, stresses: [] };
+  // An answer's own element may be an item or a cell of the page's layout.
+  if (/^(?:li|td|th|tr)$/.test(root.name)) within(root, outermost, out);
+  else add(root, outermost, out);
+  return inBlocks(out);
+}
+
+/** Markdown collapses spaces, so those that the page keeps become ones that do not break. */
+function addText(data: string, { isPreserved, isInLine }: Context, out: ElementContent[]): void {
+  if (!isPreserved) return void out.push(text(data));
+  for (const [index, line] of data.split(/\r?\n/).entries()) {
+    if (index > 0) out.push(isInLine ? LINE_END : tag("br"));
+    out.push(text(line.replace(index > 0 ? /^ +| {2,}/g : / {2,}/g, (spaces) => "\u00a0".repeat(spaces.length))));
+  }
+}
+
+function tex(value: string, isDisplay: boolean, { isInLine, isInCell }: Context): ElementContent {
+  if (isDisplay && !isInLine) return ready("block", { type: "math", value });
+  const line = value.replace(/\r?\n/g, " ");
+  return ready("inline", { type: "inlineMath", value: isInCell ? line.replaceAll("|", "\\|") : line });
+}
+
+function inlineCode(value: string): ElementContent[] {
+  return value ? [ready("inline", { type: "inlineCode", value: value.replaceAll("\n", " ") })] : [];
+}

@@ -1,0 +1,189 @@
+// One walk that writes an answer's text, and lists the controls that it leaves out and the noise that it does not.
+import { type AnyNode, type Element, isTag, isText } from "domhandler";
+import { isControl } from "./controls.js";
+import { breaksOf, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "./layout.js";
+import { createNumbering, type Numbering } from "./list-numbers.js";
+import { formulaOf, grouped } from "./math.js";
+import { noiseOf } from "./noise.js";
+import type { Look } from "./styles.js";
+import { TextWriter } from "./text-writer.js";
+
+const STRUCK = "~~";
+const INDENT = "  ";
+const BRACKETED = /^[[(（【].*[\])）】]$/;
+
+export type Test = (element: Element) => boolean;
+
+export interface PageRules {
+  readonly lookOf: (element: Element) => Look;
+  readonly isRemoved?: Test;
+  readonly isNoise?: Test;
+}
+
+export interface Reading {
+  readonly text: string;
+  readonly isBlank: boolean;
+  readonly removed: readonly Element[];
+  readonly noisy: readonly (readonly [Element, string])[];
+  /** Formulas that have no TeX, and were written from how they look. */
+  readonly withoutTex: readonly Element[];
+}
+
+/** What an element has from those around it. */
+interface Context {
+  readonly isPreserved: boolean;
+  readonly isInLink: boolean;
+  readonly isInListOrTable: boolean;
+  readonly isInStruck: boolean;
+  /** In a superscript, links are citations. */
+  readonly citations?: { count: number };
+  /** Of the list that it is in. */
+  readonly numbering?: Numbering;
+  readonly listDepth: number;
+}
+
+const OUTERMOST: Context = {
+  isPreserved: false,
+  isInLink: false,
+  isInListOrTable: false,
+  isInStruck: false,
+  citations: undefined,
+  numbering: undefined,
+  listDepth: 0,
+};
+
+export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRules, isPreserved = false): Reading {
+  let writer = new TextWriter();
+  const removed: Element[] = [];
+  const noisy: [Element, string][] = [];
+  const withoutTex: Element[] = [];
+  const isLeftOut = (element: Element, look: Look, isInLink: boolean): boolean =>
+    isControl(element, look, isInLink) || isRemoved?.(element) === true;
+
+  function visit(element: Element, outer: Context): void {
+    const look = lookOf(element);
+    const formula = formulaOf(element, look);
+    const isTexScript = formula !== undefined && element.name === "script";
+    if (element !== root && !isTexScript && isLeftOut(element, look, outer.isInLink)) return void removed.push(element);
+
+    const breaks = formula?.isDisplay ? 1 : formula ? 0 : breaksOf(element, look);
+    const before = writer.pieces;
+    writer.block(breaks);
+    if (formula) {
+      writer.words(formula.text, formula.isDisplay);
+      if (!formula.isTex) withoutTex.push(element);
+    } else writeElement(element, look, outer);
+    writer.block(breaks);
+    if (writer.pieces === before) return;
+    // An answer's own element is often a live region, and has classes such as `with-feedback`.
+    const own =
+      element === root && element.attribs.role === "status" ? undefined : noiseOf(element, outer.isInListOrTable);
+    const kind =
+      own ??
+      (element === root || (outer.isInLink && look.isPopUp) ? undefined : look.noise) ??
+      (isNoise?.(element) ? "a match of the noise selectors" : undefined);
+    if (kind) noisy.push([element, kind]);
+  }
+
+  function writeElement(element: Element, look: Look, outer: Context): void {
+    const context = contextIn(element, look, outer);
+    const number = element.name === "li" ? outer.numbering?.(element).label : undefined;
+    const marker = number && `${writer.isOnOneLine ? "" : INDENT.repeat(outer.listDepth - 1)}${number}. `;
+    const strikes = context.isInStruck && !outer.isInStruck;
+    if (marker) writer.lead(marker);
+    if (strikes) writer.lead(STRUCK);
+
+    const script = scriptOf(element, look);
+    if (script) writeScript(element, script, context);
+    else if (outer.citations && element.name === "a") writeCitation(textWithin(element, context), outer.citations);
+    else if (element.name === "br") writer.separator("\n");
+    else if (isCheckbox(element)) writer.words(element.attribs.checked === undefined ? "[ ] " : "[x] ", false);
+    else writeChildren(element, context);
+
+    if (strikes && !writer.unlead(STRUCK)) writer.trail(STRUCK);
+    if (marker && writer.unlead(marker)) writer.words(marker, false);
+  }
+
+  /** `outer` itself where nothing changes, as for most elements. */
+  function contextIn(element: Element, look: Look, outer: Context): Context {
+    const { name } = element;
+    const isPreserved = keepsSpaces(element, look, outer.isPreserved);
+    const isInStruck = outer.isInStruck || isStruck(element, look);
+    const isList = name === "ol" || name === "ul";
+    if (
+      !isList &&
+      name !== "a" &&
+      name !== "table" &&
+      isPreserved === outer.isPreserved &&
+      isInStruck === outer.isInStruck
+    )
+      return outer;
+    const count = (): number =>
+      element.children.filter((child) => isTag(child) && child.name === "li" && !isLeftOut(child, lookOf(child), false))
+        .length;
+    return {
+      isPreserved,
+      isInLink: outer.isInLink || name === "a",
+      isInListOrTable: outer.isInListOrTable || isList || name === "table",
+      isInStruck,
+      citations: outer.citations,
+      numbering: isList ? createNumbering(element, look.listStyle, count) : outer.numbering,
+      listDepth: outer.listDepth + Number(isList),
+    };
+  }
+
+  function writeChildren(element: Element, context: Context): void {
+    let cells = 0;
+    for (const child of element.children) {
+      // A line break right after <pre> is not shown.
+      if (isText(child))
+        writer.words(
+          element.name === "pre" && !child.prev ? child.data.replace(/^\r?\n/, "") : child.data,
+          context.isPreserved,
+        );
+      else if (isTag(child) && isCell(child)) {
+        if (!isLeftOut(child, lookOf(child), false) && cells++ > 0) writer.separator("\t");
+        const { isOnOneLine } = writer;
+        writer.isOnOneLine = true;
+        visit(child, context);
+        writer.isOnOneLine = isOnOneLine;
+      } else if (isTag(child)) visit(child, context);
+    }
+  }
+
+  /** On one line, and not yet written. */
+  function textWithin(element: Element, context: Context): string {
+    const outer = writer;
+    const inner = new TextWriter();
+    inner.isOnOneLine = true;
+    writer = inner;
+    writeChildren(element, context);
+    writer = outer;
+    return inner.text;
+  }
+
+  function writeCitation(text: string, citations: { count: number }): void {
+    citations.count++;
+    if (text) writer.words(BRACKETED.test(text) ? text : `[${text}]`, false);
+  }
+
+  function writeScript(element: Element, script: "sup" | "sub", context: Context): void {
+    const citations = { count: 0 };
+    const text = textWithin(element, script === "sup" ? { ...context, citations } : context);
+    if (!text) return;
+    // `[<a>1</a>]` has its brackets already.
+    if (citations.count > 0) return void writer.words(text.replace(/\[(\[[^[\]]*\])\]/g, "$1"), false);
+    const isWholeLink = context.isInLink && !element.prev && !element.next;
+    if (script === "sup" && (isWholeLink || /^\[.*\]$/.test(text))) return void writeCitation(text, citations);
+    const group = startsWithDigit(element.next) && /\d$/.test(text) ? `(${text})` : grouped(text);
+    writer.words((script === "sup" ? "^" : "_") + group, false);
+  }
+
+  visit(root, { ...OUTERMOST, isPreserved });
+  return { text: writer.text, isBlank: writer.pieces === 0, removed, noisy, withoutTex };
+}
+
+function startsWithDigit(node: AnyNode | null | undefined): boolean {
+  if (node && isTag(node)) return node.name !== "sup" && node.name !== "sub" && startsWithDigit(node.children[0]);
+  return node != null && isText(node) && /^\d/.test(node.data);
+}

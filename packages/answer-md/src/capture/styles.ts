@@ -1,0 +1,85 @@
+// What an element's classes and inline style say. Pages repeat a few of each many times, so each is read once.
+import type { Element } from "domhandler";
+import { noiseOfClasses } from "./noise.js";
+
+export interface Look {
+  readonly isHidden?: boolean;
+  readonly keepsSpaces?: boolean;
+  readonly isStruck?: boolean;
+  readonly script?: "sup" | "sub";
+  readonly display?: "block" | "inline";
+  /** As CSS names it. */
+  readonly listStyle?: string;
+  /** `named`: it is called `copy`, `menu` or `audio`. `button`: and a button too. */
+  readonly control?: "named" | "button";
+  readonly isPopUp?: boolean;
+  readonly math?: "formula" | "mathjax-2";
+  readonly noise?: string;
+}
+
+/** Classes that style content or name its syntax, such as `text-warning` and `hljs-warning`. */
+const STYLING = /^(?:text|bg|border|ring|fill|hljs|language|lang|markdown)-|[:[/]/;
+const PLAIN: Look = lookOf("", "");
+
+export function createLookReader(): (element: Element) => Look {
+  const known = new Map<string, Look>();
+  return ({ attribs: { class: names, style } }) => {
+    if (names === undefined && style === undefined) return PLAIN;
+    const key = style === undefined ? (names as string) : `${names}\n${style}`;
+    let look = known.get(key);
+    if (!look) {
+      look = lookOf(names ?? "", style?.toLowerCase() ?? "");
+      known.set(key, look);
+    }
+    return look;
+  };
+}
+
+function lookOf(names: string, style: string): Look {
+  const classes = names.split(/\s+/);
+  const words = classes
+    .filter((name) => !STYLING.test(name))
+    .map((name) =>
+      name
+        .replace(/([a-z])([A-Z])/g, "$1 $2")
+        .toLowerCase()
+        .replace(/[^a-z]+/g, " "),
+    )
+    .map((each) => ` ${each} `)
+    .join("|");
+  const declared = new Map(
+    style
+      .split(";")
+      .map((each) => each.split(":", 2).map((part) => part.replace("!important", "").trim()) as [string, string]),
+  );
+  const [display = "", align] = [declared.get("display"), declared.get("vertical-align")];
+  const whiteSpace = declared.get("white-space");
+  const isNamed = / (?:copy|audio|menu) /.test(words);
+  return {
+    isHidden: display === "none" || words.includes(" sr only "),
+    keepsSpaces: whiteSpace
+      ? /^(?:pre|break-spaces)/.test(whiteSpace)
+      : classes.some((name) => name.startsWith("whitespace-pre")) || undefined,
+    isStruck:
+      classes.includes("line-through") ||
+      /line-through/.test(`${declared.get("text-decoration")} ${declared.get("text-decoration-line")}`),
+    script:
+      align === "super" || classes.includes("align-super")
+        ? "sup"
+        : align === "sub" || classes.includes("align-sub")
+          ? "sub"
+          : undefined,
+    display: display.startsWith("inline") ? "inline" : /^(?:block|flex|grid)$/.test(display) ? "block" : undefined,
+    listStyle: classes.includes("list-none")
+      ? "none"
+      : (declared.get("list-style-type") ?? declared.get("list-style")?.split(" ")[0]),
+    control: isNamed ? (/ (?:btn|button|icon) /.test(words) ? "button" : "named") : undefined,
+    isPopUp: / (?:tooltip|popover|popup|hovercard) /.test(words),
+    math: classes.some((name) => /^(?:katex|katex-display|mwe-math-element)$/.test(name))
+      ? "formula"
+      : classes.some((name) => /^MathJax(?:_\w+)?$|^MJXc-display$/.test(name))
+        ? "mathjax-2"
+        : undefined,
+    noise: noiseOfClasses(words),
+  };
+}
