@@ -1,0 +1,131 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { codesOf } from "@tooling/testing";
+import { chromiumPath, lacksBrowser, launchBrowser } from "@tooling/testing/browser";
+import fc from "fast-check";
+import puppeteer from "puppeteer-core";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { captureAnswer, capturePage } from "../index.js";
+import { randomHtml } from "../random-pages.test-data.js";
+
+describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
+  let browser;
+  beforeAll(async () => {
+    browser = await launchBrowser();
+  }, 60_000);
+  afterAll(() => browser.close());
+
+  /** Each page gets a server, and so an origin, of its own. */
+  async function serve(html) {
+    const server = createServer((_, response) =>
+      response.setHeader("content-type", "text/html; charset=utf-8").end(`<!doctype html>${html}`),
+    );
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+    return `http://127.0.0.1:${server.address().port}/`;
+  }
+  async function open(html, from = browser) {
+    const page = await from.newPage();
+    await page.goto(await serve(html));
+    return page;
+  }
+  const now = { scope: ".bot", quietMs: 0 };
+  const streaming = (pause, attributes = "") => `<div class="bot" ${attributes}></div><script type="module">
+    const bot = document.querySelector(".bot");
+    for (const word of ["one", " two", " three"]) { await new Promise((done) => setTimeout(done, ${pause})); bot.append(word); }
+    bot.ariaBusy = "false"; bot.classList.add("done");</script>`;
+
+  test.each([
+    ["has stopped changing", streaming(300), { quietMs: 1500 }],
+    ["is no longer busy", streaming(500, 'aria-busy="true"'), {}],
+    ["has the user's sign", streaming(500), { until: ".done" }],
+  ])("it waits through pauses until the answer %s", async (_, html, options) => {
+    const { value } = await capturePage(await open(html), { ...now, ...options });
+    expect(value).toMatchObject({ extracted: "one two three", status: "VALID" });
+  });
+
+  test("a sign may be a function", async () => {
+    const page = await open(streaming(200));
+    expect((await capturePage(page, { ...now, until: () => page.isVisible(".done") })).value.extracted).toBe(
+      "one two three",
+    );
+  });
+
+  test("an answer that never ends is INVALID, and the earlier ones are not", async () => {
+    const page = await open(
+      '<p class="bot">Yes.</p><p class="bot" id="b">a</p><script>setInterval(() => b.append(" a"), 20)</script>',
+    );
+    const result = await capturePage(page, { scope: ".bot", pick: "all", quietMs: 600, timeoutMs: 1000 });
+    expect(result.value).toMatchObject([
+      { status: "VALID" },
+      { status: "INVALID", reason: "still-changing", extracted: expect.stringMatching(/^a a/) },
+    ]);
+    expect(codesOf(result)).toEqual(["still-changing"]);
+  });
+
+  test("an answer that never comes, a sign that never comes and a closed page each have their reason", async () => {
+    const page = await open('<p class="bot">Yes.</p>');
+    const reasonOf = async (options) => {
+      const result = await capturePage(page, { ...now, timeoutMs: 200, ...options });
+      return result.value?.reason ?? codesOf(result)[0];
+    };
+    expect([
+      await reasonOf({ pick: 1 }),
+      await reasonOf({ until: ".done" }),
+      await reasonOf({ scope: "p:contains(Yes)" }),
+    ]).toEqual(["scope-not-found", "still-changing", "bad-selector"]);
+    await page.close();
+    expect(await reasonOf({})).toBe("page-unreadable");
+  });
+
+  test("what style sheets hide is left out, and what they mean is kept", async () => {
+    const page =
+      await open(`<style>.gone { display: none } .blind { visibility: hidden } .seen { visibility: visible } .clear { opacity: 0 }
+      .vh { position: absolute; width: 1px; height: 1px; overflow: hidden } .up { vertical-align: super } .old { text-decoration: line-through }
+      .line { display: block } ol { list-style: lower-alpha } main .ad { color: red }</style>
+      <main><div class="bot"><p>10<span class="up">3</span> <span class="old">5</span><span class="gone">no</span><span class="clear">no</span><span class="vh">no</span>
+      <span class="blind">no <i class="seen">yes</i></span><span class="line">next</span><b class="ad">no</b></p><ol><li>x</ol>
+      <details><summary>More</summary>no<p>no</p></details></div><div class="bot gone">no</div></main>`);
+    const { value } = await capturePage(page, { ...now, remove: ["main .ad"] });
+    expect(value.extracted).toBe("10^3 ~~5~~ yes\nnext\n\na. x\nMore");
+  });
+
+  test("it reads open shadow roots, with their slots", async () => {
+    const page = await open(`<x-chat><template shadowrootmode="open"><div class="bot"><x-text>
+      <template shadowrootmode="open"><style>i { display: none }</style><h2>Steps</h2><i>no</i><slot></slot></template><p>Pay <slot></slot></p>
+      </x-text></div></template><b>now</b></x-chat>`);
+    expect((await capturePage(page, { ...now, as: "markdown" })).value.extracted).toBe("## Steps\n\nPay **now**");
+  });
+
+  async function framed() {
+    const inner = await serve("<p>From a frame.</p>");
+    return `<p class="bot">First.</p><iframe src="${await serve(`<div class="bot">See:<iframe src="${inner}"></iframe></div>`)}"></iframe>
+      <iframe hidden srcdoc="<p class=bot>no"></iframe>`;
+  }
+
+  test("it finds answers in frames, and frames in answers", async () => {
+    const { value } = await capturePage(await open(await framed()), { ...now, pick: "all" });
+    expect(value.map(({ extracted }) => extracted)).toEqual(["First.", "See:\n\nFrom a frame."]);
+  });
+
+  test("it takes a Puppeteer page too", async () => {
+    const other = await puppeteer.launch({ executablePath: chromiumPath, args: ["--no-sandbox", "--disable-gpu"] });
+    onTestFinished(() => other.close());
+    expect((await capturePage(await open(await framed(), other), now)).value.extracted).toBe("See:\n\nFrom a frame.");
+  });
+
+  test("every word that it displays, controls aside, is in the text, in order", async () => {
+    const page = await browser.newPage();
+    const wordsOf = (text) => text.match(/w\d+w|Copy|no/g);
+    await fc.assert(
+      fc.asyncProperty(randomHtml, async (markup) => {
+        let count = 0;
+        const html = `<div class="bot">${markup.replaceAll("W", () => `w${++count}w`)}</div>`;
+        await page.setContent(html);
+        const shown = wordsOf(await page.innerText(".bot")).filter((word) => word !== "Copy");
+        expect(wordsOf(captureAnswer(html, { scope: ".bot" }).value.extracted)).toEqual(shown);
+        expect(wordsOf((await capturePage(page, now)).value.extracted)).toEqual(shown);
+      }),
+    );
+  });
+});

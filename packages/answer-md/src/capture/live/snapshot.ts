@@ -1,0 +1,139 @@
+/// <reference lib="dom" />
+// Runs in the page, so it may use nothing from outside its own body.
+
+export interface SnapshotRequest {
+  readonly scope: string;
+  /** The matches that are wanted: one by its index, which counts from the end when negative, or all. */
+  readonly index: number | "all" | "none";
+  readonly remove: readonly string[];
+  readonly noise: readonly string[];
+  readonly sign?: string;
+}
+
+export interface Snapshot {
+  /** How many visible elements match. */
+  readonly count: number;
+  /** What style sheets say is written into the markup, and a frame is an element with `data-kit-frame`. */
+  readonly answers: readonly { readonly html: string; readonly isBusy: boolean }[];
+  readonly hasSign: boolean;
+}
+
+export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequest): Snapshot {
+  const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
+  const BLOCK =
+    /^(?:address|article|aside|blockquote|body|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|header|hr|li|main|ol|p|pre|section|summary|table|ul)$/;
+  const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
+  const parentOf = (node: Element): Element | null =>
+    node.assignedSlot ?? node.parentElement ?? (node.getRootNode() as ShadowRoot).host ?? null;
+
+  /** As they are rendered: a shadow root's in place of its host's, and a slot's from outside. */
+  function childrenOf(element: Element): Node[] {
+    const slotted = element instanceof HTMLSlotElement ? element.assignedNodes() : [];
+    return slotted.length > 0 ? slotted : Array.from((element.shadowRoot ?? element).childNodes);
+  }
+
+  function isHidden(element: Element, style: CSSStyleDeclaration): boolean {
+    if (style.display === "none" || style.opacity === "0" || style.contentVisibility === "hidden") return true;
+    if (element.localName !== "summary" && element.parentElement?.matches("details:not([open])")) return true;
+    const clips = style.overflowX !== "visible" && style.display !== "inline" && style.display !== "contents";
+    const isPlaced = style.position === "absolute" || style.position === "fixed";
+    if (!clips && !isPlaced) return false;
+    const { width, height, right } = element.getBoundingClientRect();
+    return (clips && Math.min(width, height) <= 1) || (isPlaced && right + scrollX < -500);
+  }
+
+  function findAll(selector: string, element: Element, isNested: boolean, found: Element[]): Element[] {
+    const style = getComputedStyle(element);
+    if (isHidden(element, style)) return found;
+    const matches = element.matches(selector) && style.visibility === "visible";
+    if (matches) found.push(element);
+    for (const child of matches && !isNested ? [] : childrenOf(element))
+      if (child instanceof Element) findAll(selector, child, isNested, found);
+    return found;
+  }
+
+  /** Only what the tag does not say. */
+  function styleOf(element: Element, style: CSSStyleDeclaration, outer: CSSStyleDeclaration | undefined): string {
+    const name = element.localName;
+    const [isBlock, isInline] = [
+      /^(?:block|flex|grid|flow-root|list-item)$/.test(style.display),
+      style.display.startsWith("inline"),
+    ];
+    const keeps = (each: CSSStyleDeclaration | undefined): boolean => /^(?:pre|break)/.test(each?.whiteSpace ?? "");
+    return [
+      isBlock && !BLOCK.test(name) && "display:block",
+      isInline && BLOCK.test(name) && "display:inline",
+      (keeps(style) !== (keeps(outer) || name === "pre") || /whitespace-pre/.test(element.className)) &&
+        `white-space:${keeps(style) ? "pre" : "normal"}`,
+      style.textDecorationLine.includes("line-through") && "text-decoration:line-through",
+      /^(?:super|sub)$/.test(style.verticalAlign) && `vertical-align:${style.verticalAlign}`,
+      (name === "ol" || name === "ul") && listStyleOf(element, style),
+      (name === "td" || name === "th") &&
+        /^(?:left|right)$|center$/.test(style.textAlign) &&
+        name === "td" &&
+        `text-align:${style.textAlign}`,
+    ]
+      .filter(Boolean)
+      .join(";");
+  }
+
+  /** A list with no marker of its own may draw its numbers with a counter. */
+  function listStyleOf(list: Element, { listStyleType }: CSSStyleDeclaration): string | false {
+    const item = list.firstElementChild;
+    const counts = item && /counter/.test(getComputedStyle(item, "::before").content);
+    return `list-style-type:${counts ? "decimal" : item ? getComputedStyle(item).listStyleType : listStyleType}`;
+  }
+
+  function write(element: Element, outer: CSSStyleDeclaration | undefined, isInHidden: boolean): string {
+    const style = getComputedStyle(element);
+    const isTex = element.localName === "script" && /^math\//.test(element.getAttribute("type") ?? "");
+    if (/^(?:script|style|template|noscript)$/.test(element.localName) && !isTex) return "";
+    const hides = !isInHidden && !isTex && isHidden(element, style);
+    const attributes = new Map(Array.from(element.attributes, ({ name, value }) => [name, value]));
+    const set = (name: string, value: string | false): unknown =>
+      value === false ? attributes.delete(name) : attributes.set(name, value);
+    set("hidden", hides && "");
+    set("style", (!hides && !isInHidden && styleOf(element, style, outer)) || false);
+    set("data-kit-remove", remove.some((selector) => element.matches(selector)) && "");
+    set("data-kit-noise", noise.some((selector) => element.matches(selector)) && "");
+    if (element instanceof HTMLInputElement) set("checked", element.checked && "");
+
+    const isFrame = element.localName === "iframe";
+    set(
+      "data-kit-frame",
+      isFrame && !hides && !isInHidden && String((element as { kitFrame?: number }).kitFrame ?? "unread"),
+    );
+    const isUnseen =
+      style.visibility !== "visible" || style.fontSize === "0px" || element.matches("details:not([open])");
+    const inner = (isFrame ? [] : childrenOf(element)).map((child) => {
+      if (child instanceof Element) return write(child, style, isInHidden || hides);
+      const text = child instanceof Text ? (isTex ? child.data.replaceAll("</", "< /") : escaped(child.data)) : "";
+      return isUnseen && !isInHidden && !hides && !isTex && text.trim() ? `<span hidden>${text}</span>` : text;
+    });
+    // A parser would end a paragraph at a block in it, and drop a line break that starts a `pre`.
+    const holdsBlock =
+      element.localName === "p" &&
+      inner.some((part) => /<(?:div|p|pre|[uod]l|table|h[1-6r]|blockquote|section|figure|details)[ >]/.test(part));
+    const name = isFrame || holdsBlock || element.localName === "body" ? "div" : element.localName;
+    const kept = [...attributes].filter(
+      ([key]) => /^[\w:.-]+$/.test(key) && (!isFrame || key.startsWith("data-kit") || key === "hidden"),
+    );
+    const start = `<${name}${kept.map(([key, value]) => ` ${key}="${escaped(value)}"`).join("")}>`;
+    return VOID.test(name) ? start : `${start}${name === "pre" ? "\n" : ""}${inner.join("")}</${name}>`;
+  }
+
+  function isBusy(answer: Element): boolean {
+    for (let element: Element | null = answer; element; element = parentOf(element))
+      if (element.ariaBusy === "true") return true;
+    return findAll('[aria-busy="true"]', answer, false, []).length > 0;
+  }
+
+  const top = document.documentElement;
+  const matches = findAll(scope, top, index !== "all", []);
+  const wanted = index === "all" ? matches : index === "none" ? [] : [matches.at(index) ?? []].flat();
+  return {
+    count: matches.length,
+    answers: wanted.map((answer) => ({ html: write(answer, undefined, false), isBusy: isBusy(answer) })),
+    hasSign: sign !== undefined && (document.querySelector(sign) !== null || findAll(sign, top, false, []).length > 0),
+  };
+}
