@@ -1,10 +1,12 @@
-// The reader beside gray-matter and a split on headings; capture beside the bare parse of its page by htmlparser2.
+// The reader beside gray-matter and a split on headings; capture beside the bare parse of its page by htmlparser2,
+// and Markdown beside turndown.
 import { formatAnswer, parseAnswer } from "@kit/answer-md";
 import { captureAnswer } from "@kit/answer-md/capture";
 import { unwrap } from "@kit/core";
 import { measure, ms, printTable, times } from "@tooling/bench";
 import matter from "gray-matter";
 import { parseDocument } from "htmlparser2";
+import Turndown from "turndown";
 
 const flat = (text: string): string => Buffer.from(text).toString();
 const frontmatter = { case_id: "007", question_id: "Q1", generated_at: "2026-03-04T09:30:00Z", version: "v0.1r" };
@@ -52,6 +54,24 @@ printTable(
       Kit: ms(took.kit),
       "Kit ÷ peer": times(took.kit / took.peer),
       "10 MB ÷ 1 MB": times(grown.kit / took.kit),
+    };
+  }),
+);
+
+const turndown = new Turndown();
+const markdown = (html: string): unknown => captureAnswer(html, { scope: ".message.bot", as: "markdown" });
+const answerOf = (size: number): string => flat(message(content.repeat(size / content.length)));
+printTable(
+  "Markdown of one answer",
+  [1e4, 1e5].map((size) => {
+    const [small, large] = [answerOf(size), answerOf(10 * size)];
+    const took = measure({ kit: () => markdown(small), peer: () => turndown.turndown(small) });
+    const grown = measure({ kit: () => markdown(large) }, 3);
+    return {
+      Size: `${size / 1000} KB`,
+      Kit: ms(took.kit),
+      "Kit ÷ turndown": times(took.kit / took.peer),
+      "Ten times the size": times(grown.kit / took.kit),
     };
   }),
 );
