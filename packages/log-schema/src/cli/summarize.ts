@@ -23,7 +23,8 @@ export async function summarize(args: string[]): Promise<number> {
   const batch = await openBatch(positionals, values.suite, values.out);
   try {
     if (values.json) {
-      await printJson({ ...summarizeLogs(batch.logs(), { by }), skipped: batch.counts.skipped });
+      const summary = summarizeLogs(batch.logs(), { by, suite: batch.suite, showSecrets: values["show-secrets"] });
+      await printJson({ ...summary, skipped: batch.counts.skipped });
       return batch.finish();
     }
     const summed = experimentReport(batch.logs(), {

@@ -12,8 +12,10 @@ import {
   logSchema,
   parseLog,
   resolvePending,
+  summarizeLogs,
 } from "../index.js";
 import { readLogs, writeLog } from "../node/index.js";
+import { AITESTAPP_SUITE } from "../suite.js";
 import { regrade } from "./grade-case.js";
 
 const statuses = (log) => logRows(log).map(({ field, status }) => `${field} ${status}`);
@@ -123,4 +125,16 @@ test("a secret is hidden as a key, in another spelling and in another shape, and
     /44.9007|11-2222/,
   );
   expect(codesOf(gradeExtraction(expected, expected, { ...attempt, secret: ["ssn"] }))).toEqual(["unused-rule"]);
+});
+
+test("a summary by field hides a key that only the suite calls secret, unless secrets are asked for", () => {
+  const expected = { ssn: "512-44-9007" };
+  const logs = [unwrap(gradeExtraction({ ...expected, "512-44-9007": "x" }, expected, attempt))];
+  const suite = { ...AITESTAPP_SUITE, secret: ["ssn"] };
+  const shown = (options) =>
+    [summarizeLogs(logs, { by: ["field"], ...options }), experimentReport(logs, options)].map((each) =>
+      JSON.stringify(each).includes("44-9007"),
+    );
+  expect(shown({ suite })).toEqual([false, false]);
+  expect(shown({ suite, showSecrets: true })).toEqual([true, true]);
 });

@@ -25,7 +25,7 @@ export interface ReportOptions extends ValueOptions {
 export function experimentReport(logs: Iterable<Log>, options: ReportOptions = {}): Report {
   const { by = ["algo"], metric = "accuracy", title = "Extraction results", values } = options;
   const variantBy = by.filter((dimension) => dimension !== "field");
-  const [byCase, byField] = [createStrata(variantBy), createSummarizer([...variantBy, "field"])];
+  const [byCase, byField] = [createStrata(variantBy), createSummarizer([...variantBy, "field"], options)];
   const [matrix, costs] = [createCaseMatrix(variantBy, { ...options, suite: suiteOf(options) }), createCosts()];
   for (const log of logs) {
     byCase.add(log);

@@ -1,7 +1,7 @@
 import { isCaseLog } from "../case-log.js";
 import { withoutIndices } from "../fields/path.js";
 import type { Log } from "../schema.js";
-import { secretsOf } from "../secrets.js";
+import { type SecretOptions, secretsOf } from "../secrets.js";
 import {
   DIMENSIONS,
   type Dimension,
@@ -45,9 +45,9 @@ interface Totals {
 /** Sums up logs in one pass, in memory that grows with the groups alone. `by` has dimensions and the names of labels. */
 export function summarizeLogs<By extends string = Dimension>(
   logs: Iterable<Log>,
-  { by = [] }: { readonly by?: readonly By[] } = {},
+  { by = [], ...secrets }: { readonly by?: readonly By[] } & SecretOptions = {},
 ): Summary<Dimension | By> {
-  const summarizer = createSummarizer(by);
+  const summarizer = createSummarizer(by, secrets);
   for (const log of logs) summarizer.add(log);
   return summarizer.summary();
 }
@@ -72,7 +72,7 @@ export function createStrata(alsoBy: readonly string[] = []): { add(log: Log): v
   };
 }
 
-export function createSummarizer<By extends string>(by: readonly By[]): Summarizer<By> {
+export function createSummarizer<By extends string>(by: readonly By[], secrets: SecretOptions = {}): Summarizer<By> {
   const known = new Set<string>(DIMENSIONS);
   const isByField = by.includes("field" as By);
   const groups = new Map<string, Totals>();
@@ -96,7 +96,7 @@ export function createSummarizer<By extends string>(by: readonly By[]): Summariz
   return {
     add(log): void {
       for (const label of labelsOf(log)) known.add(label);
-      if (isByField) for (const [name, own] of byName(log)) count(log, own, name);
+      if (isByField) for (const [name, own] of byName(log, secrets)) count(log, own, name);
       else count(log, [...log.expected_fields, ...log.unexpected_fields], "");
     },
     summary(): Summary<By> {
@@ -109,9 +109,9 @@ export function createSummarizer<By extends string>(by: readonly By[]): Summariz
 }
 
 /** In a case log, the same field of all a list's items is one. */
-function byName(log: Log): Map<string, { readonly status: keyof typeof INDEX }[]> {
+function byName(log: Log, secrets: SecretOptions): Map<string, { readonly status: keyof typeof INDEX }[]> {
   const named = new Map<string, { readonly status: keyof typeof INDEX }[]>();
-  const hide = isCaseLog(log) && log.unexpected_fields.length > 0 ? secretsOf(log, {}).hideInName : undefined;
+  const hide = isCaseLog(log) && log.unexpected_fields.length > 0 ? secretsOf(log, secrets).hideInName : undefined;
   for (const field of [...log.expected_fields, ...log.unexpected_fields]) {
     const path = isCaseLog(log) ? withoutIndices(field.name) : field.name;
     const name = hide && field.status === "unexpected" ? hide(path) : path;
