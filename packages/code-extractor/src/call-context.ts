@@ -1,7 +1,7 @@
 import { ok, quote, type Result } from "@kit/core";
 import { checkLine, countUpTo, textStart } from "./lines.js";
 import { type Call, type CodeCode, isNamed, refuse } from "./outline.js";
-import type { Scanned } from "./source-index.js";
+import type { Scanned } from "./scanned.js";
 
 export interface CallTarget {
   /** Any line of the call. */

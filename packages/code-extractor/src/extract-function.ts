@@ -2,8 +2,8 @@ import { type Diagnostic, estimateTokens, ok, quote, type Result, type TokenCoun
 import { checkLine, countUpTo, textStart } from "./lines.js";
 import { nearestNames } from "./nearest-names.js";
 import { type CodeCode, type FunctionRange, isNamed, refuse } from "./outline.js";
+import type { Located, Scanned } from "./scanned.js";
 import { type Excerpt, shorten } from "./shorten.js";
-import type { Located, Scanned } from "./source-index.js";
 
 /**
  * `line` is any line of the function. With both, it chooses among the definitions of that name.

@@ -1,6 +1,6 @@
 import type { Result } from "@kit/core";
 import { type CodeCode, refuse } from "./outline.js";
-import type { Scanned } from "./source-index.js";
+import type { Scanned } from "./scanned.js";
 
 /** The refusal for a line that the source does not have. */
 export function checkLine({ lines }: Scanned, line: number): Result<never, CodeCode> | undefined {

@@ -1,4 +1,4 @@
-import { capDiagnostics, createLineIndex, type Diagnostic, type LineIndex, ok, type Result } from "@kit/core";
+import { capDiagnostics, createLineIndex, type Diagnostic, ok, type Result } from "@kit/core";
 import { type CallContext, type CallTarget, callContext } from "./call-context.js";
 import { cutFunction, type ExtractedFunction, type FunctionTarget, type TokenBudget } from "./extract-function.js";
 import {
@@ -6,7 +6,6 @@ import {
   type CodeCode,
   type Definition,
   type FunctionRange,
-  type FunctionSpan,
   isNamed,
   type LimitOptions,
   MAX_LENGTH,
@@ -14,6 +13,7 @@ import {
   refuse,
 } from "./outline.js";
 import { type PlacedCalls, placeCalls } from "./place-calls.js";
+import type { Located, Scanned } from "./scanned.js";
 
 /** A source that has been scanned once, for any number of questions. */
 export interface SourceIndex {
@@ -24,16 +24,6 @@ export interface SourceIndex {
   extractFunction(target: FunctionTarget & TokenBudget): Result<ExtractedFunction, CodeCode>;
   extractCallContext(target: CallTarget): Result<CallContext, CodeCode>;
   findCalls(callee?: string): Result<Call[], CodeCode>;
-}
-
-export interface Located extends FunctionRange, FunctionSpan {}
-
-/** What the answers are made from. */
-export interface Scanned {
-  readonly source: string;
-  readonly lines: LineIndex;
-  readonly functions: readonly Located[];
-  readonly warnings: readonly Diagnostic<CodeCode>[];
 }
 
 export function createIndex(

@@ -2,7 +2,7 @@ import { type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
 import { isCaseLog } from "./case-log.js";
 import type { LogCode } from "./codes.js";
 import type { Log } from "./schema.js";
-import { type Suite, type SuiteOption, suiteOf, testcaseOf } from "./suite.js";
+import { type Suite, type SuiteOption, suiteOf, testcaseOf, withdrawn } from "./suite.js";
 
 export interface LogName {
   readonly testcase: string;
@@ -50,12 +50,6 @@ export function parseLogName(name: string, options: SuiteOption = {}): Result<Lo
   return problems.length > 0
     ? fail(problems)
     : ok({ testcase, algo, method, language, level: Number(level), run: Number(run), error: error !== undefined });
-}
-
-export function withdrawn(suite: Suite, method: unknown): string {
-  return typeof method === "string" && suite.withdrawn_methods?.includes(method.toLowerCase())
-    ? `The method ${method} was withdrawn. `
-    : "";
 }
 
 export function formatLogName({ testcase, algo, method, language, level, run, error }: LogName): string {

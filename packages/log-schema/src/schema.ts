@@ -1,7 +1,6 @@
 import * as z from "zod";
-import { withdrawn } from "./log-name.js";
 import { breachesOf } from "./rules.js";
-import { type Suite, type SuiteOption, suiteOf, WORD } from "./suite.js";
+import { type Suite, type SuiteOption, suiteOf, WORD, withdrawn } from "./suite.js";
 
 export type Status = "correct" | "wrong" | "missing" | "pending";
 type Other = Readonly<Record<string, unknown>>;

@@ -133,3 +133,9 @@ export function defineSuite(definition: unknown): Result<Suite, LogCode> {
     );
   return patterns.length > 0 ? ok(suite) : fail(problem("Give at least one pattern.", ["patterns"]));
 }
+
+export function withdrawn(suite: Suite, method: unknown): string {
+  return typeof method === "string" && suite.withdrawn_methods?.includes(method.toLowerCase())
+    ? `The method ${method} was withdrawn. `
+    : "";
+}

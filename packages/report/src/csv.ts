@@ -1,9 +1,15 @@
 import type { Finding } from "@kit/core";
 import { stringify } from "#csv";
 import { pathOf, reviewOf, ruleOf } from "./findings/describe-finding.js";
-import type { RenderOptions } from "./render-report.js";
 import type { Cell, Report, Section } from "./report.js";
 import { outline } from "./wording.js";
+
+export interface CsvOptions {
+  /** CSV: `main` is the findings or else the first table; `summary` is every figure, bar and heat map value. */
+  readonly table?: "main" | "summary";
+  /** CSV: starts with a byte order mark, which Excel needs to read UTF-8. */
+  readonly bom?: boolean;
+}
 
 type Rows = readonly (readonly (Cell | undefined)[])[];
 
@@ -37,7 +43,7 @@ const TRACED_COLUMNS: typeof FINDING_COLUMNS = {
   baseline: ({ meta }) => outline(meta.baseline ?? ""),
 };
 
-export function renderCsv(report: Report, { table = "main", bom = false }: RenderOptions): string {
+export function renderCsv(report: Report, { table = "main", bom = false }: CsvOptions): string {
   const rows = (table === "main" && mainTable(report.sections)) || summary(report);
   return stringify([...rows], {
     bom,

@@ -1,4 +1,4 @@
-import { renderCsv } from "./csv.js";
+import { type CsvOptions, renderCsv } from "./csv.js";
 import { renderHtml } from "./html/page.js";
 import { renderMarkdown } from "./markdown.js";
 import { type Report, versionOf } from "./report.js";
@@ -7,12 +7,7 @@ import { type SarifOptions, toSarif } from "./sarif.js";
 export const FORMATS = ["md", "html", "csv", "json", "sarif"] as const;
 export type ReportFormat = (typeof FORMATS)[number];
 
-export interface RenderOptions extends SarifOptions {
-  /** CSV: `main` is the findings or else the first table; `summary` is every figure, bar and heat map value. */
-  readonly table?: "main" | "summary";
-  /** CSV: starts with a byte order mark, which Excel needs to read UTF-8. */
-  readonly bom?: boolean;
-}
+export interface RenderOptions extends SarifOptions, CsvOptions {}
 
 /** The same report always gives the same bytes. A report from outside your program goes through `parseReport` first. */
 export function renderReport(report: Report, format: ReportFormat, options: RenderOptions = {}): string {

@@ -1,7 +1,6 @@
-import { markerPattern } from "./marker.js";
 import { REASONING_MARK } from "./reasoning.js";
 import type { Fence } from "./sighting.js";
-import { matchAt } from "./text.js";
+import { escapeRegExp, matchAt } from "./text.js";
 
 interface Patterns {
   /** The source of a pattern whose first group is a mark of reasoning, and whose second is the marker. */
@@ -14,6 +13,12 @@ interface Patterns {
 
 const NEVER = "(?!)";
 let last: { readonly marker: string | undefined; readonly patterns: Patterns } | undefined;
+
+/** The source of a pattern for the marker as a whole word, with its `=` or `:`. */
+function markerPattern(marker: string): string {
+  if (!marker.trim()) throw new RangeError("marker must not be empty.");
+  return `(?<![\\w-])_{0,2}${escapeRegExp(marker)}[*_\`]{0,3}[ \\t]{0,20}[=:：＝]`;
+}
 
 /** Those of the last marker are kept, as a program has few. */
 export function patternsFor(marker: string | undefined): Patterns {

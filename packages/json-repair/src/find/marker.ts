@@ -1,16 +1,10 @@
 import { type Candidate, candidateOf, readCandidate } from "./candidate.js";
 import { CONTEXT_LENGTH } from "./sighting.js";
-import { escapeRegExp, matchAt, startsContainer } from "./text.js";
+import { matchAt, startsContainer } from "./text.js";
 import type { ValueReader } from "./value-reader.js";
 
 const SCALAR_LINE = /(?:"[^"\n]*(?:(?<=\\)"[^"\n]*){0,100}"|'[^'\n]*'|[-+.\w]{1,400})(?=[ \t`*]*(?:\r?\n|$))/y;
 const BEFORE_MARKED_VALUE = /[\s*]*(?:(?:```+|~~~+)(?:json\w*|[a-z]+(?=\s))?\s*|`)?/iy;
-
-/** The source of a pattern for the marker as a whole word, with its `=` or `:`. */
-export function markerPattern(marker: string): string {
-  if (!marker.trim()) throw new RangeError("marker must not be empty.");
-  return `(?<![\\w-])_{0,2}${escapeRegExp(marker)}[*_\`]{0,3}[ \\t]{0,20}[=:：＝]`;
-}
 
 /** The value after a marker that ends at `from`. */
 export function readMarked(reader: ValueReader, marker: string, from: number): Candidate {

@@ -4,7 +4,7 @@ import { quote } from "@kit/core";
 import { isObject } from "../is-object.js";
 import type { Cut } from "../mend/reading.js";
 import { after, type Fit, faulty, kept, type Remark, type Step } from "./fit.js";
-import { nameFor } from "./kinds/object.js";
+import { nameFor } from "./keys.js";
 import { branchesOf, type Shape } from "./shape.js";
 
 /** Drops the item that the text ends in, from the outermost list that has one, or else a string that it ends in. */

@@ -7,7 +7,7 @@ import { escapeRegExp } from "../find/text.js";
 import { isObject, type JsonObject } from "../is-object.js";
 import type { ReadOptions } from "../mend/source.js";
 import { after, type Fit, type Fitter, show } from "./fit.js";
-import { nameFor } from "./kinds/object.js";
+import { nameFor } from "./keys.js";
 import { looseWord } from "./loose.js";
 import { isFailure } from "./recognize.js";
 import { branchesOf, hasKind, type Shape } from "./shape.js";

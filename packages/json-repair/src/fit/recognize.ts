@@ -1,6 +1,6 @@
 // What a value looks like, whether or not it fits.
 import { isObject, type JsonObject } from "../is-object.js";
-import { countKnownKeys } from "./kinds/object.js";
+import { countKnownKeys } from "./keys.js";
 import { branchesOf, type Shape } from "./shape.js";
 
 const FAILURE_KEY = /^(?:errors?|err|exception|refusal|error_?(?:message|code))$/i;

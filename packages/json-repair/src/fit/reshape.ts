@@ -3,8 +3,9 @@
 import { quote } from "@kit/core";
 import { isObject, type JsonObject } from "../is-object.js";
 import { after, type Fit, type Fitter, faulty } from "./fit.js";
+import { countKnownKeys } from "./keys.js";
 import { makeList } from "./kinds/list.js";
-import { countKnownKeys, makeObject } from "./kinds/object.js";
+import { makeObject } from "./kinds/object.js";
 import { isEchoOfSchema, isFailure, resembles } from "./recognize.js";
 import { branchesOf, describeShape, type Shape } from "./shape.js";
 

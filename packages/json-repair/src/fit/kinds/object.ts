@@ -1,21 +1,11 @@
 import { quote } from "@kit/core";
 import { isObject, type JsonObject } from "../../is-object.js";
 import { after, type Fit, type Fitter, faulty, kept, mismatch, Parts, show } from "../fit.js";
-import { looseKey } from "../loose.js";
+import { nameFor } from "../keys.js";
 import { isFailure, isFormOfSchema, isSameJson } from "../recognize.js";
 import { branchesOf, describeShape, hasKind, type ObjectShape, onlyListOf, type Shape } from "../shape.js";
 import { readAsNothing } from "./null.js";
 import { readWithUnit } from "./number.js";
-
-/** The schema's name for a key that is none of its own, if just one looks alike. A record's keys are data. */
-export function nameFor(key: string, shape: ObjectShape): string | undefined {
-  const [name, other] = shape.alike.get(looseKey(key)) ?? [];
-  return name === undefined || other !== undefined || (shape.isRecord && !shape.required.has(name)) ? undefined : name;
-}
-
-export function countKnownKeys(value: JsonObject, shape: ObjectShape): number {
-  return Object.keys(value).filter((key) => shape.properties.has(key) || nameFor(key, shape) !== undefined).length;
-}
 
 export function fitObject(value: unknown, shape: ObjectShape, fitter: Fitter): Fit {
   if (!isObject(value)) return mismatch(value, shape);
