@@ -27,7 +27,8 @@ test("a neighbour on the same line is left out, and a second definition is named
 
 test("every line of a call is marked", () => {
   expect(extractCallContext(source, { line: 6, callee: "move", context: 1 }).value).toMatchObject({
-    ...{ startLine: 4, endLine: 7 },
+    startLine: 4,
+    endLine: 7,
     text: "4:     size_t n = size();\n5: >>> move(key,\n6: >>>      at(0), n);\n7:     return 0;",
   });
   expect([5, 6].map((line) => extractCallContext(source, { line }).value.call.callee)).toEqual(["move", "at"]);

@@ -173,7 +173,10 @@ test("limits are refused by name, for valid and broken text alike", () => {
 test("tallies count, and merge into the tally of the whole", () => {
   const results = ["{}", "So: {a:1,b:2}", "no", fence("json", "[1,]")].map((reply) => extractJson(reply));
   expect(tallyResults(results)).toEqual({
-    ...{ calls: 4, clean: 1, repaired: 2, refused: 1 },
+    calls: 4,
+    clean: 1,
+    repaired: 2,
+    refused: 1,
     repairs: { "unquoted-key": 2, "trailing-comma": 1 },
     places: { whole: 1, prose: 1, fence: 1 },
   });

@@ -33,21 +33,17 @@ const claims = calls.flatMap(({ caller = "", callee, line }, i) => {
   const excerpt = lines[line - 1]?.trim() ?? "";
   const body = squeeze(unwrap(index.extractFunction({ line })).text);
   const finding: Finding = {
-    ...{
-      id: "",
-      chain: [],
-      function: caller,
-      sink_function: callee,
-      category: "other",
-      file: "sqlite3.c",
-      message: "",
-      phase: "end",
-    },
-    ...{
-      line: line + (i % 2 ? 1 : -1) * (1 + (i % 10)),
-      rule_matches: { rule_id: [], others: [] },
-      meta: { code_excerpt: excerpt },
-    },
+    id: "",
+    chain: [],
+    function: caller,
+    sink_function: callee,
+    category: "other",
+    file: "sqlite3.c",
+    message: "",
+    phase: "end",
+    line: line + (i % 2 ? 1 : -1) * (1 + (i % 10)),
+    rule_matches: { rule_id: [], others: [] },
+    meta: { code_excerpt: excerpt },
   };
   return body.split(squeeze(excerpt)).length === 2 ? { finding, line } : [];
 });

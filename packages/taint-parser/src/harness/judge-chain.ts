@@ -35,15 +35,13 @@ export function judgeChain(
     (finding): Finding => ({ ...finding, phase: "end", meta: { ...rated, ...finding.meta, fallback: "earlier step" } }),
   );
   const atSink = withId({
-    ...{
-      chain,
-      function: holder,
-      sink_function: sink.name,
-      category: "other",
-      file: sink.file,
-      line: sink.line,
-      phase: "end",
-    },
+    chain,
+    function: holder,
+    sink_function: sink.name,
+    category: "other",
+    file: sink.file,
+    line: sink.line,
+    phase: "end",
     message: `The model judged the chain to ${sink.name} vulnerable, and named no finding.`,
     rule_matches: { rule_id: [], others: [] },
     meta: { ...rated, chain_calls: calls, fallback: "sink" },

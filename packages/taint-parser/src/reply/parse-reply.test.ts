@@ -37,14 +37,16 @@ test("a finding takes the caller's defaults, and keeps unknown keys", () => {
       { function: "load", chain: ["main", "load"] },
     ),
   ).toEqual({
-    ...{
-      id: "keys.c:load:a:32",
-      chain: ["main", "load"],
-      function: "load",
-      sink_function: "TEE_MemMove",
-      category: "a",
-    },
-    ...{ file: "keys.c", line: 65, message: "m", phase: "middle", rule_matches: { rule_id: ["a", "b"], others: [] } },
+    id: "keys.c:load:a:32",
+    chain: ["main", "load"],
+    function: "load",
+    sink_function: "TEE_MemMove",
+    category: "a",
+    file: "keys.c",
+    line: 65,
+    message: "m",
+    phase: "middle",
+    rule_matches: { rule_id: ["a", "b"], others: [] },
     meta: { cwe: 787, file_coerced: true },
   });
 });
