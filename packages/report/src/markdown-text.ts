@@ -1,4 +1,5 @@
 // Outside text as GitHub Flavored Markdown that shows just that text.
+import { fenceFor } from "@kit/core";
 import { controlPicture } from "./wording.js";
 
 // In order: markup signs; an underscore that is not inside a word; what would become a link or an emoji;
@@ -33,8 +34,6 @@ export function paragraph(text: string): string {
 
 /** A fenced block whose fence is longer than any run of backticks in it. */
 export function fenced(text: string): string {
-  let longest = 2;
-  for (const run of text.match(/`{3,}/g) ?? []) longest = Math.max(longest, run.length);
-  const fence = "`".repeat(longest + 1);
+  const fence = fenceFor(text);
   return `${fence}\n${text.replace(/[\0-\x08\v\f\x0e-\x1f]/g, controlPicture)}\n${fence}`;
 }

@@ -1,3 +1,5 @@
+import { fenceFor } from "@kit/core";
+
 /** Templates. Each `{{name}}` is replaced once, so what is put in stays text. */
 export interface Prompts {
   /** `{{rules}}`. */
@@ -50,6 +52,6 @@ export function fill(template: string, values: Readonly<Record<string, string | 
 
 /** In a fence that the code cannot close. */
 export function fencedCode(code: string): string {
-  const fence = "`".repeat((code.match(/`{3,}/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), 3));
+  const fence = fenceFor(code);
   return `${fence}c\n${code}\n${fence}`;
 }

@@ -1,13 +1,7 @@
 // What tests print is data: it goes into code spans and fences that it cannot close.
-const CONTROL = /[\0-\x08\v-\x1f\x7f-\x9f]/g;
+import { fenceFor } from "@kit/core";
 
-function fenceFor(text: string, least: number): string {
-  return "`".repeat(
-    text.includes("`")
-      ? (text.match(/`+/g) ?? []).reduce((longest, run) => Math.max(longest, run.length + 1), least)
-      : least,
-  );
-}
+const CONTROL = /[\0-\x08\v-\x1f\x7f-\x9f]/g;
 
 /** On one line, cut to `maxLength`. */
 export function span(text: string, maxLength = 500): string {
@@ -20,7 +14,7 @@ export function span(text: string, maxLength = 500): string {
 export function block(text: string): string {
   // Backticks with a control character between them are one run once it is gone.
   const shown = text.replace(CONTROL, "").trimEnd();
-  const fence = fenceFor(shown, 3);
+  const fence = fenceFor(shown);
   return `${fence}\n${shown}\n${fence}`;
 }
 
