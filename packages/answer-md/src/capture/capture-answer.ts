@@ -14,6 +14,7 @@ import {
 } from "./options.js";
 import { parsePage, TooDeep } from "./parse-page.js";
 import { createLookReader } from "./styles.js";
+import { isShown } from "./unfinished.js";
 
 const MAX_DEPTH = 1000;
 
@@ -48,7 +49,8 @@ export function captureEach(html: string, options: AnyPick): Result<Capture, Cap
     ];
   }
   const page = { ...selectors.value, html, lines, lookOf: createLookReader() };
-  const roots = picked(pick === "all" ? outermost(matches) : matches, pick);
+  const shown = matches.filter((match) => isShown(match, page.lookOf));
+  const roots = picked(pick === "all" ? outermost(shown) : shown, pick);
   return roots.length > 0 ? roots.map((root) => captureElement(root, page, options)) : [notFound(options)];
 }
 

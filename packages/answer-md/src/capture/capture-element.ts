@@ -2,9 +2,11 @@
 import { type Diagnostic, type LineIndex, ok, quote, type Result } from "@kit/core";
 import type { Element } from "domhandler";
 import { anchorOf } from "./anchor.js";
+import { leavesHole } from "./controls.js";
 import { writeMarkdown } from "./markdown/write-markdown.js";
 import type { AnyPick, Capture, CaptureCode } from "./options.js";
 import { type PageRules, type Reading, readText } from "./read-text.js";
+import { isCutOff, isInBusy } from "./unfinished.js";
 
 const MAX_DIAGNOSTICS = 100;
 
@@ -26,7 +28,9 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
   const noisy = [...reading.noisy, ...phrases.map((phrase) => [root, `the phrase ${quote(phrase)}`] as const)];
   // In Markdown, an image is an answer too.
   const isEmpty = reading.isBlank && !(as === "markdown" && extracted.value.includes("!["));
-  const reason = noisy.length > 0 ? "ui-noise" : isEmpty ? "empty" : "ok";
+  const isBusy = reading.holdsBusy || isInBusy(root);
+  const reason = noisy.length > 0 ? "ui-noise" : isEmpty ? "empty" : isBusy ? "still-changing" : "ok";
+  const holes = new Set(removed.filter((element) => leavesHole(element, page.lookOf(element))));
 
   function tell<T>(
     code: CaptureCode,
@@ -62,11 +66,32 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
         element,
         "holds no text besides its controls",
       ]),
+      ...tell("still-changing", "warning", isBusy ? [root] : [], (element) => [
+        element,
+        "was saved while it was being written",
+      ]),
+      ...tell("page-cut-off", "warning", isCutOff(root, page.html) ? [root] : [], (element) => [
+        element,
+        "has no end tag, so the page may be cut off",
+      ]),
+      ...tell("frame-unread", "warning", reading.frames, (element) => [
+        element,
+        "is a frame, which only capturePage reads",
+      ]),
       ...tell("math-without-tex", "warning", as === "html" ? [] : withoutTex, (element) => [
         element,
-        "is a formula with no TeX source, and was written from how it looks",
+        "is a formula with no TeX source, so only the text that it shows was written",
       ]),
-      ...tell("removed", "info", removed, (element) => [element, "was removed from Extracted, as a control"]),
+      ...tell("removed", "warning", [...holes], (element) => [
+        element,
+        "was removed as a control, but stood in a sentence or filled a cell",
+      ]),
+      ...tell(
+        "removed",
+        "info",
+        removed.filter((element) => !holes.has(element)),
+        (element) => [element, "was removed from Extracted, as a control"],
+      ),
     ],
   );
 }
@@ -80,7 +105,7 @@ function htmlWithout(root: Element, html: string, { removed }: Reading): string 
 
 export function notFound({ scope, pick }: AnyPick): Result<Capture, CaptureCode> {
   const dom_anchor = scope.trim().replace(/\s+/g, " ");
-  const message = `No element matches ${quote(scope, 80)}${typeof pick === "number" ? ` at index ${pick}` : ""}.`;
+  const message = `No element that is shown matches ${quote(scope, 80)}${typeof pick === "number" ? ` at index ${pick}` : ""}.`;
   return ok({ extracted: "", raw: "", status: "INVALID", reason: "scope-not-found", dom_anchor }, [
     { code: "scope-not-found", severity: "warning", message },
   ]);

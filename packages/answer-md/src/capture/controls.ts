@@ -1,5 +1,6 @@
 // Which elements are controls, or hidden, and so no part of an answer. When in doubt, an element is content.
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
+import { isAllOfCell } from "./layout.js";
 import type { Look } from "./styles.js";
 
 const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
@@ -15,6 +16,8 @@ function isControlTag({ name, attribs: { role, hidden } }: Element): boolean {
 
 export function isControl(element: Element, look: Look, isInLink: boolean): boolean {
   if (look.isHidden || isControlTag(element)) return true;
+  if (look.isLineNumber && element.children.length === 1 && /^\s*\d+\s*$/.test(textOf(element.children[0])))
+    return true;
   if (isInLink && element.attribs.role?.toLowerCase() === "tooltip") return true;
   // A link may be wrapped in what is called a tooltip, and then its only text is in there.
   if (isInLink && look.isPopUp) return (element.prev ?? element.next) !== null;
@@ -41,11 +44,25 @@ function isLabel(element: Element, isButton: boolean): boolean {
 
 /** As a word of a sentence, or as all that a cell, an item or a heading says. */
 function standsInText({ prev, next, parent }: Element): boolean {
-  const [before, after] = [prev, next].map((node) => (node && isText(node) ? node.data : ""));
+  const [before, after] = [prev, next].map(textOf);
   if (
     /[\p{L}\p{N},:] ?$/u.test(before?.slice(-4) ?? "") ||
     /^(?:\s+[\p{L}\p{N}]|[.,:;、。])/u.test(after?.slice(0, 40) ?? "")
   )
     return true;
   return !prev && !next && parent !== null && isTag(parent) && CONTENT_TAGS.has(parent.name);
+}
+
+/** Whether a control that is shown leaves a hole: in the middle of a sentence, or as all of a cell. */
+export function leavesHole(element: Element, look: Look): boolean {
+  const { name, attribs, prev, next } = element;
+  if (look.isHidden || attribs.hidden !== undefined || /^(?:script|style|template|noscript)$/.test(name)) return false;
+  if (isAllOfCell(element)) return true;
+  return (
+    /[\p{L}\p{N},:] $/u.test(textOf(prev).slice(-4)) && /^(?:\s+[\p{L}\p{N}]|[.,:;])/u.test(textOf(next).slice(0, 40))
+  );
+}
+
+function textOf(node: AnyNode | null | undefined): string {
+  return node && isText(node) ? node.data : "";
 }

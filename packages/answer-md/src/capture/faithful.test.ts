@@ -55,8 +55,36 @@ test.each([
   ['<ul class="menu"><li class="menu-item">Soup</ul><div class="audio">It plays well.</div>', "Soup\nIt plays well."],
   ['<p>Open the <span class="menu">File</span> tab. <span class="copy">Copy</span></p>', "Open the File tab."],
   ["<ul><li><span>👍</span></li></ul>", "👍"],
+  ['$20<a href="a">1</a><a href="b">2</a>, 1998<span class="citation">3</span>', "$20[1][2], 1998[3]"],
+  ['20<source-footnote><sup>1</sup></source-footnote> 5<sup class="cite"><a>1</a><a>2</a></sup>', "20[1] 5[1][2]"],
+  ['It is <span class="citation-3">20 yen</span>, see <a href="a">7</a>', "It is 20 yen, see 7"],
+  [
+    '<table><tr><th>a<th>b<th>c<tr><td rowspan="2">d<td>1<td>2<tr><td>3<td>4<tr><td colspan="2">e<td>5</table>',
+    "a\tb\tc\nd\t1\t2\n\t3\t4\ne\t\t5",
+  ],
+  ['<table><tr><td>a<td><img alt="✅"></table>', "a\t✅"],
+  ['<pre><span class="linenumber">1</span>100 <span class="token warning">b</span></pre>', "100 b"],
+  ['5<i style="visibility:hidden">0</i><i style="opacity: 0">0</i>', "5"],
+  ['<div style="display:flex;gap:8px"><span>2</span><span>500</span></div>', "2 500"],
+  [`${katex.renderToString("x^2")}5`, "x^2 5"],
 ])("the text of %s", (inner, text) => {
   expect(capture(inner).value).toMatchObject({ extracted: text, status: "VALID" });
+});
+
+test("a hidden draft is not picked", () => {
+  const html = '<p class="m">Real</p><p class="m" style="display:none">Old</p><div hidden><p class="m">Older</p></div>';
+  expect(captureAnswer(html, { scope: ".m" }).value.extracted).toBe("Real");
+});
+
+test.each([
+  ['<div aria-busy="true"><p class="m">1</p></div>', "INVALID", "still-changing"],
+  ['<div class="m"><p data-is-streaming="true">1</p></div>', "INVALID", "still-changing"],
+  ['<div class="m"><p>1</p>', "VALID", "page-cut-off"],
+  ['<div class="m">1<iframe src="a"></iframe></div>', "VALID", "frame-unread"],
+  ['<div class="m">The best is <button>Kyoto</button>.</div>', "VALID", "removed"],
+])("%s is %s, with the warning %s", (html, status, code) => {
+  const result = captureAnswer(html, { scope: ".m" });
+  expect(result).toMatchObject({ value: { status }, diagnostics: [{ code, severity: "warning" }] });
 });
 
 test("a formula that was written from how it looks is named", () => {
@@ -68,6 +96,8 @@ test.each([
     "<div><div><span>python</span><button>Copy</button></div><div><pre>a = 1\n\n</pre></div></div>",
     "```python\na = 1\n\n```",
   ],
+  ['<pre><div>Python</div><button>Run</button><div class="cm-content">a</div></pre>', "```Python\na\n```"],
+  ['1998<span class="citation">3</span>', "1998\\[3]"],
   ["<div>Run</div><pre>ls <code>-l</code></pre>", "Run\n\n```\nls -l\n```"],
   [
     "<table><caption>Prices</caption><tr><th>a<tr><td><p>b</p><ul><li>c</ul></table>",

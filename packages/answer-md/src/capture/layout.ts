@@ -1,5 +1,5 @@
 // How a browser lays an element out, by its tag and its look.
-import type { Element } from "domhandler";
+import { type Element, isTag } from "domhandler";
 import type { Look } from "./styles.js";
 
 const BLOCKS =
@@ -30,4 +30,8 @@ export function isCell({ name }: Element): boolean {
 
 export function isCheckbox({ name, attribs }: Element): boolean {
   return name === "input" && attribs.type?.toLowerCase() === "checkbox";
+}
+
+export function isAllOfCell({ prev, next, parent }: Element): boolean {
+  return !prev && !next && parent !== null && isTag(parent) && isCell(parent);
 }

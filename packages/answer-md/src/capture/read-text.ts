@@ -1,12 +1,15 @@
 // One walk that writes an answer's text, and lists the controls that it leaves out and the noise that it does not.
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
+import { isChip } from "./citations.js";
 import { isControl } from "./controls.js";
-import { breaksOf, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "./layout.js";
+import { breaksOf, isAllOfCell, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "./layout.js";
 import { createNumbering, type Numbering } from "./list-numbers.js";
 import { formulaOf, grouped } from "./math.js";
 import { noiseOf } from "./noise.js";
 import type { Look } from "./styles.js";
+import { TableGrid } from "./table-grid.js";
 import { TextWriter } from "./text-writer.js";
+import { saysBusy } from "./unfinished.js";
 
 const STRUCK = "~~";
 const INDENT = "  ";
@@ -27,6 +30,9 @@ export interface Reading {
   readonly noisy: readonly (readonly [Element, string])[];
   /** Formulas that have no TeX, and were written from how they look. */
   readonly withoutTex: readonly Element[];
+  /** Their content is not in the page. */
+  readonly frames: readonly Element[];
+  readonly holdsBusy: boolean;
 }
 
 /** What an element has from those around it. */
@@ -35,8 +41,9 @@ interface Context {
   readonly isInLink: boolean;
   readonly isInListOrTable: boolean;
   readonly isInStruck: boolean;
-  /** In a superscript, links are citations. */
-  readonly citations?: { count: number };
+  /** In a superscript or a citation's chip, links are citations. */
+  readonly citations?: { count: number; readonly isChip?: boolean };
+  readonly grid?: TableGrid;
   /** Of the list that it is in. */
   readonly numbering?: Numbering;
   readonly listDepth: number;
@@ -48,6 +55,7 @@ const OUTERMOST: Context = {
   isInListOrTable: false,
   isInStruck: false,
   citations: undefined,
+  grid: undefined,
   numbering: undefined,
   listDepth: 0,
 };
@@ -57,6 +65,8 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
   const removed: Element[] = [];
   const noisy: [Element, string][] = [];
   const withoutTex: Element[] = [];
+  const frames: Element[] = [];
+  let holdsBusy = false;
   const isLeftOut = (element: Element, look: Look, isInLink: boolean): boolean =>
     isControl(element, look, isInLink) || isRemoved?.(element) === true;
 
@@ -66,11 +76,14 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     const isTexScript = formula !== undefined && element.name === "script";
     if (element !== root && !isTexScript && isLeftOut(element, look, outer.isInLink)) return void removed.push(element);
 
+    holdsBusy ||= saysBusy(element);
+    if (element.name === "iframe") frames.push(element);
     const breaks = formula?.isDisplay ? 1 : formula ? 0 : breaksOf(element, look);
     const before = writer.pieces;
     writer.block(breaks);
     if (formula) {
       writer.words(formula.text, formula.isDisplay);
+      if (startsWithDigit(element.next) && /\d$/.test(formula.text)) writer.words(" ", false);
       if (!formula.isTex) withoutTex.push(element);
     } else writeElement(element, look, outer);
     writer.block(breaks);
@@ -78,9 +91,12 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     // An answer's own element is often a live region, and has classes such as `with-feedback`.
     const own =
       element === root && element.attribs.role === "status" ? undefined : noiseOf(element, outer.isInListOrTable);
+    // In code, classes name its syntax.
+    const isNameless =
+      element === root || (outer.isInLink && look.isPopUp) || (outer.isPreserved && element.name === "span");
     const kind =
       own ??
-      (element === root || (outer.isInLink && look.isPopUp) ? undefined : look.noise) ??
+      (isNameless ? undefined : look.noise) ??
       (isNoise?.(element) ? "a match of the noise selectors" : undefined);
     if (kind) noisy.push([element, kind]);
   }
@@ -94,11 +110,13 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     if (strikes) writer.lead(STRUCK);
 
     const script = scriptOf(element, look);
-    if (script) writeScript(element, script, context);
-    else if (outer.citations && element.name === "a") writeCitation(textWithin(element, context), outer.citations);
+    if (outer.citations && element.name === "a") writeCitation(textWithin(element, context), outer.citations);
+    else if (isChip(element, look)) writeChip(element, context);
+    else if (script && !outer.citations?.isChip) writeScript(element, script, context);
+    else if (element.name === "img") writer.words(isAllOfCell(element) ? (element.attribs.alt ?? "") : "", false);
     else if (element.name === "br") writer.separator("\n");
     else if (isCheckbox(element)) writer.words(element.attribs.checked === undefined ? "[ ] " : "[x] ", false);
-    else writeChildren(element, context);
+    else writeChildren(element, context, look.hasGaps);
 
     if (strikes && !writer.unlead(STRUCK)) writer.trail(STRUCK);
     if (marker && writer.unlead(marker)) writer.words(marker, false);
@@ -127,14 +145,17 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
       isInListOrTable: outer.isInListOrTable || isList || name === "table",
       isInStruck,
       citations: outer.citations,
+      grid: name === "table" ? new TableGrid() : outer.grid,
       numbering: isList ? createNumbering(element, look.listStyle, count) : outer.numbering,
       listDepth: outer.listDepth + Number(isList),
     };
   }
 
-  function writeChildren(element: Element, context: Context): void {
-    let cells = 0;
+  function writeChildren(element: Element, context: Context, hasGaps = false): void {
+    let column: number | undefined;
+    if (element.name === "tr") context.grid?.startRow();
     for (const child of element.children) {
+      if (hasGaps && child.prev && !context.isPreserved) writer.words(" ", false);
       // A line break right after <pre> is not shown.
       if (isText(child))
         writer.words(
@@ -142,7 +163,11 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
           context.isPreserved,
         );
       else if (isTag(child) && isCell(child)) {
-        if (!isLeftOut(child, lookOf(child), false) && cells++ > 0) writer.separator("\t");
+        if (!isLeftOut(child, lookOf(child), false)) {
+          const own = (element.name === "tr" ? context.grid?.place(child) : undefined) ?? (column ?? -1) + 1;
+          if (own > (column ?? 0)) writer.separator("\t".repeat(own - (column ?? 0)));
+          column = own;
+        }
         const { isOnOneLine } = writer;
         writer.isOnOneLine = true;
         visit(child, context);
@@ -167,12 +192,18 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     if (text) writer.words(BRACKETED.test(text) ? text : `[${text}]`, false);
   }
 
+  function writeChip(element: Element, context: Context): void {
+    const citations = { count: 0, isChip: true };
+    const text = textWithin(element, { ...context, citations });
+    if (citations.count > 0) writer.words(withoutDoubleBrackets(text), false);
+    else writeCitation(text, context.citations ?? citations);
+  }
+
   function writeScript(element: Element, script: "sup" | "sub", context: Context): void {
     const citations = { count: 0 };
     const text = textWithin(element, script === "sup" ? { ...context, citations } : context);
     if (!text) return;
-    // `[<a>1</a>]` has its brackets already.
-    if (citations.count > 0) return void writer.words(text.replace(/\[(\[[^[\]]*\])\]/g, "$1"), false);
+    if (citations.count > 0) return void writer.words(withoutDoubleBrackets(text), false);
     const isWholeLink = context.isInLink && !element.prev && !element.next;
     if (script === "sup" && (isWholeLink || /^\[.*\]$/.test(text))) return void writeCitation(text, citations);
     const group = startsWithDigit(element.next) && /\d$/.test(text) ? `(${text})` : grouped(text);
@@ -180,10 +211,15 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
   }
 
   visit(root, { ...OUTERMOST, isPreserved });
-  return { text: writer.text, isBlank: writer.pieces === 0, removed, noisy, withoutTex };
+  return { text: writer.text, isBlank: writer.pieces === 0, removed, noisy, withoutTex, frames, holdsBusy };
 }
 
 function startsWithDigit(node: AnyNode | null | undefined): boolean {
   if (node && isTag(node)) return node.name !== "sup" && node.name !== "sub" && startsWithDigit(node.children[0]);
   return node != null && isText(node) && /^\d/.test(node.data);
+}
+
+/** `[<a>1</a>]` has its brackets already. */
+function withoutDoubleBrackets(text: string): string {
+  return text.replace(/\[(\[[^[\]]*\])\]/g, "$1");
 }

@@ -13,6 +13,10 @@ export interface Look {
   /** `named`: it is called `copy`, `menu` or `audio`. `button`: and a button too. */
   readonly control?: "named" | "button";
   readonly isPopUp?: boolean;
+  readonly isCitation?: boolean;
+  readonly isLineNumber?: boolean;
+  /** It keeps its children apart, with no space between them. */
+  readonly hasGaps?: boolean;
   readonly math?: "formula" | "mathjax-2";
   readonly noise?: string;
 }
@@ -56,7 +60,11 @@ function lookOf(names: string, style: string): Look {
   const whiteSpace = declared.get("white-space");
   const isNamed = / (?:copy|audio|menu) /.test(words);
   return {
-    isHidden: display === "none" || words.includes(" sr only "),
+    isHidden:
+      display === "none" ||
+      declared.get("visibility") === "hidden" ||
+      declared.get("opacity") === "0" ||
+      words.includes(" sr only "),
     keepsSpaces: whiteSpace
       ? /^(?:pre|break-spaces)/.test(whiteSpace)
       : classes.some((name) => name.startsWith("whitespace-pre")) || undefined,
@@ -75,6 +83,9 @@ function lookOf(names: string, style: string): Look {
       : (declared.get("list-style-type") ?? declared.get("list-style")?.split(" ")[0]),
     control: isNamed ? (/ (?:btn|button|icon) /.test(words) ? "button" : "named") : undefined,
     isPopUp: / (?:tooltip|popover|popup|hovercard) /.test(words),
+    isCitation: / (?:citation|cite|footnote) /.test(words),
+    isLineNumber: / (?:line ?(?:numbers?|no)|gutter) /.test(words),
+    hasGaps: declared.has("gap") || declared.has("column-gap") || classes.some((name) => /^gap-(?!0$|y-)/.test(name)),
     math: classes.some((name) => /^(?:katex|katex-display|mwe-math-element)$/.test(name))
       ? "formula"
       : classes.some((name) => /^MathJax(?:_\w+)?$|^MJXc-display$/.test(name))

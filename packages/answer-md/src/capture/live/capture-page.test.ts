@@ -44,6 +44,18 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect(value).toMatchObject({ extracted: "one two three", status: "VALID" });
   });
 
+  test("a sign that is hidden has not come", async () => {
+    const page = await open('<p class="bot">a</p><i id="done" hidden></i>');
+    expect((await capturePage(page, { ...now, until: "#done", timeoutMs: 300 })).value.reason).toBe("still-changing");
+  });
+
+  test("signs and numbers that a style sheet draws are read", async () => {
+    const style =
+      'b::before{content:"-"} ol{list-style:none;counter-reset:n 4} li::before{counter-increment:n;content:counter(n)}';
+    const page = await open(`<style>${style}</style><div class="bot"><b>5</b> C<ol><li>a<li>b</ol></div>`);
+    expect((await capturePage(page, now)).value.extracted).toBe("-5 C\n5. a\n6. b");
+  });
+
   test("a sign may be a function", async () => {
     const page = await open(streaming(200));
     expect((await capturePage(page, { ...now, until: () => page.isVisible(".done") })).value.extracted).toBe(

@@ -22,6 +22,7 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
   const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
   const BLOCK =
     /^(?:address|article|aside|blockquote|body|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|header|hr|li|main|ol|p|pre|section|summary|table|ul)$/;
+  const BUSY = '[aria-busy="true"], [data-is-streaming="true"]';
   const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const parentOf = (node: Element): Element | null =>
     node.assignedSlot ?? node.parentElement ?? (node.getRootNode() as ShadowRoot).host ?? null;
@@ -84,6 +85,15 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
     return `list-style-type:${counts ? "decimal" : item ? getComputedStyle(item).listStyleType : listStyleType}`;
   }
 
+  /** Words, figures and signs that a style sheet puts in the line. Bullets, icons and the numbers of code's lines are none. */
+  function drawn(element: Element, where: "::before" | "::after"): string {
+    const { content, display, position, visibility } = getComputedStyle(element, where);
+    const text = /^"([^"\\]*)"$/.exec(content)?.[1] ?? "";
+    const isInLine = display.startsWith("inline") && position === "static" && visibility === "visible";
+    const says = /[\p{L}\p{N}\p{Sc}%+−-]/u.test(text) && isInLine && !element.closest("pre");
+    return says && !(element.localName === "li" && /^\W+$/.test(text)) ? escaped(text) : "";
+  }
+
   function write(element: Element, outer: CSSStyleDeclaration | undefined, isInHidden: boolean): string {
     const style = getComputedStyle(element);
     const isTex = element.localName === "script" && /^math\//.test(element.getAttribute("type") ?? "");
@@ -93,6 +103,11 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
     const set = (name: string, value: string | false): unknown =>
       value === false ? attributes.delete(name) : attributes.set(name, value);
     set("hidden", hides && "");
+    // Whether a live answer is whole is for the caller to say.
+    set("aria-busy", false);
+    set("data-is-streaming", false);
+    const counterStart = /^(?!list-item)\S+ (-?\d+)$/.exec(style.counterReset)?.[1];
+    if (element.localName === "ol" && counterStart) set("start", `${Number(counterStart) + 1}`);
     set("style", (!hides && !isInHidden && styleOf(element, style, outer)) || false);
     set("data-kit-remove", remove.some((selector) => element.matches(selector)) && "");
     set("data-kit-noise", noise.some((selector) => element.matches(selector)) && "");
@@ -110,6 +125,10 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
       const text = child instanceof Text ? (isTex ? child.data.replaceAll("</", "< /") : escaped(child.data)) : "";
       return isUnseen && !isInHidden && !hides && !isTex && text.trim() ? `<span hidden>${text}</span>` : text;
     });
+    if (!isUnseen && !isInHidden && !hides) {
+      inner.unshift(drawn(element, "::before"));
+      inner.push(drawn(element, "::after"));
+    }
     // A parser would end a paragraph at a block in it, and drop a line break that starts a `pre`.
     const holdsBlock =
       element.localName === "p" &&
@@ -124,8 +143,8 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
 
   function isBusy(answer: Element): boolean {
     for (let element: Element | null = answer; element; element = parentOf(element))
-      if (element.ariaBusy === "true") return true;
-    return findAll('[aria-busy="true"]', answer, false, []).length > 0;
+      if (element.matches(BUSY)) return true;
+    return findAll(BUSY, answer, false, []).length > 0;
   }
 
   const top = document.documentElement;
@@ -134,6 +153,6 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
   return {
     count: matches.length,
     answers: wanted.map((answer) => ({ html: write(answer, undefined, false), isBusy: isBusy(answer) })),
-    hasSign: sign !== undefined && (document.querySelector(sign) !== null || findAll(sign, top, false, []).length > 0),
+    hasSign: sign !== undefined && findAll(sign, top, false, []).length > 0,
   };
 }

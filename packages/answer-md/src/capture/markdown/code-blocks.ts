@@ -9,10 +9,11 @@ const LABEL = /^[\w#+.-]{0,20}$/;
 /** A toolbar has fewer characters of markup than this. */
 const LARGEST_TOOLBAR = 8000;
 
-function elementsIn(element: Element, name: string, found: Element[] = []): Element[] {
+/** The elements that hold code, which in a CodeMirror editor is a `div`. */
+function codesIn(element: Element, found: Element[] = []): Element[] {
   for (const child of element.children.filter(isTag)) {
-    if (child.name === name) found.push(child);
-    else elementsIn(child, name, found);
+    if (child.name === "code" || child.attribs.class?.split(" ").includes("cm-content")) found.push(child);
+    else codesIn(child, found);
   }
   return found;
 }
@@ -26,7 +27,7 @@ function languageOf(...elements: (Element | undefined)[]): string | undefined {
 
 /** `label` is that of a toolbar above it. */
 export function codeOf(pre: Element, rules: PageRules, label?: string): Code {
-  const [code, ...others] = elementsIn(pre, "code");
+  const [code, ...others] = codesIn(pre);
   const beside =
     code &&
     readText(pre, { ...rules, isRemoved: (each) => each === code || rules.isRemoved?.(each) === true }).text.trim();
@@ -49,7 +50,7 @@ export function asToolbar(element: Element, rules: PageRules): { pre: Element; l
     pre = pre.children[0] as Element;
   if (pre?.name !== "pre" || (element.endIndex ?? 0) - (element.startIndex ?? 0) > LARGEST_TOOLBAR) return undefined;
   const { text: label, removed } = readText(element, rules);
-  const language = languageOf(elementsIn(pre, "code")[0], pre);
+  const language = languageOf(codesIn(pre)[0], pre);
   const isToolbar = language
     ? label.toLowerCase() === language.toLowerCase() || (label === "" && removed.length > 0)
     : removed.length > 0;

@@ -1,11 +1,13 @@
 // A page's markup as the plain HTML that the converter reads right. It would drop or bend all that is not.
 import { type Element, isTag, isText } from "domhandler";
 import type { ElementContent } from "hast";
+import { holdsLink, isChip } from "../citations.js";
 import { breaksOf, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "../layout.js";
 import { createNumbering, type Numbering } from "../list-numbers.js";
 import { formulaOf } from "../math.js";
 import { type PageRules, readText } from "../read-text.js";
 import type { Look } from "../styles.js";
+import { spanOf } from "../table-grid.js";
 import { asToolbar, codeOf } from "./code-blocks.js";
 import { listOf } from "./lists.js";
 import { html, inBlocks, isBlank, isBlock, LINE_END, ready, tag, text, tidyLines, wrapped } from "./nodes.js";
@@ -18,8 +20,6 @@ const ROW_GROUPS = words("thead tbody tfoot");
 /** Markdown cannot say these. */
 const HTML_INLINE = words("u ins mark kbd ruby rt rp");
 const HTML_BLOCKS = words("details summary");
-/** A cell is padded out to its span. */
-const WIDEST_SPAN = 50;
 
 interface Context {
   readonly isPreserved: boolean;
@@ -37,7 +37,9 @@ interface Context {
 export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<Element>): ElementContent[] {
   const labels = new Map<Element, string>();
   const within = (element: Element, context: Context, out: ElementContent[] = []): ElementContent[] => {
+    const hasGaps = rules.lookOf(element).hasGaps && !context.isPreserved;
     for (const child of element.children) {
+      if (hasGaps && child.prev) out.push(text(" "));
       if (isText(child)) addText(child.data, context, out);
       else if (isTag(child) && !removed.has(child)) add(child, context, out);
     }
@@ -73,7 +75,8 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     const inline = (wrap: (run: ElementContent[]) => ElementContent[], inner = context): void =>
       push(wrapped(within(element, inner), wrap));
     const stress = STRESS.get(name);
-    if (asHtml) inline((run) => [html("inline", `<${asHtml}>`), ...run, html("inline", `</${asHtml}>`)]);
+    if (isChip(element, look) && !holdsLink(element)) out.push(text(readText(element, rules).text));
+    else if (asHtml) inline((run) => [html("inline", `<${asHtml}>`), ...run, html("inline", `</${asHtml}>`)]);
     else if (name === "br") out.push(context.isInLine ? LINE_END : tag("br"));
     else if (name === "img") out.push(tag("img", [], { src: attribs.src, alt: attribs.alt, title: attribs.title }));
     else if (isCheckbox(element))
@@ -126,11 +129,10 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     const isInPart = element.parent === context.tablePart;
     const isInRow = isInPart && context.tablePart?.name === "tr";
     if ((isCell(element) && isInRow) || /^h[1-6]$/.test(name)) {
-      const span = (written = ""): number => Math.min(WIDEST_SPAN, Math.max(1, Number.parseInt(written, 10) || 1));
       const align = attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? "")?.[1];
       const line = tidyLines(within(element, { ...context, isInLine: true, isInCell: isCell(element) }));
       const struck = context.isInStruck && isCell(element) && line.length > 0 ? [tag("del", line)] : line;
-      return [tag(name, struck, { align, colSpan: span(attribs.colspan), rowSpan: span(attribs.rowspan) })];
+      return [tag(name, struck, { align, colSpan: spanOf(attribs.colspan), rowSpan: spanOf(attribs.rowspan) })];
     }
     const isRow = name === "tr" && isInPart && holdsOnlyCells(element);
     const isPart = name === "table" || isRow;

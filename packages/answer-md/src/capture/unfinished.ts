@@ -1,0 +1,31 @@
+// What a saved page says of an answer that is not the one shown, or not whole.
+import { type Element, isTag } from "domhandler";
+import type { Look } from "./styles.js";
+
+/** Their end tags may be left out. */
+const SELF_ENDING = /^(?:html|body|p|li|dd|dt|tr|td|th|img)$/;
+const END_TAG_LENGTH = 200;
+
+function selfOrAround(element: Element, holds: (element: Element) => boolean): boolean {
+  for (let each: Element | null = element; each; each = each.parent && isTag(each.parent) ? each.parent : null)
+    if (holds(each)) return true;
+  return false;
+}
+
+export function isShown(answer: Element, lookOf: (element: Element) => Look): boolean {
+  return !selfOrAround(answer, (each) => each.attribs.hidden !== undefined || lookOf(each).isHidden === true);
+}
+
+export function saysBusy({ attribs }: Element): boolean {
+  return attribs["aria-busy"] === "true" || attribs["data-is-streaming"] === "true";
+}
+
+export function isInBusy(answer: Element): boolean {
+  return selfOrAround(answer, saysBusy);
+}
+
+/** The page ends before the answer's end tag. */
+export function isCutOff({ name, endIndex }: Element, html: string): boolean {
+  if ((endIndex ?? 0) < html.length - 1 || SELF_ENDING.test(name)) return false;
+  return /<\/([^\s<>]+)\s*>$/.exec(html.slice(-END_TAG_LENGTH))?.[1]?.toLowerCase() !== name;
+}
