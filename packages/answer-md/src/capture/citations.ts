@@ -3,6 +3,7 @@ import { type AnyNode, type Element, isTag, isText } from "domhandler";
 import { breaksOf } from "./layout.js";
 import type { Look } from "./styles.js";
 
+const CHIP_TAGS: ReadonlySet<string> = new Set(["a", "span", "div", "sup", "small", "cite"]);
 const NAMED = /citation|footnote/;
 /** A longer text is the sentence that is cited. */
 const LONGEST_CHIP = 30;
@@ -11,9 +12,10 @@ const LARGEST_CHIP = 4000;
 
 export function isChip(element: Element, look: Look): boolean {
   const { name, attribs, prev, startIndex, endIndex } = element;
-  const isNamed =
-    look.isCitation || (name.includes("-") && NAMED.test(name)) || NAMED.test(attribs["data-testid"] ?? "");
-  if ((!isNamed && name !== "a") || !prev || breaksOf(element, look) > 0) return false;
+  // Only these tags and custom ones are ever a chip, which spares all others the tests below.
+  if (!prev || !(CHIP_TAGS.has(name) || name.includes("-"))) return false;
+  const isNamed = look.isCitation || NAMED.test(name) || NAMED.test(attribs["data-testid"] ?? "");
+  if ((!isNamed && name !== "a") || breaksOf(element, look) > 0) return false;
   if ((endIndex ?? 0) - (startIndex ?? 0) > LARGEST_CHIP) return false;
   const before = isText(prev) ? prev.data.slice(-1) : undefined;
   if (isNamed) return before?.trim() !== "" && textOf(element).length <= LONGEST_CHIP;

@@ -136,9 +136,6 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
       isInStruck === outer.isInStruck
     )
       return outer;
-    const count = (): number =>
-      element.children.filter((child) => isTag(child) && child.name === "li" && !isLeftOut(child, lookOf(child), false))
-        .length;
     return {
       isPreserved,
       isInLink: outer.isInLink || name === "a",
@@ -146,9 +143,14 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
       isInStruck,
       citations: outer.citations,
       grid: name === "table" ? new TableGrid() : outer.grid,
-      numbering: isList ? createNumbering(element, look.listStyle, count) : outer.numbering,
+      numbering: isList ? createNumbering(element, look.listStyle, () => countItems(element)) : outer.numbering,
       listDepth: outer.listDepth + Number(isList),
     };
+  }
+
+  function countItems({ children }: Element): number {
+    return children.filter((child) => isTag(child) && child.name === "li" && !isLeftOut(child, lookOf(child), false))
+      .length;
   }
 
   function writeChildren(element: Element, context: Context, hasGaps = false): void {
