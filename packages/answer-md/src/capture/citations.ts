@@ -2,6 +2,7 @@
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
 import { breaksOf } from "./layout.js";
 import type { Look } from "./styles.js";
+import { textIn } from "./tree.js";
 
 const CHIP_TAGS: ReadonlySet<string> = new Set(["a", "span", "div", "sup", "small", "cite"]);
 const NAMED = /citation|footnote/;
@@ -18,16 +19,12 @@ export function isChip(element: Element, look: Look): boolean {
   if ((!isNamed && name !== "a") || breaksOf(element, look) > 0) return false;
   if ((endIndex ?? 0) - (startIndex ?? 0) > LARGEST_CHIP) return false;
   const before = isText(prev) ? prev.data.slice(-1) : undefined;
-  if (isNamed) return before?.trim() !== "" && textOf(element).length <= LONGEST_CHIP;
+  if (isNamed) return before?.trim() !== "" && textIn(element).trim().length <= LONGEST_CHIP;
   // A plain link is one when its figures would run on from those before it.
   const runsOn = before === undefined ? isTag(prev) && prev.name === "a" : /\d/.test(before);
-  return runsOn && /^\d+$/.test(textOf(element));
+  return runsOn && /^\d+$/.test(textIn(element).trim());
 }
 
 export function holdsLink(node: AnyNode): boolean {
   return isTag(node) && (node.name === "a" || node.children.some(holdsLink));
-}
-
-function textOf(node: AnyNode): string {
-  return isText(node) ? node.data.trim() : isTag(node) ? node.children.map(textOf).join("") : "";
 }

@@ -1,22 +1,23 @@
 // Which elements are controls, or hidden, and so no part of an answer. When in doubt, an element is content.
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
 import { isAllOfCell } from "./layout.js";
-import type { Look } from "./styles.js";
+import { isHidden, type Look } from "./styles.js";
+import { bareText, tags } from "./tree.js";
 
-const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
-const CONTROL_TAGS = words("script style svg button form textarea nav aside template noscript");
-const CONTENT_TAGS = words("p pre code ul ol li dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote figure math");
+const NEVER_SHOWN = tags("script style template noscript");
+const CONTROL_TAGS: ReadonlySet<string> = new Set([...NEVER_SHOWN, ...tags("svg button form textarea nav aside")]);
+const CONTENT_TAGS = tags("p pre code ul ol li dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote figure math");
 /** A label has fewer words, letters of a script without spaces, and nodes than these, and no figure or full stop. */
 const SENTENCE = /\S+\s+\S+\s+\S+\s+\S|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]{10}|[.?。？:]\s*$|\d/u;
 const MOST_NODES = 40;
 
-function isControlTag({ name, attribs: { role, hidden } }: Element): boolean {
-  return CONTROL_TAGS.has(name) || hidden !== undefined || (role !== undefined && role.toLowerCase() === "button");
+function isControlTag({ name, attribs: { role } }: Element): boolean {
+  return CONTROL_TAGS.has(name) || (role !== undefined && role.toLowerCase() === "button");
 }
 
 export function isControl(element: Element, look: Look, isInLink: boolean): boolean {
-  if (look.isHidden || isControlTag(element)) return true;
-  if (look.isLineNumber && element.children.length === 1 && /^\s*\d+\s*$/.test(textOf(element.children[0])))
+  if (isHidden(element, look) || isControlTag(element)) return true;
+  if (look.isLineNumber && element.children.length === 1 && /^\s*\d+\s*$/.test(bareText(element.children[0])))
     return true;
   if (isInLink && element.attribs.role?.toLowerCase() === "tooltip") return true;
   // A link may be wrapped in what is called a tooltip, and then its only text is in there.
@@ -34,7 +35,7 @@ function isLabel(element: Element, isButton: boolean): boolean {
       if (!isButton && node.data.trim() && node.parent !== element && (node.parent as Element).name === "div")
         return false;
       text += node.data;
-    } else if (isTag(node) && !isControlTag(node)) {
+    } else if (isTag(node) && !isControlTag(node) && !isHidden(node)) {
       if (CONTENT_TAGS.has(node.name) || (node.name === "img" && !isButton)) return false;
       pending.push(...node.children.slice(0, MOST_NODES + 1));
     }
@@ -42,27 +43,25 @@ function isLabel(element: Element, isButton: boolean): boolean {
   return text.length < 100 && !SENTENCE.test(text) && (isButton || !text.trim() || !standsInText(element));
 }
 
+function followsWord({ prev }: Element): boolean {
+  return /[\p{L}\p{N},:] ?$/u.test(bareText(prev).slice(-4));
+}
+
+function precedesWordOrStop({ next }: Element): boolean {
+  return /^(?:\s+[\p{L}\p{N}]|[.,:;、。])/u.test(bareText(next).slice(0, 40));
+}
+
 /** As a word of a sentence, or as all that a cell, an item or a heading says. */
-function standsInText({ prev, next, parent }: Element): boolean {
-  const [before, after] = [prev, next].map(textOf);
-  if (
-    /[\p{L}\p{N},:] ?$/u.test(before?.slice(-4) ?? "") ||
-    /^(?:\s+[\p{L}\p{N}]|[.,:;、。])/u.test(after?.slice(0, 40) ?? "")
-  )
-    return true;
+function standsInText(element: Element): boolean {
+  const { prev, next, parent } = element;
+  if (followsWord(element) || precedesWordOrStop(element)) return true;
   return !prev && !next && parent !== null && isTag(parent) && CONTENT_TAGS.has(parent.name);
 }
 
 /** Whether a control that is shown leaves a hole: in the middle of a sentence, or as all of a cell. */
 export function leavesHole(element: Element, look: Look): boolean {
-  const { name, attribs, prev, next } = element;
-  if (look.isHidden || attribs.hidden !== undefined || /^(?:script|style|template|noscript)$/.test(name)) return false;
-  if (isAllOfCell(element)) return true;
-  return (
-    /[\p{L}\p{N},:] $/u.test(textOf(prev).slice(-4)) && /^(?:\s+[\p{L}\p{N}]|[.,:;])/u.test(textOf(next).slice(0, 40))
-  );
-}
-
-function textOf(node: AnyNode | null | undefined): string {
-  return node && isText(node) ? node.data : "";
+  if (isHidden(element, look) || NEVER_SHOWN.has(element.name)) return false;
+  // With no space before it, it is an icon or a mark on the last word.
+  const takesWordsPlace = bareText(element.prev).endsWith(" ") && followsWord(element) && precedesWordOrStop(element);
+  return takesWordsPlace || isAllOfCell(element);
 }

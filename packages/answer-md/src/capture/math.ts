@@ -1,6 +1,7 @@
 // Formulas, which pages hold several times over: as TeX, as MathML and as boxes for the eye.
-import { type AnyNode, type Element, isTag, isText } from "domhandler";
+import { type Element, isTag } from "domhandler";
 import type { Look } from "./styles.js";
+import { textIn } from "./tree.js";
 
 export interface Formula {
   /** Empty for a rendering whose TeX follows it. */
@@ -47,10 +48,6 @@ function find(element: Element, matches: (element: Element) => boolean): Element
     if (found) return found;
   }
   return undefined;
-}
-
-function textIn(node: AnyNode): string {
-  return isText(node) ? node.data : isTag(node) ? node.children.map(textIn).join("") : "";
 }
 
 /** In brackets, unless it is one number or word, or one sign. */

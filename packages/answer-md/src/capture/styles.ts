@@ -25,6 +25,11 @@ export interface Look {
 const STYLING = /^(?:text|bg|border|ring|fill|hljs|language|lang|markdown)-|[:[/]/;
 const PLAIN: Look = lookOf("", "");
 
+/** Without a `look`, only by its attribute. */
+export function isHidden({ attribs }: Element, look: Look = PLAIN): boolean {
+  return look.isHidden === true || attribs.hidden !== undefined;
+}
+
 export function createLookReader(): (element: Element) => Look {
   const known = new Map<string, Look>();
   return ({ attribs: { class: names, style } }) => {

@@ -1,6 +1,6 @@
 // What a saved page says of an answer that is not the one shown, or not whole.
 import { type Element, isTag } from "domhandler";
-import type { Look } from "./styles.js";
+import { isHidden, type Look } from "./styles.js";
 
 /** Their end tags may be left out. */
 const SELF_ENDING = /^(?:html|body|p|li|dd|dt|tr|td|th|img)$/;
@@ -13,7 +13,7 @@ function selfOrAround(element: Element, holds: (element: Element) => boolean): b
 }
 
 export function isShown(answer: Element, lookOf: (element: Element) => Look): boolean {
-  return !selfOrAround(answer, (each) => each.attribs.hidden !== undefined || lookOf(each).isHidden === true);
+  return !selfOrAround(answer, (each) => isHidden(each, lookOf(each)));
 }
 
 export function saysBusy({ attribs }: Element): boolean {

@@ -8,18 +8,18 @@ import { formulaOf } from "../math.js";
 import { type PageRules, readText } from "../read-text.js";
 import type { Look } from "../styles.js";
 import { spanOf } from "../table-grid.js";
+import { tags } from "../tree.js";
 import { asToolbar, codeOf } from "./code-blocks.js";
 import { listOf } from "./lists.js";
 import { html, inBlocks, isBlank, isBlock, LINE_END, ready, tag, text, tidyLines, wrapped } from "./nodes.js";
 
-const words = (list: string): ReadonlySet<string> => new Set(list.split(" "));
 const STRESS: ReadonlyMap<string, string> = new Map(
   Object.entries({ b: "strong", strong: "strong", i: "em", em: "em" }),
 );
-const ROW_GROUPS = words("thead tbody tfoot");
+const ROW_GROUPS = tags("thead tbody tfoot");
 /** Markdown cannot say these. */
-const HTML_INLINE = words("u ins mark kbd ruby rt rp");
-const HTML_BLOCKS = words("details summary");
+const HTML_INLINE = tags("u ins mark kbd ruby rt rp");
+const HTML_BLOCKS = tags("details summary");
 
 interface Context {
   readonly isPreserved: boolean;
