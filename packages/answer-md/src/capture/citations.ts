@@ -4,7 +4,6 @@ import { breaksOf } from "./layout.js";
 import type { Look } from "./styles.js";
 import { textIn } from "./tree.js";
 
-const CHIP_TAGS: ReadonlySet<string> = new Set(["a", "span", "div", "sup", "small", "cite"]);
 const NAMED = /citation|footnote/;
 /** A longer text is the sentence that is cited. */
 const LONGEST_CHIP = 30;
@@ -13,13 +12,13 @@ const LARGEST_CHIP = 4000;
 
 export function isChip(element: Element, look: Look): boolean {
   const { name, attribs, prev, startIndex, endIndex } = element;
-  // Only these tags and custom ones are ever a chip, which spares all others the tests below.
-  if (!prev || !(CHIP_TAGS.has(name) || name.includes("-"))) return false;
-  const isNamed = look.isCitation || NAMED.test(name) || NAMED.test(attribs["data-testid"] ?? "");
-  if ((!isNamed && name !== "a") || breaksOf(element, look) > 0) return false;
+  if (!prev) return false;
+  const before = isText(prev) ? prev.data.charAt(prev.data.length - 1) : undefined;
+  if (before?.trim() === "" || breaksOf(element, look) > 0) return false;
   if ((endIndex ?? 0) - (startIndex ?? 0) > LARGEST_CHIP) return false;
-  const before = isText(prev) ? prev.data.slice(-1) : undefined;
-  if (isNamed) return before?.trim() !== "" && textIn(element).trim().length <= LONGEST_CHIP;
+  if (look.isCitation || NAMED.test(name) || NAMED.test(attribs["data-testid"] ?? ""))
+    return textIn(element).trim().length <= LONGEST_CHIP;
+  if (name !== "a") return false;
   // A plain link is one when its figures would run on from those before it.
   const runsOn = before === undefined ? isTag(prev) && prev.name === "a" : /\d/.test(before);
   return runsOn && /^\d+$/.test(textIn(element).trim());

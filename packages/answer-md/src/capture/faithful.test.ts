@@ -57,6 +57,7 @@ test.each([
   ["<ul><li><span>👍</span></li></ul>", "👍"],
   ['$20<a href="a">1</a><a href="b">2</a>, 1998<span class="citation">3</span>', "$20[1][2], 1998[3]"],
   ['20<source-footnote><sup>1</sup></source-footnote> 5<sup class="cite"><a>1</a><a>2</a></sup>', "20[1] 5[1][2]"],
+  ['1998<b class="citation">3</b>', "1998[3]"],
   ['It is <span class="citation-3">20 yen</span>, see <a href="a">7</a>', "It is 20 yen, see 7"],
   [
     '<table><tr><th>a<th>b<th>c<tr><td rowspan="2">d<td>1<td>2<tr><td>3<td>4<tr><td colspan="2">e<td>5</table>',

@@ -153,29 +153,32 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
       .length;
   }
 
-  function writeChildren(element: Element, context: Context, hasGaps = false): void {
+  function writeChildren({ name, children }: Element, context: Context, hasGaps = false): void {
     let column: number | undefined;
-    if (element.name === "tr") context.grid?.startRow();
-    for (const child of element.children) {
+    if (name === "tr") context.grid?.startRow();
+    for (const child of children) {
       if (hasGaps && child.prev && !context.isPreserved) writer.words(" ", false);
-      // A line break right after <pre> is not shown.
-      if (isText(child))
-        writer.words(
-          element.name === "pre" && !child.prev ? child.data.replace(/^\r?\n/, "") : child.data,
-          context.isPreserved,
-        );
-      else if (isTag(child) && isCell(child)) {
-        if (!isLeftOut(child, lookOf(child), false)) {
-          const own = (element.name === "tr" ? context.grid?.place(child) : undefined) ?? (column ?? -1) + 1;
-          if (own > (column ?? 0)) writer.separator("\t".repeat(own - (column ?? 0)));
-          column = own;
-        }
-        const { isOnOneLine } = writer;
-        writer.isOnOneLine = true;
-        visit(child, context);
-        writer.isOnOneLine = isOnOneLine;
-      } else if (isTag(child)) visit(child, context);
+      if (isText(child)) {
+        // A line break right after <pre> is not shown.
+        const text = name === "pre" && !child.prev ? child.data.replace(/^\r?\n/, "") : child.data;
+        writer.words(text, context.isPreserved);
+      } else if (isTag(child)) {
+        if (isCell(child)) column = writeCell(child, context, name === "tr" ? context.grid : undefined, column);
+        else visit(child, context);
+      }
     }
+  }
+
+  /** `last` is the column of the cell before it. Gives its own, or `last` if it is left out. */
+  function writeCell(cell: Element, context: Context, grid?: TableGrid, last?: number): number | undefined {
+    const column = isLeftOut(cell, lookOf(cell), false) ? last : (grid?.place(cell) ?? (last ?? -1) + 1);
+    const tabs = (column ?? 0) - (last ?? 0);
+    if (tabs > 0) writer.separator("\t".repeat(tabs));
+    const { isOnOneLine } = writer;
+    writer.isOnOneLine = true;
+    visit(cell, context);
+    writer.isOnOneLine = isOnOneLine;
+    return column;
   }
 
   /** On one line, and not yet written. */
