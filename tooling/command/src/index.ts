@@ -3,6 +3,6 @@
 export { filesToRead, readFiles } from "./files.js";
 export { isInside, resolveInside } from "./inside.js";
 export { decodeUtf8, describeFileError, type InputLine, inputName, readLines, readText, unwritable } from "./read.js";
-export { type Command, oneOf, parseOptions, runCommand, UsageError, wholeNumber } from "./run.js";
+export { type Command, EXIT_INTERRUPTED, oneOf, parseOptions, runCommand, UsageError, wholeNumber } from "./run.js";
 export { distinctPaths, protectInputs, realPath } from "./same-file.js";
 export { hasReaderLeft, print, printDiagnostics, showProgress } from "./terminal.js";

@@ -8,6 +8,9 @@ declare const PACKAGE_VERSION: string;
 /** A wrong call. The command prints the message and exits with 2. */
 export class UsageError extends Error {}
 
+/** As a shell reports a program that Ctrl-C ended. */
+export const EXIT_INTERRUPTED = 130;
+
 /** Takes the arguments and gives the exit code. */
 export type Command = (args: string[]) => Promise<number>;
 

@@ -1,7 +1,14 @@
 // What the subcommands that ask a model share: its options, its log, progress, and Ctrl-C.
 import { existsSync } from "node:fs";
 import { estimateTokens } from "@kit/core";
-import { printDiagnostics, showProgress, UsageError, unwritable, wholeNumber } from "@tooling/command";
+import {
+  EXIT_INTERRUPTED,
+  printDiagnostics,
+  showProgress,
+  UsageError,
+  unwritable,
+  wholeNumber,
+} from "@tooling/command";
 import { connectModel } from "@tooling/model";
 import type { Analysis } from "../analysis.js";
 import type { AnalyzeOptions } from "../harness/analyze-chains.js";
@@ -21,7 +28,6 @@ export const MODEL_OPTIONS = {
 
 /** A shorter wait for a retry is not worth a line. */
 const LONG_WAIT_SECONDS = 10;
-const STOPPED = 130;
 
 type Values = { readonly [Key in Exclude<keyof typeof MODEL_OPTIONS, "dry-run">]?: string } & {
   readonly "dry-run"?: boolean;
@@ -81,7 +87,7 @@ export async function withModel(
       [{ code: "stopped", severity: "error", message: "Stopped. Run the same command to go on from this log." }],
       logPath,
     );
-    return STOPPED;
+    return EXIT_INTERRUPTED;
   } catch (error) {
     if (!(error as NodeJS.ErrnoException).syscall) throw error;
     printDiagnostics([unwritable("write the log", logPath, error)]);

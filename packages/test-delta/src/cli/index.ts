@@ -32,7 +32,8 @@ kit-test-delta mcp [options] [-- COMMAND…]   Serves MCP over stdio, for the cu
 
 Example: kit-test-delta run --prove
 
-Exit code: 0 on success, 1 if run did not pass, an input was refused or --fail-on applies, 2 for a wrong call.`;
+Exit code: 0 on success, 1 if run did not pass, an input was refused or --fail-on applies, 2 for a wrong call,
+130 after Ctrl-C.`;
 
 await runCommand("kit-test-delta", HELP, (args: string[]): Promise<number> => {
   const [first, ...rest] = args;

@@ -1,11 +1,9 @@
 // `kit-test-delta run`, and what `mcp --allow-run` shares with it.
 import type { RunOptions } from "@kit/test-delta/node";
-import { parseOptions, print, printDiagnostics, UsageError, wholeNumber } from "@tooling/command";
+import { EXIT_INTERRUPTED, parseOptions, print, printDiagnostics, UsageError, wholeNumber } from "@tooling/command";
 import { BRIEF_FLAGS, briefOptionsOf, flag, text } from "./flags.js";
 
 export const COMMAND_FLAGS = { base: text, report: text, timeout: text, "max-runs": text } as const;
-/** As a shell reports a program that Ctrl-C ended. */
-const INTERRUPTED = 130;
 
 /** Kit's own arguments, and the command after `--`. */
 export function splitAtCommand(args: readonly string[]): [own: string[], command: string[]] {
@@ -39,7 +37,7 @@ export async function run(args: readonly string[]): Promise<number> {
   const { runTests } = await import("@kit/test-delta/node");
   const result = await runTests({ ...options, signal: interrupt.signal });
   printDiagnostics(result.diagnostics);
-  if (!result.ok) return interrupt.signal.aborted ? INTERRUPTED : 1;
+  if (!result.ok) return interrupt.signal.aborted ? EXIT_INTERRUPTED : 1;
   await print(`${values.json ? JSON.stringify(result.value) : result.value.text}\n`);
   return Number(result.value.status !== "passed");
 }
