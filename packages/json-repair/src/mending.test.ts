@@ -273,15 +273,16 @@ test.each(['{"a": 1, "b":', '{"a": 1, "b', '{"a": tru', "{"])("%s is refused whe
 });
 
 test.each([
-  [true, "{a: 1}", true],
-  [true, '{"a": "x', false],
-  [["truncated"], '{"a": NaN}', true],
-  [["truncated"], '{"a": "x', false],
-  [["unquoted-key"], "{a: 1}", false],
-])("with strict %j, %s", (strict, text, ok) => {
+  [true, "{a: 1}", true, "unquoted-key"],
+  [true, '{"a": "x', false, "truncated"],
+  [["truncated"], '{"a": NaN}', true, "not-a-json-value"],
+  [["truncated"], '{"a": "x', false, "truncated"],
+  [["unquoted-key"], "{a: 1}", false, "unquoted-key"],
+])("with strict %j, %s", (strict, text, ok, code) => {
   for (const read of [repairJson, extractJson, extractAllJson]) {
     const result = read(text, { strict });
-    expect([result.ok, result.diagnostics[0].severity === "error"]).toEqual([ok, !ok]);
+    const [first] = result.diagnostics;
+    expect([result.ok, first.code, first.severity === "error"]).toEqual([ok, code, !ok]);
   }
 });
 

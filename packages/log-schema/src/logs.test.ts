@@ -37,11 +37,23 @@ const twoSteps = {
   },
 };
 
+const CASES_BY_CODE = {
+  "field-list": ["l9", "l11"],
+  "name-mismatch": ["l10"],
+  "letter-case": ["l12"],
+  "invalid-value": ["l13", "l14", "l15", "l16", "l17", "l24"],
+  "status-mismatch": ["l18"],
+  "duplicate-field": ["l19", "l20"],
+  "error-log": ["l21", "l22", "l23"],
+};
+
 test.each(readJsonLines(new URL("fixtures/cases.jsonl", import.meta.url)))(
   "$id is $expected",
-  ({ input, fileName, expected: kind }) => {
+  ({ id, input, fileName, expected: kind }) => {
     const { ok, diagnostics } = parseLog(input, { fileName });
     expect(ok ? (diagnostics.length > 0 ? "warning" : "clean") : "error").toBe(kind);
+    const codes = Object.keys(CASES_BY_CODE).filter((code) => CASES_BY_CODE[code].includes(id));
+    expect([...new Set(diagnostics.map(({ code }) => code))]).toEqual(codes);
   },
 );
 

@@ -7,10 +7,24 @@ import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
 import { fitJson, fitValue } from "./index.js";
 
+const WARNINGS = {
+  f5: ["guessed-separator"],
+  f6: ["dropped-currency"],
+  f9: ["guessed-separator"],
+  f10: ["dropped-currency", "guessed-separator"],
+  f62: ["answer-in-prose"],
+  f64: ["answer-in-prose"],
+  f96: ["keys-left-behind"],
+  f112: ["truncated", "moved-key"],
+  f113: ["unquoted-string", "dropped-currency"],
+  f121: ["truncated", "unfinished-item"],
+};
+
 test.each(readJsonLines(new URL("../fixtures/fit.jsonl", import.meta.url)))("$id ($kind)", (row) => {
   const result = fitJson(row.input, row.schema);
   expect([result.ok, result.value]).toEqual([!row.refuse, row.expected]);
-  if (row.warn) expect(result.diagnostics.map(({ severity }) => severity)).toContain("warning");
+  const warnings = result.diagnostics.filter(({ severity }) => severity === "warning").map(({ code }) => code);
+  if (row.warn) expect(warnings).toEqual(WARNINGS[row.id]);
 });
 
 const REFUSED = undefined;

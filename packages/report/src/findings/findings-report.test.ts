@@ -102,7 +102,10 @@ test("with any value anywhere, input is refused or renders", () => {
       const result = parseReport(input);
       if (result.ok)
         for (const format of FORMATS) expect(renderReport(result.value, format)).not.toContain("[object Object]");
-      else expect(result.diagnostics[0].severity).toBe("error");
+      else
+        expect(result.diagnostics).toMatchObject([
+          { code: expect.stringMatching(/^(?:invalid-input|newer-version)$/), severity: "error" },
+        ]);
     }),
   );
 });

@@ -332,7 +332,11 @@ test("in any call graph, every definition on a path to a sink is shown to the mo
       const { shown, diagnostics, chains } = await analyze(files, { maxChains });
       const isNamed = ({ file, name, line }) =>
         diagnostics.some(
-          (each) => each.severity === "error" && each.file === file && each.message.includes(` ${name} (line ${line})`),
+          (each) =>
+            each.code === "not-shown" &&
+            each.severity === "error" &&
+            each.file === file &&
+            each.message.includes(` ${name} (line ${line})`),
         );
       // The lines around a marked call do not count.
       const whole = shown.replace(/^\d+: (?:>>>| {3}) .*/gm, "");
