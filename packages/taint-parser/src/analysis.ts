@@ -1,6 +1,6 @@
 import type { Diagnostic, Finding } from "@kit/core";
 import type { Tally } from "@kit/json-repair";
-import type { Sink } from "./reply/options.js";
+import type { Sink } from "./reply/step.js";
 
 /** Plain JSON. It is stored, so its keys are snake_case. */
 export interface Analysis {

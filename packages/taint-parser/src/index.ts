@@ -5,6 +5,7 @@ export type { Analysis } from "./analysis.js";
 export { dedupeFindings } from "./dedupe-findings.js";
 export { groundFindings } from "./ground-findings.js";
 export { checkContract } from "./reply/check-contract.js";
-export type { Phase, ReplyCode, ReplyOptions, Sink } from "./reply/options.js";
+export type { ReplyCode } from "./reply/codes.js";
 export { type ParsedReply, parseReply } from "./reply/parse-reply.js";
+export type { Phase, ReplyOptions, Sink } from "./reply/step.js";
 export type { Sources } from "./sources.js";

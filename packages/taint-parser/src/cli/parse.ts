@@ -11,8 +11,8 @@ import {
 } from "@tooling/command";
 import type { ChainVerdict } from "../analysis.js";
 import { dedupeFindings } from "../dedupe-findings.js";
-import { PHASES, type Sink } from "../reply/options.js";
 import { parseReply } from "../reply/parse-reply.js";
+import { PHASES, type Sink } from "../reply/step.js";
 import { decideVerdict, type Evidence, weighReply } from "../verdict.js";
 import { OUTPUT_OPTIONS, prepareOutput } from "./output.js";
 import { readRecords } from "./reply-records.js";

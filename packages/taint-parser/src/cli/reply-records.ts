@@ -3,7 +3,7 @@ import { fail, ok, type Result } from "@kit/core";
 import { type InputLine, readLines, readText } from "@tooling/command";
 import { wasCutOff } from "@tooling/model";
 import * as z from "zod";
-import { PHASES, type Phase, type Sink } from "../reply/options.js";
+import { PHASES, type Phase, type Sink } from "../reply/step.js";
 
 const MAX_BYTES = 256 * 2 ** 20;
 

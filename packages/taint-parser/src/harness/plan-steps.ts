@@ -7,8 +7,8 @@ import { memo } from "../memo.js";
 import { baseName, isNamed, qualifierOf } from "../program/names.js";
 import { type Definition, holdsLine } from "../program/outline.js";
 import type { Program } from "../program/program.js";
-import type { Phase, Sink } from "../reply/options.js";
 import type { ParsedReply } from "../reply/parse-reply.js";
+import type { Phase, Sink } from "../reply/step.js";
 import { openSource, type SourceFile } from "../sources.js";
 import { fencedCode, fill, type Prompts } from "./prompts.js";
 

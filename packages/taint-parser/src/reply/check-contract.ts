@@ -1,7 +1,7 @@
 import { capDiagnostics, type Diagnostic, quote } from "@kit/core";
 import { repairJson } from "@kit/json-repair";
 import * as z from "zod";
-import type { Phase } from "./options.js";
+import type { Phase } from "./step.js";
 
 type ContractCode = "contract-lines" | "contract-marker" | "contract-json" | "contract-key";
 

@@ -1,8 +1,8 @@
 // What in a reply contradicts its own "no".
 import { isRecord } from "@kit/core";
-import type { ReplyOptions } from "./options.js";
 import { readItem } from "./read-item.js";
 import { hasUnclearedSinkLine, looksLikeItem } from "./read-objects.js";
+import type { ReplyOptions } from "./step.js";
 
 /** `"vulnerability_found": "yes"` or `is_vulnerable: true`, but not the template's `"<yes or no>"`. */
 const YES_FIELD =

@@ -1,9 +1,10 @@
 import { capDiagnostics, type Finding, fail, isRecord, ok, type Result } from "@kit/core";
 import { type Extraction, extractAllJson, extractJson, type JsonSpan } from "@kit/json-repair";
+import type { ReplyCode, ReplyDiagnostic } from "./codes.js";
 import { findConflict } from "./find-conflict.js";
-import { PHASES, type ReplyCode, type ReplyDiagnostic, type ReplyOptions } from "./options.js";
 import { readItem } from "./read-item.js";
 import { detailsOf, holdsItems, isExcuse, isFirstObject, itemsOf, oneObjectItems, verdictsOf } from "./read-objects.js";
+import { PHASES, type ReplyOptions } from "./step.js";
 
 export interface ParsedReply {
   /** At `end`, when the reply gives one. No verdict is not a "no". */

@@ -2,7 +2,8 @@
 import { type Finding, isRecord, quote } from "@kit/core";
 import { withId } from "../identity.js";
 import { openSource } from "../sources.js";
-import type { ReplyCode, ReplyOptions } from "./options.js";
+import type { ReplyCode } from "./codes.js";
+import type { ReplyOptions } from "./step.js";
 
 const LAST_LINE = 1_000_000;
 const PLACEHOLDER = /^<[^<>]*>$/;

@@ -1,8 +1,8 @@
 // A model's reply to a question about findings.
 import { type FindingMeta, fail, isRecord, ok, type Result } from "@kit/core";
 import { extractAllJson } from "@kit/json-repair";
-import type { ReplyOptions } from "../reply/options.js";
 import { type ParsedReply, parseReply } from "../reply/parse-reply.js";
+import type { ReplyOptions } from "../reply/step.js";
 
 export type Review = NonNullable<FindingMeta["review"]>;
 

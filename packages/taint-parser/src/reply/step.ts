@@ -1,5 +1,6 @@
-import type { Diagnostic, Finding } from "@kit/core";
-import type { JsonCode, LimitOptions } from "@kit/json-repair";
+// The step of a chain that a reply answers.
+import type { Finding } from "@kit/core";
+import type { LimitOptions } from "@kit/json-repair";
 import type { Sources } from "../sources.js";
 
 export type Phase = Finding["phase"];
@@ -21,18 +22,3 @@ export interface ReplyOptions extends LimitOptions {
   /** With it, a line is checked against the length of its file. */
   readonly sources?: Sources;
 }
-
-export type ReplyCode =
-  | JsonCode
-  | "not-an-analysis"
-  | "findings-unreadable"
-  | "cut-off"
-  | "marker-missing"
-  | "verdict-missing"
-  | "verdict-conflict"
-  | "template-item"
-  | "item-unreadable"
-  | "file-coerced"
-  | "line-coerced";
-
-export type ReplyDiagnostic = Diagnostic<ReplyCode>;
