@@ -241,6 +241,6 @@ test("Ctrl-C keeps the reply under way", async () => {
     return first.child.kill("SIGINT");
   });
   const first = start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1");
-  expect((await first).status).toBe(1);
+  expect((await first).status).toBe(130);
   expect([(await start(cwd, "run", "e.yaml", ...flags)).status, asked.length]).toEqual([0, 12]);
 });

@@ -3,6 +3,7 @@ import { join, parse } from "node:path";
 import { estimateTokens } from "@kit/core";
 import { renderReport } from "@kit/report";
 import {
+  EXIT_INTERRUPTED,
   parseOptions,
   print,
   printDiagnostics,
@@ -75,7 +76,9 @@ export async function run(args: string[]): Promise<number> {
     folder,
     baseUrl && due.length > 0 ? { baseUrl, timeoutSeconds, onWait } : undefined,
   );
+  let isInterrupted = false;
   process.once("SIGINT", () => {
+    isInterrupted = true;
     console.error("Waiting for the replies under way, which are paid for. Ctrl-C again ends at once.");
     stop.abort();
   });
@@ -96,7 +99,7 @@ export async function run(args: string[]): Promise<number> {
     ...failures.slice(0, FAILURES_LISTED),
     ...result.diagnostics.filter(({ code }) => code !== "unused-rule"),
   ]);
-  if (!result.ok) return 1;
+  if (!result.ok) return isInterrupted ? EXIT_INTERRUPTED : 1;
 
   const logs = result.value;
   const summed = experimentReport(logs, { title, metric, values: true, showSecrets: values["show-secrets"] });
