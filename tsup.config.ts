@@ -20,7 +20,14 @@ const shared: Options = {
   external: [/^#/, /^@kit\//],
   silent: true,
 };
-const library: Options = { ...shared, entry, format: ["esm", "cjs"], dts: true, shims: true };
+// `npm run typecheck` checks the source. Checking it here too would double the time of a build.
+const library: Options = {
+  ...shared,
+  entry,
+  format: ["esm", "cjs"],
+  dts: { compilerOptions: { noCheck: true } },
+  shims: true,
+};
 const programs = existsSync("src/programs") ? readdirSync("src/programs") : [];
 const command: Options = {
   ...shared,

@@ -5,6 +5,8 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 
 // pnpm runs this too, in a checkout and in the setup below, where there is nothing to do.
 if (process.env.npm_execpath?.includes("pnpm") || process.env.KIT_PREPARING) process.exit();
+// npm runs this twice in its clone: as it installs the clone's dependencies, with this variable, and as it packs it.
+if (process.env._PACOTE_NO_PREPARE_ && process.env.INIT_CWD === process.cwd()) process.exit();
 
 execSync("npm run -s setup && npm run -s build", { stdio: "inherit", env: { ...process.env, KIT_PREPARING: "1" } });
 rmSync("dist", { recursive: true, force: true });
