@@ -5,8 +5,8 @@ import { repository, runBuilt } from "@tooling/testing";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
 
-/** A line of source with no text, and a kind of zod's issues. */
-const NOT_DIAGNOSTICS = ["", "custom"];
+/** A line of source with no text, a kind of zod's issues, and a refusal of which users see only the message. */
+const NOT_DIAGNOSTICS = ["", "custom", "review-missing"];
 
 const { config } = ts.readConfigFile(join(repository, "tsconfig.json"), ts.sys.readFile);
 const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, repository);

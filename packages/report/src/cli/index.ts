@@ -18,7 +18,7 @@ Renders an analysis or a report, given as JSON.
 
 Usage: kit-report [FILE] [options]      With - or no FILE, it reads standard input.
 
-  --format F   md, html, csv, json or sarif. Default: the extension of --out, or else md
+  --format F   md, html, csv, json or sarif. Default: the extension of --out, or md with no --out
   --out FILE   Write there instead of to stdout
   --json       The same as --format json
   --summary    CSV: the figures instead of the main table

@@ -90,7 +90,7 @@ function finish({ tests, gaps = [], ...rest }: TestRun): Result<TestRun, ReadCod
     diagnostics.push({
       code: "details-missing",
       severity: "info",
-      message: `${bare} failures have no traceback, so they are grouped by their messages alone.`,
+      message: `Failures with no traceback are grouped by their messages alone. This report has ${bare}.`,
     });
   return ok({ ...rest, tests: distinct, gaps }, diagnostics);
 }
