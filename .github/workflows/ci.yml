@@ -14,8 +14,9 @@ jobs:
     # .ci/run installs Debian's Chromium, as root.
     container: node:${{ matrix.node }}-bookworm
     strategy:
+      fail-fast: false
       matrix:
-        node: [20, 22]
+        node: [20, 22, 24]
     steps:
       - uses: actions/checkout@v4
       - run: git config --global --add safe.directory '*'

@@ -9,6 +9,7 @@ concurrency: release
 permissions:
   contents: write
   pull-requests: write
+  # npm trusts this workflow by its file name, and takes a short-lived OIDC token from it.
   id-token: write
 
 jobs:
@@ -18,8 +19,9 @@ jobs:
       - uses: actions/checkout@v4
       - uses: actions/setup-node@v4
         with:
-          node-version: 22
-      - run: npm install --global pnpm@10.34.10
+          node-version: 24
+      # pnpm hands each package to npm, which needs 11.5.1 or later for trusted publishing.
+      - run: npm install --global npm@^11.5.1 pnpm@10.34.10
       - run: npm test
       - uses: changesets/action@v1
         with:
@@ -27,5 +29,3 @@ jobs:
           publish: bash .ci/publish
         env:
           GITHUB_TOKEN: ${{ secrets.GITHUB_TOKEN }}
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
-          NPM_CONFIG_PROVENANCE: "true"
