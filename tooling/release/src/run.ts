@@ -8,6 +8,9 @@ export function tool(name: string): string {
   return join(name === "tsc" ? repository : resolve(import.meta.dirname, ".."), "node_modules/.bin", name);
 }
 
+/** pnpm's commands set NODE_PATH, through which `require` would find every package of this checkout. */
+const STRANGERS_ENV: NodeJS.ProcessEnv = { ...process.env, FORCE_COLOR: "0", NODE_PATH: "" };
+
 /** Gives what the program printed. Rejects, with all of its output, unless it exits with 0. */
 export async function run(
   cwd: string,
@@ -16,7 +19,7 @@ export async function run(
   env: Record<string, string> = {},
 ): Promise<string> {
   try {
-    const options = { cwd, env: { ...process.env, FORCE_COLOR: "0", ...env }, maxBuffer: Number.POSITIVE_INFINITY };
+    const options = { cwd, env: { ...STRANGERS_ENV, ...env }, maxBuffer: Number.POSITIVE_INFINITY };
     return (await promisify(execFile)(command, args, options)).stdout;
   } catch (error) {
     const { stdout, message } = error as Error & { stdout: string };

@@ -66,7 +66,7 @@ const JOBS = {
     const plan = { cases, variants: [{ name: "v" }], extract: () => ({ n: 7 }), folder: folderWith({}) };
     assert.equal((await runExperiment(plan)).value[0].expected_fields[0].status, "correct");
     const files = {
-      "e.yaml": "cases: cases.jsonl\nvariants:\n  v:\n    prompt: '{{input}}'\n",
+      "e.yaml": "cases: cases.jsonl\nschema: { type: object }\nvariants:\n  v:\n    prompt: '{{input}}'\n",
       "cases.jsonl": JSON.stringify(cases[0]),
     };
     await asksModel("kit-log", ["run", "e.yaml"], files, '{"n": 7}');
