@@ -4,7 +4,7 @@ import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
-import { type Project, setUp, typeCheck, use } from "./project.js";
+import { type Project, setUp, typeCheck, useAlone, useWithPeers } from "./project.js";
 import { startRegistry } from "./registry.js";
 import { cloneTo, manifestIn, NAMES, release } from "./release.js";
 import { run, together, tool } from "./run.js";
@@ -18,11 +18,15 @@ const folderOf = (project: string): string => join(scratch, "projects", project)
 const registry = await startRegistry(scratch);
 const npmrc = `@kit:registry=${registry.url}\n${registry.url.slice("http:".length)}:_authToken=rehearsal\n`;
 
+function tell(step: string): void {
+  console.log(`${Math.round(process.uptime())} s: ${step}`);
+}
+
 async function tryOut(title: string, scope: string, names: readonly string[], specifiers: string[]): Promise<Project> {
   const project = { folder: folderOf(title), scope, names, packages };
   await setUp(project, npmrc, specifiers);
-  await use(project);
-  console.log(`Installed and used: ${title}`);
+  await useAlone(project);
+  tell(`Installed and used ${title}`);
   return project;
 }
 
@@ -45,7 +49,7 @@ async function fromRegistry(name: string): Promise<Project> {
 
 async function fromRelease(): Promise<Project[]> {
   await release(clone, registry.url, npmrc, tarballs);
-  console.log("Versioned, built and published");
+  tell("Versioned, built and published");
   const files = readdirSync(tarballs).map((file) => join(tarballs, file));
   const lint = async (tarball: string): Promise<void> => {
     await run(scratch, tool("publint"), ["--strict", tarball]);
@@ -61,8 +65,11 @@ try {
   const fromGit = tryOut("git", "kit", NAMES, [`git+${pathToFileURL(clone)}`]);
   const projects = (await together<Project | Project[]>([fromRelease(), fromGit])).flat();
   await together([typeCheck(projects, "nodenext"), typeCheck(projects, "bundler")]);
+  tell("Checked the types");
+  await together(projects.map(useWithPeers));
+  tell("Used the optional peers");
   checkSizes(folderOf);
-  console.log("The release works.");
+  tell("The release works.");
 } finally {
   registry.stop();
   rmSync(scratch, { recursive: true, force: true });

@@ -23,7 +23,7 @@ const AS_EARLY_NODE: readonly string[] = process.allowedNodeEnvironmentFlags.has
   : [];
 
 function install({ folder }: Project, specifiers: readonly string[]): Promise<string> {
-  return run(folder, "npm", ["install", "--no-audit", "--no-fund", ...specifiers]);
+  return run(folder, "npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", ...specifiers]);
 }
 
 export async function setUp(project: Project, npmrc: string, specifiers: readonly string[]): Promise<void> {
@@ -55,30 +55,48 @@ async function runExample(project: Project, name: string): Promise<void> {
   for (const extension of ["mts", "cts"]) writeFileSync(join(folder, `${name}.${extension}`), code + imports.join(""));
 }
 
-/** Uses each example, command and subpath, first with no optional peer, and then with them all. */
-export async function use(project: Project): Promise<void> {
-  const { folder, names, packages, scope } = project;
-  const manifests = names.map((name) => manifestIn(join(packages, name)));
-  // The peers come in the ranges that the packages are tested with.
-  const peers = new Map(
-    manifests.flatMap(({ peerDependencies = {}, devDependencies = {} }) =>
-      Object.keys(peerDependencies).map((peer) => [peer, `${peer}@${devDependencies[peer]}`] as const),
-    ),
+/** Each optional peer, with the range that the packages are tested with. */
+function peersOf({ names, packages }: Project): Map<string, string | undefined> {
+  return new Map(
+    names
+      .map((name) => manifestIn(join(packages, name)))
+      .flatMap(({ peerDependencies = {}, devDependencies = {} }) =>
+        Object.keys(peerDependencies).map((peer) => [peer, devDependencies[peer]] as const),
+      ),
   );
-  for (const peer of peers.keys()) assert(!existsSync(join(folder, "node_modules", peer)), `${peer} is not optional`);
+}
 
+async function runJobs(project: Project, mode: "alone" | "with-peers"): Promise<void> {
+  const { folder, names, scope } = project;
+  copyFileSync(join(import.meta.dirname, SUBPATH_CHECKS), join(folder, SUBPATH_CHECKS));
+  await run(folder, process.execPath, [
+    SUBPATH_CHECKS,
+    mode,
+    scope,
+    ...names.flatMap((name) => entriesOf(project, name)),
+  ]);
+}
+
+/** Uses each example, command and subpath, with no optional peer. */
+export async function useAlone(project: Project): Promise<void> {
+  const { folder, names, packages } = project;
+  const manifests = names.map((name) => manifestIn(join(packages, name)));
+  for (const peer of peersOf(project).keys())
+    assert(!existsSync(join(folder, "node_modules", peer)), `${peer} is not optional`);
   for (const name of names) await runExample(project, name);
   for (const command of manifests.flatMap(({ bin = {} }) => Object.keys(bin)))
     assert.match(await run(folder, join(folder, "node_modules/.bin", command), ["--help"]), /Example: /);
   const entries = names.flatMap((name) => entriesOf(project, name));
   const loadAll = `for (const entry of ${JSON.stringify(entries)}) { require(entry); import(entry); }`;
   await run(folder, process.execPath, [...AS_EARLY_NODE, "-e", loadAll]);
+  await runJobs(project, "alone");
+}
 
-  copyFileSync(join(import.meta.dirname, SUBPATH_CHECKS), join(folder, SUBPATH_CHECKS));
-  await run(folder, process.execPath, [SUBPATH_CHECKS, "alone", scope, ...entries]);
-  if (peers.size === 0) return;
-  await install(project, [...peers.values()]);
-  await run(folder, process.execPath, [SUBPATH_CHECKS, "with-peers", scope, ...entries]);
+export async function useWithPeers(project: Project): Promise<void> {
+  const peers = [...peersOf(project)].map(([peer, range]) => `${peer}@${range}`);
+  if (peers.length === 0) return;
+  await install(project, peers);
+  await runJobs(project, "with-peers");
 }
 
 /** The examples and every entry's types. One program holds them all, and each file finds its own project's packages. */
