@@ -120,6 +120,9 @@ importers:
       '@kit/taint-parser':
         specifier: workspace:^
         version: link:../packages/taint-parser
+      zod:
+        specifier: ^4.6.7
+        version: 4.6.7
 
   packages/answer-md:
     dependencies:

@@ -5,6 +5,10 @@ import { repository, scratch } from "@tooling/testing";
 import { readmeExamples } from "@tooling/testing/readme";
 import { expect, test } from "vitest";
 
+const FRONT_PAGE = readFileSync(join(repository, "README.md"), "utf8");
+/** What the front page shows in the block after a command's. */
+const shownAfter = (command) => /```\n\n```\w+\n([\s\S]*?)```/.exec(FRONT_PAGE.slice(FRONT_PAGE.indexOf(command)))[1];
+
 function runExample(name) {
   const cwd = scratch();
   const stdout = execFileSync(process.execPath, [join(import.meta.dirname, name, "run.js")], {
@@ -30,6 +34,7 @@ test("analyze-c mends, retries, moves a wrong line and writes a page", () => {
 test("scan-c finds both faults with no model, and its page has their paths", () => {
   const { stdout, read } = runExample("scan-c");
   expect(stdout).toMatch(/keys.c:12 weak_input_validation[\s\S]*keys.c:20 unencrypted_output[\s\S]*2 findings in/);
+  expect(stdout).toContain(shownAfter("npx kit-taint scan"));
   expect(read("scan.html")).toMatch(/<ol class="path".*it goes into length.*size_t length = params/);
 });
 
@@ -40,7 +45,9 @@ test("test-run shows one cause before, and a fix and a regression after", () => 
 });
 
 test("find-the-line suspects and then proves the two bugs, and not the harmless change", () => {
-  const blamed = runExample("find-the-line").stdout.match(/(?:suspect|proved)\*\* `cart.js:\d+/g);
+  const { stdout } = runExample("find-the-line");
+  expect(stdout.replace(/ Since the last run.*/, "")).toContain(shownAfter("npx kit-test-delta run"));
+  const blamed = stdout.match(/(?:suspect|proved)\*\* `cart.js:\d+/g);
   expect(blamed.join().replaceAll("** `cart.js:", " ")).toBe("suspect 4,suspect 12,proved 4,proved 12");
 });
 
