@@ -88,3 +88,24 @@ test("a kept reply, 1, leaves no call to be paid again", () => {
 test("a report, 2", () => {
   expect(renderReport(unwrap(parseReport(read("report-2.json"))), "json")).toBe(read("report-2.json"));
 });
+
+test("an answer.md, v0.1r, that was captured as Markdown", () => {
+  const answer = unwrap(parseAnswer(read("answer-v0.1r-markdown.md")));
+  expect([answer.extracted, unwrap(formatAnswer(answer))]).toEqual([
+    "It is 10<sup>3</sup>, by $x^2$:\n\n```sh\n# Metadata\nls\n```",
+    read("answer-v0.1r-markdown.md"),
+  ]);
+});
+
+const scanVault = (...args) => JSON.parse(runBuilt("taint-parser", ["scan", path("vault"), ...args, "--json"]).stdout);
+
+test("an analysis, 1, of a scan is a report with its paths, and a baseline that knows its findings", () => {
+  expect(renderReport(unwrap(parseReport(read("analysis-1-scan.json"))), "md")).toContain("it goes into length");
+  const { findings } = scanVault("--baseline", path("analysis-1-scan.json"));
+  expect(findings.map(({ meta }) => meta.baseline)).toEqual(["known", "known"]);
+});
+
+test("a conversation log, 1, of a review leaves no call to be paid again", () => {
+  const planned = (model) => scanVault("--model", model, "--log", path("review-1.jsonl"), "--dry-run").calls;
+  expect([planned("recorded"), planned("another")]).toEqual([0, 2]);
+});
