@@ -1,10 +1,11 @@
 // A citation's chip stands right after the words it is about. Only its style keeps `20` and `1` from being `201`.
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
-import { breaksOf } from "./layout.js";
+import { breaksOf, scriptOf } from "./layout.js";
 import type { Look } from "./styles.js";
 import { textIn } from "./tree.js";
 
 const NAMED = /citation|footnote/;
+const SOURCE_CLASS = /source|ref|chip|pill|badge/i;
 /** A longer text is the sentence that is cited. */
 const LONGEST_CHIP = 30;
 /** In characters of markup, with its pop-up. */
@@ -16,12 +17,20 @@ export function isChip(element: Element, look: Look): boolean {
   const before = isText(prev) ? prev.data.charAt(prev.data.length - 1) : undefined;
   if (before?.trim() === "" || breaksOf(element, look) > 0) return false;
   if ((endIndex ?? 0) - (startIndex ?? 0) > LARGEST_CHIP) return false;
-  if (look.isCitation || NAMED.test(name) || NAMED.test(attribs["data-testid"] ?? ""))
+  if (look.isCitation || NAMED.test(name) || NAMED.test(attribs["data-testid"] ?? "") || isMarkedAsNote(element))
     return textIn(element).trim().length <= LONGEST_CHIP;
-  if (name !== "a") return false;
-  // A plain link is one when its figures would run on from those before it.
-  const runsOn = before === undefined ? isTag(prev) && prev.name === "a" : /\d/.test(before);
-  return runsOn && /^\d+$/.test(textIn(element).trim());
+  // A plain link or source is one when its figures would run on from those before it.
+  const runsOn = before === undefined ? name === "a" && isTag(prev) && prev.name === "a" : /\d/.test(before);
+  // A script marks its own links.
+  const isSource =
+    runsOn &&
+    !scriptOf(element, look) &&
+    (holdsLink(element) || name === "cite" || SOURCE_CLASS.test(attribs.class ?? ""));
+  return isSource && /^\d+$/.test(textIn(element).trim());
+}
+
+function isMarkedAsNote({ attribs }: Element): boolean {
+  return attribs.role === "doc-noteref" || attribs["data-citation"] !== undefined;
 }
 
 export function holdsLink(node: AnyNode): boolean {

@@ -1,18 +1,28 @@
 // Which elements are controls, or hidden, and so no part of an answer. When in doubt, an element is content.
 import { type AnyNode, type Element, isTag, isText } from "domhandler";
-import { isAllOfCell } from "./layout.js";
+import { isAllOfCell, isCheckbox } from "./layout.js";
 import { isHidden, type Look } from "./styles.js";
-import { bareText, tags } from "./tree.js";
+import { bareText, tags, textIn } from "./tree.js";
 
 const NEVER_SHOWN = tags("script style template noscript");
-const CONTROL_TAGS: ReadonlySet<string> = new Set([...NEVER_SHOWN, ...tags("svg button form textarea nav aside")]);
+const CONTROL_TAGS: ReadonlySet<string> = new Set([
+  ...NEVER_SHOWN,
+  ...tags("svg button form textarea select nav aside"),
+]);
+const WRAPPERS = tags("span b strong i em u mark a");
 const CONTENT_TAGS = tags("p pre code ul ol li dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote figure math");
 /** A label has fewer words, letters of a script without spaces, and nodes than these, and no figure or full stop. */
 const SENTENCE = /\S+\s+\S+\s+\S+\s+\S|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]{10}|[.?。？:]\s*$|\d/u;
 const MOST_NODES = 40;
 
-function isControlTag({ name, attribs: { role } }: Element): boolean {
-  return CONTROL_TAGS.has(name) || (role !== undefined && role.toLowerCase() === "button");
+function isControlTag(element: Element): boolean {
+  const { name, attribs } = element;
+  const { role } = attribs;
+  return (
+    CONTROL_TAGS.has(name) ||
+    (name === "input" && !isCheckbox(element)) ||
+    (role !== undefined && role.toLowerCase() === "button")
+  );
 }
 
 export function isControl(element: Element, look: Look, isInLink: boolean): boolean {
@@ -58,10 +68,20 @@ function standsInText(element: Element): boolean {
   return !prev && !next && parent !== null && isTag(parent) && CONTENT_TAGS.has(parent.name);
 }
 
-/** Whether a control that is shown leaves a hole: in the middle of a sentence, or as all of a cell. */
-export function leavesHole(element: Element, look: Look): boolean {
-  if (isHidden(element, look) || NEVER_SHOWN.has(element.name)) return false;
+/** The outermost stress or span that holds nothing but this element. */
+function withWrappers(element: Element): Element {
+  const { prev, next, parent } = element;
+  return !prev && !next && parent && isTag(parent) && WRAPPERS.has(parent.name) ? withWrappers(parent) : element;
+}
+
+/** Whether a control that is shown leaves a hole: as a word of a sentence, or as all of a cell or a heading. */
+export function leavesHole(control: Element, look: Look): boolean {
+  if (isHidden(control, look) || NEVER_SHOWN.has(control.name)) return false;
+  const element = withWrappers(control);
+  const { prev, next, parent } = element;
+  const says = textIn(control).trim() !== "";
   // With no space before it, it is an icon or a mark on the last word.
-  const takesWordsPlace = bareText(element.prev).endsWith(" ") && followsWord(element) && precedesWordOrStop(element);
-  return takesWordsPlace || isAllOfCell(element);
+  const startsWord = prev ? bareText(prev).endsWith(" ") && followsWord(element) : says;
+  const isHeading = says && !prev && !next && parent !== null && isTag(parent) && /^h[1-6]$/.test(parent.name);
+  return (startsWord && precedesWordOrStop(element)) || isAllOfCell(element) || isHeading;
 }

@@ -57,6 +57,11 @@ test.each([
   ["<ul><li><span>👍</span></li></ul>", "👍"],
   ['$20<a href="a">1</a><a href="b">2</a>, 1998<span class="citation">3</span>', "$20[1][2], 1998[3]"],
   ['20<source-footnote><sup>1</sup></source-footnote> 5<sup class="cite"><a>1</a><a>2</a></sup>', "20[1] 5[1][2]"],
+  ["<table><tr><td>Free<td><tr><td>Pro<td>20<td><tr><td><td>5<td></table>a", "Free\t\nPro\t20\t\n\t5\t\na"],
+  ['20<span><a href="a"><span>3</span></a></span> 30<cite>4</cite> 40<i role="doc-noteref">5</i>', "20[3] 30[4] 40[5]"],
+  ['50<i data-citation="6">6</i> 60<i class="source-chip">7</i> 1<b>0</b>', "50[6] 60[7] 10"],
+  ['1<p style="opacity:0.0">a<p style="visibility:collapse">b<p style="max-height:0px;overflow:hidden">c', "1"],
+  ["<ruby>10<rp>(</rp><rt>2</rt><rp>)</rp></ruby>", "10(2)"],
   ['1998<b class="citation">3</b>', "1998[3]"],
   ['It is <span class="citation-3">20 yen</span>, see <a href="a">7</a>', "It is 20 yen, see 7"],
   [
@@ -72,6 +77,11 @@ test.each([
   expect(capture(inner).value).toMatchObject({ extracted: text, status: "VALID" });
 });
 
+test.each(["template", "dialog", "details"])("a match in a closed %s is not picked", (name) => {
+  const html = `<p class="m">Real</p><${name}><p class="m">Draft</p></${name}>`;
+  expect(captureAnswer(html, { scope: ".m" }).value.extracted).toBe("Real");
+});
+
 test("a hidden draft is not picked", () => {
   const html = '<p class="m">Real</p><p class="m" style="display:none">Old</p><div hidden><p class="m">Older</p></div>';
   expect(captureAnswer(html, { scope: ".m" }).value.extracted).toBe("Real");
@@ -83,6 +93,13 @@ test.each([
   ['<div class="m"><p>1</p>', "VALID", "page-cut-off"],
   ['<div class="m">1<iframe src="a"></iframe></div>', "VALID", "frame-unread"],
   ['<div class="m">The best is <button>Kyoto</button>.</div>', "VALID", "removed"],
+  ...[
+    "It is <b><button>Paris</button></b> today.",
+    "<button>Paris</button> is it.",
+    "<h2><button>Never</button></h2>Mix it.",
+    'Pay <input value="250"> euros',
+    "Pay <select><option>1<option>2</select> euros",
+  ].map((inner) => [`<div class="m">${inner}</div>`, "VALID", "removed"]),
 ])("%s is %s, with the warning %s", (html, status, code) => {
   const result = captureAnswer(html, { scope: ".m" });
   expect(result).toMatchObject({ value: { status }, diagnostics: [{ code, severity: "warning" }] });

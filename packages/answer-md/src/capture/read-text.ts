@@ -114,6 +114,8 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     else if (isChip(element, look)) writeChip(element, context);
     else if (script && !outer.citations?.isChip) writeScript(element, script, context);
     else if (element.name === "img") writer.words(isAllOfCell(element) ? (element.attribs.alt ?? "") : "", false);
+    else if (element.name === "rt") writer.words(`(${textWithin(element, context)})`, false);
+    else if (element.name === "rp") writer.words("", false);
     else if (element.name === "br") writer.separator("\n");
     else if (isCheckbox(element)) writer.words(element.attribs.checked === undefined ? "[ ] " : "[x] ", false);
     else writeChildren(element, context, look.hasGaps);

@@ -25,9 +25,9 @@ export interface Look {
 const STYLING = /^(?:text|bg|border|ring|fill|hljs|language|lang|markdown)-|[:[/]/;
 const PLAIN: Look = lookOf("", "");
 
-/** Without a `look`, only by its attribute. */
-export function isHidden({ attribs }: Element, look: Look = PLAIN): boolean {
-  return look.isHidden === true || attribs.hidden !== undefined;
+/** Without a `look`, only by its tag and attributes. */
+export function isHidden({ name, attribs }: Element, look: Look = PLAIN): boolean {
+  return look.isHidden === true || attribs.hidden !== undefined || (name === "dialog" && attribs.open === undefined);
 }
 
 export function createLookReader(): (element: Element) => Look {
@@ -63,12 +63,16 @@ function lookOf(names: string, style: string): Look {
   );
   const [display = "", align] = [declared.get("display"), declared.get("vertical-align")];
   const whiteSpace = declared.get("white-space");
+  const isZero = (property: string): boolean => Number.parseFloat(declared.get(property) ?? "") === 0;
+  const clips = /^(?:hidden|clip)$/.test(declared.get("overflow") ?? "") && !display.startsWith("inline");
   const isNamed = / (?:copy|audio|menu) /.test(words);
   return {
     isHidden:
       display === "none" ||
-      declared.get("visibility") === "hidden" ||
-      declared.get("opacity") === "0" ||
+      /^(?:hidden|collapse)$/.test(declared.get("visibility") ?? "") ||
+      declared.get("content-visibility") === "hidden" ||
+      isZero("opacity") ||
+      (clips && ["height", "max-height", "width", "max-width"].some(isZero)) ||
       words.includes(" sr only "),
     keepsSpaces: whiteSpace
       ? /^(?:pre|break-spaces)/.test(whiteSpace)

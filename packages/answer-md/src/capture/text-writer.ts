@@ -12,6 +12,8 @@ export class TextWriter {
   private breaks = 0;
   private space = false;
   private atLineStart = true;
+  /** A cell has begun and is empty so far, so the line still needs its end. */
+  private endsInTab = false;
   /** What waits to stand before the next piece. */
   private leading = "";
 
@@ -26,6 +28,7 @@ export class TextWriter {
     if (this.isOnOneLine) return;
     this.write(sign, "");
     this.atLineStart = true;
+    this.endsInTab = sign !== "\n";
   }
 
   words(data: string, preserved: boolean): void {
@@ -66,11 +69,13 @@ export class TextWriter {
   }
 
   private write(piece: string, leading: string): void {
-    if (this.breaks > 0 && this.text) this.text += LINE_BREAKS[this.breaks - Number(this.atLineStart)];
+    if (this.breaks > 0 && this.text)
+      this.text += LINE_BREAKS[this.breaks - Number(this.atLineStart && !this.endsInTab)];
     else if (this.space && !this.atLineStart) this.text += " ";
     this.text += leading ? leading + piece : piece;
     this.breaks = 0;
     this.space = false;
+    this.endsInTab = false;
     this.atLineStart = piece.charCodeAt(piece.length - 1) === LINE_FEED;
   }
 }

@@ -12,8 +12,21 @@ function selfOrAround(element: Element, holds: (element: Element) => boolean): b
   return false;
 }
 
+function isFoldedAway({ name, parent }: Element): boolean {
+  return (
+    name !== "summary" &&
+    parent !== null &&
+    isTag(parent) &&
+    parent.name === "details" &&
+    parent.attribs.open === undefined
+  );
+}
+
 export function isShown(answer: Element, lookOf: (element: Element) => Look): boolean {
-  return !selfOrAround(answer, (each) => isHidden(each, lookOf(each)));
+  return !selfOrAround(
+    answer,
+    (each) => isHidden(each, lookOf(each)) || each.name === "template" || isFoldedAway(each),
+  );
 }
 
 export function saysBusy({ attribs }: Element): boolean {
