@@ -1,4 +1,5 @@
 // A reporter for `node --test`, which loads it by its path.
+import { resolve } from "node:path";
 import type { TestEvent } from "node:test/reporters";
 import { inspect } from "node:util";
 import { END_OF_EVENTS, type NodeEvent } from "../run/runners/node-events.js";
@@ -8,10 +9,13 @@ const PRINTED_KEPT = 8000;
 
 export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
   const open: { name: string; file: string; isParent: boolean }[] = [];
-  const printed = new Map<string | undefined, string>();
+  const printed = new Map<string, string>();
   for await (const { type, data } of events) {
-    if (type === "test:stderr")
-      printed.set(data.file, ((printed.get(data.file) ?? "") + data.message).slice(-PRINTED_KEPT));
+    if (type === "test:stderr") {
+      // From Node 22 on, this event alone has a relative path.
+      const path = resolve(data.file ?? "");
+      printed.set(path, ((printed.get(path) ?? "") + data.message).slice(-PRINTED_KEPT));
+    }
     if (type === "test:start") {
       open.length = Math.min(open.length, data.nesting);
       for (const outer of open) outer.isParent = true;
