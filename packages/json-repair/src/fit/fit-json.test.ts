@@ -172,6 +172,7 @@ fits("a unit", z.object({ width_cm: z.number() }), [
   ['{"width_cm": "45.5 cm"}', { width_cm: 45.5 }, "dropped-unit to-number"],
   ['{"width_cm": "45 m"}', REFUSED],
 ]);
+fits("half of a unit", z.object({ speed_km_h: z.number() }), [['{"speed_km_h": "5 h"}', REFUSED]]);
 fits("cut-off text", z.object({ ids: z.array(z.int()), note: z.string().optional() }), [
   ['{"ids": [1, 22', { ids: [1] }, "truncated unfinished-item"],
   ['{"ids": [1], "note": "do no', { ids: [1] }, "truncated unfinished-item"],

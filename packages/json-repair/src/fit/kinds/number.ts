@@ -70,9 +70,14 @@ export function fitNumber(value: unknown, shape: Shape): Fit {
   return (typeof value === "string" && readNumber(value, wantsInteger)) || mismatch(value, shape);
 }
 
+/** As in `speed_km_h`, whose last word is only half of its unit. */
+const COMPOUND_UNIT = /_(?:[kcm]?m|[kmµ]?g|m?l|mi|ft|[kmg]?b)_[a-z]{1,3}$/;
+
 /** `"45 cm"` for `width_cm` or `widthCm`, whose name has that unit. */
 export function readWithUnit(value: unknown, name: string, shape: Shape): Fit | undefined {
-  const unit = /(?<!_per_|Per)(?:(?<=_)[a-z]+|(?<=[a-z])[A-Z][a-z]*)$/.exec(name)?.[0];
+  const unit = COMPOUND_UNIT.test(name)
+    ? undefined
+    : /(?<!_per_|Per)(?:(?<=_)[a-z]+|(?<=[a-z])[A-Z][a-z]*)$/.exec(name)?.[0];
   if (
     !unit ||
     typeof value !== "string" ||
