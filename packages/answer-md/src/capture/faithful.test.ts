@@ -186,6 +186,10 @@ test("deep and wide answers do not overflow the stack", () => {
   }
 });
 
+test("a comment, as React puts between texts, does not hide what stands before a citation", () => {
+  expect(capture('It costs <!-- -->20<!-- --><a href="/s">1</a>.').value.extracted).toBe("It costs 20[1].");
+});
+
 test("an unknown form throws", () => {
   expect(() => capture("a", "md")).toThrow(RangeError);
 });

@@ -54,6 +54,10 @@ class Handler extends DomHandler {
     this.lastNode = null;
   }
 
+  /** A comment is no node, so the text on both of its sides is one. */
+  override oncomment(): void {}
+  override oncommentend(): void {}
+
   override onclosetag(_name?: string, implied?: boolean): void {
     const { html, reader } = this;
     const element = this.tagStack[this.tagStack.length - 1] as Element;
