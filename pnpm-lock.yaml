@@ -132,9 +132,6 @@ importers:
       css-select:
         specifier: ^5.2.2
         version: 5.2.2
-      domhandler:
-        specifier: ^5.0.3
-        version: 5.0.3
       hast-util-to-mdast:
         specifier: ^10.1.4
         version: 10.1.4

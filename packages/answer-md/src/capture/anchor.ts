@@ -1,4 +1,4 @@
-import type { Element } from "domhandler";
+import type { Element } from "./tree.js";
 
 /** Such as `div#reply.message`. */
 export function anchorOf({ name, attribs: { id, class: names = "" } }: Element): string {

@@ -1,5 +1,4 @@
 import { capDiagnostics, createLineIndex, ok, type Result } from "@kit/core";
-import type { Element } from "domhandler";
 import { captureElement, notFound } from "./capture-element.js";
 import {
   type AnyPick,
@@ -14,6 +13,7 @@ import {
 } from "./options.js";
 import { parsePage, TooDeep } from "./parse-page.js";
 import { createLookReader } from "./styles.js";
+import type { Element } from "./tree.js";
 import { isShown } from "./unfinished.js";
 
 const MAX_DEPTH = 1000;
@@ -58,8 +58,8 @@ export function captureEach(html: string, options: AnyPick): Result<Capture, Cap
 function outermost(matches: readonly Element[]): Element[] {
   let end = -1;
   return matches.filter(({ startIndex, endIndex }) => {
-    if ((startIndex ?? 0) <= end) return false;
-    end = endIndex ?? 0;
+    if (startIndex <= end) return false;
+    end = endIndex;
     return true;
   });
 }

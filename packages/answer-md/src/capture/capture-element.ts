@@ -1,11 +1,11 @@
 // One element of a parsed page, as a capture.
 import { type Diagnostic, type LineIndex, ok, quote, type Result } from "@kit/core";
-import type { Element } from "domhandler";
 import { anchorOf } from "./anchor.js";
 import { leavesHole } from "./controls.js";
 import { writeMarkdown } from "./markdown/write-markdown.js";
 import type { AnyPick, Capture, CaptureCode } from "./options.js";
 import { type PageRules, type Reading, readText } from "./read-text.js";
+import type { Element } from "./tree.js";
 import { isCutOff, isInBusy } from "./unfinished.js";
 
 const MAX_DIAGNOSTICS = 100;
@@ -44,7 +44,7 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
         code,
         severity,
         message: `${anchorOf(element)} ${what}.`,
-        ...page.lines.positionAt(element.startIndex ?? 0),
+        ...page.lines.positionAt(element.startIndex),
       };
     });
     return items.length > maxDiagnostics
@@ -54,7 +54,7 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
   return ok(
     {
       extracted: extracted.value,
-      raw: page.html.slice(root.startIndex ?? 0, (root.endIndex ?? 0) + 1),
+      raw: page.html.slice(root.startIndex, root.endIndex + 1),
       status: reason === "ok" ? "VALID" : "INVALID",
       reason,
       dom_anchor: anchorOf(root),
@@ -97,7 +97,7 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
 }
 
 function htmlWithout(root: Element, html: string, { removed }: Reading): string {
-  const rangeOf = ({ startIndex, endIndex }: Element): [number, number] => [startIndex ?? 0, (endIndex ?? 0) + 1];
+  const rangeOf = ({ startIndex, endIndex }: Element): [number, number] => [startIndex, endIndex + 1];
   const [start, end] = rangeOf(root);
   const cuts = [start, ...removed.flatMap(rangeOf), end];
   return cuts.map((from, index) => (index % 2 ? "" : html.slice(from, cuts[index + 1]))).join("");

@@ -1,8 +1,8 @@
 // A citation's chip stands right after the words it is about. Only its style keeps `20` and `1` from being `201`.
-import { type AnyNode, type Element, isTag, isText } from "domhandler";
+
 import { breaksOf, scriptOf } from "./layout.js";
 import type { Look } from "./styles.js";
-import { textIn } from "./tree.js";
+import { type AnyNode, type Element, isTag, isText, textIn } from "./tree.js";
 
 const NAMED = /citation|footnote/;
 const SOURCE_CLASS = /source|ref|chip|pill|badge/i;
@@ -16,7 +16,7 @@ export function isChip(element: Element, look: Look): boolean {
   if (!prev) return false;
   const before = isText(prev) ? prev.data.charAt(prev.data.length - 1) : undefined;
   if (before?.trim() === "" || breaksOf(element, look) > 0) return false;
-  if ((endIndex ?? 0) - (startIndex ?? 0) > LARGEST_CHIP) return false;
+  if (endIndex - startIndex > LARGEST_CHIP) return false;
   if (look.isCitation || NAMED.test(name) || NAMED.test(attribs["data-testid"] ?? "") || isMarkedAsNote(element))
     return textIn(element).trim().length <= LONGEST_CHIP;
   // A plain link or source is one when its figures would run on from those before it.

@@ -1,8 +1,8 @@
 // Which elements are controls, or hidden, and so no part of an answer. When in doubt, an element is content.
-import { type AnyNode, type Element, isTag, isText } from "domhandler";
+
 import { isAllOfCell, isCheckbox } from "./layout.js";
 import { isHidden, type Look } from "./styles.js";
-import { bareText, tags, textIn } from "./tree.js";
+import { type AnyNode, bareText, type Element, isTag, isText, tags, textIn } from "./tree.js";
 
 const NEVER_SHOWN = tags("script style template noscript");
 const CONTROL_TAGS: ReadonlySet<string> = new Set([
@@ -65,13 +65,13 @@ function precedesWordOrStop({ next }: Element): boolean {
 function standsInText(element: Element): boolean {
   const { prev, next, parent } = element;
   if (followsWord(element) || precedesWordOrStop(element)) return true;
-  return !prev && !next && parent !== null && isTag(parent) && CONTENT_TAGS.has(parent.name);
+  return !prev && !next && isTag(parent) && CONTENT_TAGS.has(parent.name);
 }
 
 /** The outermost stress or span that holds nothing but this element. */
 function withWrappers(element: Element): Element {
   const { prev, next, parent } = element;
-  return !prev && !next && parent && isTag(parent) && WRAPPERS.has(parent.name) ? withWrappers(parent) : element;
+  return !prev && !next && isTag(parent) && WRAPPERS.has(parent.name) ? withWrappers(parent) : element;
 }
 
 /** Whether a control that is shown leaves a hole: as a word of a sentence, or as all of a cell or a heading. */
@@ -82,6 +82,6 @@ export function leavesHole(control: Element, look: Look): boolean {
   const says = textIn(control).trim() !== "";
   // With no space before it, it is an icon or a mark on the last word.
   const startsWord = prev ? bareText(prev).endsWith(" ") && followsWord(element) : says;
-  const isHeading = says && !prev && !next && parent !== null && isTag(parent) && /^h[1-6]$/.test(parent.name);
+  const isHeading = says && !prev && !next && isTag(parent) && /^h[1-6]$/.test(parent.name);
   return (startsWord && precedesWordOrStop(element)) || isAllOfCell(element) || isHeading;
 }

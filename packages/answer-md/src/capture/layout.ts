@@ -1,6 +1,7 @@
 // How a browser lays an element out, by its tag and its look.
-import { type Element, isTag } from "domhandler";
+
 import type { Look } from "./styles.js";
+import { type Element, isTag } from "./tree.js";
 
 const BLOCKS =
   "address article blockquote caption center dd details dialog div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5 h6 header hr legend li main menu ol option pre section summary table tr ul";
@@ -33,5 +34,5 @@ export function isCheckbox({ name, attribs }: Element): boolean {
 }
 
 export function isAllOfCell({ prev, next, parent }: Element): boolean {
-  return !prev && !next && parent !== null && isTag(parent) && isCell(parent);
+  return !prev && !next && isTag(parent) && isCell(parent);
 }

@@ -1,5 +1,5 @@
 // The numbers that a browser puts before the items of a list.
-import type { Element } from "domhandler";
+import type { Element } from "./tree.js";
 
 const STYLES: ReadonlyMap<string, string> = new Map(
   Object.entries({

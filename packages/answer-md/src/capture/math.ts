@@ -1,7 +1,7 @@
 // Formulas, which pages hold several times over: as TeX, as MathML and as boxes for the eye.
-import { type Element, isTag } from "domhandler";
+
 import type { Look } from "./styles.js";
-import { textIn } from "./tree.js";
+import { type Element, isTag, textIn } from "./tree.js";
 
 export interface Formula {
   /** Empty for a rendering whose TeX follows it. */
@@ -94,6 +94,6 @@ function linearBoxes(element: Element): string {
   if (has(element, "mfrac")) return ` ${grouped(upper ?? "")}/${grouped(lower)} `;
   if (upper !== undefined) return `_${grouped(lower)}^${grouped(upper)}`;
   // Only a stack that hangs below the line has a second row.
-  const hangs = stack.parent?.next !== null;
+  const hangs = isTag(stack.parent) && stack.parent.next !== null;
   return `${hangs ? "_" : "^"}${grouped(lower)}`;
 }

@@ -1,5 +1,5 @@
 // Which elements are interface noise. Markup tells, never what the answer says.
-import { type Element, isText } from "domhandler";
+import { type Element, isText } from "./tree.js";
 
 const NOISE = [
   ["a sidebar", /^complementary$/, / side ?bar /],

@@ -1,9 +1,9 @@
 // The options of a capture, checked and compiled.
 import { fail, ok, quote, type Result } from "@kit/core";
 import { compile } from "css-select";
-import type { AnyNode, Element } from "domhandler";
 import type { Answer } from "../answer.js";
 import type { Test } from "./read-text.js";
+import type { AnyNode, Element } from "./tree.js";
 
 export const MAX_PAGE_LENGTH: number = 32 * 2 ** 20;
 export const FORMS = ["text", "markdown", "html"] as const;

@@ -1,7 +1,10 @@
-import { type ChildNode, DomHandler, type Element, type ParentNode } from "domhandler";
+// Builds the tree from htmlparser2's events. Its nodes are small literals: V8 learns that those live long, and stops
+// copying them between generations, which it never does for the instances of a class.
 import { Parser } from "htmlparser2";
+import { type AnyNode, type Element, isTag, isText, type Root } from "./tree.js";
 
 const TAG_END: number = ">".charCodeAt(0);
+const NO_CHILDREN: AnyNode[] = [];
 
 export class TooDeep extends Error {
   constructor(readonly at: number) {
@@ -9,22 +12,69 @@ export class TooDeep extends Error {
   }
 }
 
-class Handler extends DomHandler {
+class TreeBuilder {
   readonly elements: Element[] = [];
-  private readonly names = new Map<string, string>();
   readonly reader: Parser = new Parser(this);
+  private readonly names = new Map<string, string>();
+  private parent: Element | Root = { type: "root", children: NO_CHILDREN };
+  /** The parent's last child so far. */
+  private prev: AnyNode | null = null;
+  private depth = 0;
 
   constructor(
     private readonly html: string,
     private readonly maxDepth: number,
-  ) {
-    super(undefined, { withStartIndices: true, withEndIndices: true });
+  ) {}
+
+  onopentag(name: string, attribs: Record<string, string>): void {
+    const { parent, prev } = this;
+    const { startIndex, endIndex } = this.reader;
+    if (++this.depth > this.maxDepth) throw new TooDeep(startIndex);
+    const element: Element = {
+      type: "tag",
+      name: this.shared(name),
+      attribs,
+      children: NO_CHILDREN,
+      parent,
+      prev,
+      next: null,
+      startIndex,
+      endIndex,
+    };
+    this.append(element);
+    this.elements.push(element);
+    this.parent = element;
+    this.prev = null;
   }
 
-  override onopentag(name: string, attributes: Record<string, string>): void {
-    if (this.tagStack.length > this.maxDepth) throw new TooDeep(this.reader.startIndex);
-    super.onopentag(this.shared(name), attributes);
-    this.elements.push(this.tagStack[this.tagStack.length - 1] as Element);
+  /** A comment is no node, so the text on both of its sides is one. */
+  ontext(data: string): void {
+    const { parent, prev } = this;
+    if (prev && isText(prev)) prev.data += data;
+    else this.append({ type: "text", data, parent, prev, next: null });
+  }
+
+  onclosetag(_name: string, implied: boolean): void {
+    const { html, parent: element } = this;
+    const { startIndex, endIndex } = this.reader;
+    if (!isTag(element)) return;
+    // The parser ends an element that has no end tag at the tag that closes it, which is not its own.
+    if (implied && startIndex > element.startIndex) element.endIndex = startIndex - 1;
+    else if (html.charCodeAt(endIndex) === TAG_END) element.endIndex = endIndex;
+    else element.endIndex = Math.max(endIndex, html.indexOf(">", endIndex));
+    this.depth--;
+    this.parent = element.parent;
+    this.prev = element;
+  }
+
+  private append(node: AnyNode): void {
+    const { parent, prev } = this;
+    if (prev) {
+      prev.next = node;
+      parent.children.push(node);
+      // V8 gives an empty array room for 17 at its first push, and most elements have one child.
+    } else parent.children = [node];
+    this.prev = node;
   }
 
   /** One string for each tag's name. As a property's key, V8 compares it by address, and the walk compares names often. */
@@ -36,42 +86,11 @@ class Handler extends DomHandler {
     }
     return known;
   }
-
-  /** V8 gives an empty array room for 17 at its first push. Most elements have one child, and this spares the collector. */
-  protected override addNode(node: ChildNode): void {
-    const parent = this.tagStack[this.tagStack.length - 1] as ParentNode;
-    const { children } = parent;
-    // An index below 0 takes V8's slow path.
-    const last = children.length > 0 ? children[children.length - 1] : undefined;
-    if (last) {
-      node.prev = last;
-      last.next = node;
-      children.push(node);
-    } else parent.children = [node];
-    node.parent = parent;
-    node.startIndex = this.reader.startIndex;
-    node.endIndex = this.reader.endIndex;
-    this.lastNode = null;
-  }
-
-  /** A comment is no node, so the text on both of its sides is one. */
-  override oncomment(): void {}
-  override oncommentend(): void {}
-
-  override onclosetag(_name?: string, implied?: boolean): void {
-    const { html, reader } = this;
-    const element = this.tagStack[this.tagStack.length - 1] as Element;
-    super.onclosetag();
-    // The parser ends an element that has no end tag at the tag that closes it, which is not its own.
-    if (implied && reader.startIndex > (element.startIndex ?? 0)) element.endIndex = reader.startIndex - 1;
-    else if (html.charCodeAt(element.endIndex ?? 0) !== TAG_END)
-      element.endIndex = Math.max(element.endIndex ?? 0, html.indexOf(">", element.endIndex ?? 0));
-  }
 }
 
 /** The page's elements in document order, each with its exact slice of the source. Throws `TooDeep`. */
 export function parsePage(html: string, maxDepth: number): Element[] {
-  const { reader, elements } = new Handler(html, maxDepth);
+  const { reader, elements } = new TreeBuilder(html, maxDepth);
   reader.end(html);
   return elements;
 }

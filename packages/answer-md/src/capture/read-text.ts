@@ -1,5 +1,5 @@
 // One walk that writes an answer's text, and lists the controls that it leaves out and the noise that it does not.
-import { type AnyNode, type Element, isTag, isText } from "domhandler";
+
 import { isChip } from "./citations.js";
 import { isControl } from "./controls.js";
 import { breaksOf, isAllOfCell, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "./layout.js";
@@ -9,6 +9,7 @@ import { noiseOf } from "./noise.js";
 import type { Look } from "./styles.js";
 import { TableGrid } from "./table-grid.js";
 import { TextWriter } from "./text-writer.js";
+import { type AnyNode, type Element, isTag, isText } from "./tree.js";
 import { saysBusy } from "./unfinished.js";
 
 const STRUCK = "~~";

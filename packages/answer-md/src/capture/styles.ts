@@ -1,6 +1,7 @@
 // What an element's classes and inline style say. Pages repeat a few of each many times, so each is read once.
-import type { Element } from "domhandler";
+
 import { noiseOfClasses } from "./noise.js";
+import type { Element } from "./tree.js";
 
 export interface Look {
   readonly isHidden?: boolean;

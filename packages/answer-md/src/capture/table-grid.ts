@@ -1,5 +1,5 @@
 // Which column a cell stands in, after the cells that span rows and columns.
-import type { Element } from "domhandler";
+import type { Element } from "./tree.js";
 
 /** A cell is padded out to its span, up to this. */
 const WIDEST_SPAN = 50;

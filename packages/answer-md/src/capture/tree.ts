@@ -1,5 +1,40 @@
-// Small questions to a parsed page.
-import { type AnyNode, isTag, isText } from "domhandler";
+// A parsed page, and small questions to it. The fields have the names that css-select reads.
+
+export interface Element {
+  readonly type: "tag";
+  readonly name: string;
+  readonly attribs: Readonly<Record<string, string | undefined>>;
+  children: AnyNode[];
+  readonly parent: Element | Root;
+  readonly prev: AnyNode | null;
+  next: AnyNode | null;
+  /** The offsets of its first and last character in the source. */
+  readonly startIndex: number;
+  endIndex: number;
+}
+
+export interface Text {
+  readonly type: "text";
+  data: string;
+  readonly parent: Element | Root;
+  readonly prev: AnyNode | null;
+  next: AnyNode | null;
+}
+
+export interface Root {
+  readonly type: "root";
+  children: AnyNode[];
+}
+
+export type AnyNode = Element | Text;
+
+export function isTag(node: AnyNode | Root): node is Element {
+  return node.type === "tag";
+}
+
+export function isText(node: AnyNode): node is Text {
+  return node.type === "text";
+}
 
 /** A set of tags, from their names with spaces between. */
 export function tags(names: string): ReadonlySet<string> {
@@ -8,7 +43,7 @@ export function tags(names: string): ReadonlySet<string> {
 
 /** All the text in and under a node, as it is written. */
 export function textIn(node: AnyNode): string {
-  return isText(node) ? node.data : isTag(node) ? node.children.map(textIn).join("") : "";
+  return isText(node) ? node.data : node.children.map(textIn).join("");
 }
 
 /** Empty for all but a text node. */

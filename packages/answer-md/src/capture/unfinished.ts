@@ -1,25 +1,20 @@
 // What a saved page says of an answer that is not the one shown, or not whole.
-import { type Element, isTag } from "domhandler";
+
 import { isHidden, type Look } from "./styles.js";
+import { type Element, isTag } from "./tree.js";
 
 /** Their end tags may be left out. */
 const SELF_ENDING = /^(?:html|body|p|li|dd|dt|tr|td|th|img)$/;
 const END_TAG_LENGTH = 200;
 
 function selfOrAround(element: Element, holds: (element: Element) => boolean): boolean {
-  for (let each: Element | null = element; each; each = each.parent && isTag(each.parent) ? each.parent : null)
+  for (let each: Element | null = element; each; each = isTag(each.parent) ? each.parent : null)
     if (holds(each)) return true;
   return false;
 }
 
 function isFoldedAway({ name, parent }: Element): boolean {
-  return (
-    name !== "summary" &&
-    parent !== null &&
-    isTag(parent) &&
-    parent.name === "details" &&
-    parent.attribs.open === undefined
-  );
+  return name !== "summary" && isTag(parent) && parent.name === "details" && parent.attribs.open === undefined;
 }
 
 export function isShown(answer: Element, lookOf: (element: Element) => Look): boolean {
@@ -39,6 +34,6 @@ export function isInBusy(answer: Element): boolean {
 
 /** The page ends before the answer's end tag. */
 export function isCutOff({ name, endIndex }: Element, html: string): boolean {
-  if ((endIndex ?? 0) < html.length - 1 || SELF_ENDING.test(name)) return false;
+  if (endIndex < html.length - 1 || SELF_ENDING.test(name)) return false;
   return /<\/([^\s<>]+)\s*>$/.exec(html.slice(-END_TAG_LENGTH))?.[1]?.toLowerCase() !== name;
 }

@@ -1,7 +1,8 @@
 // A block of code, without the toolbar that chat pages put in it or above it.
-import { type AnyNode, type Element, isTag, isText } from "domhandler";
+
 import type { Code } from "mdast";
 import { type PageRules, readText } from "../read-text.js";
+import { type AnyNode, type Element, isTag, isText } from "../tree.js";
 
 const LANGUAGE_CLASS = /(?:^|\s)lang(?:uage)?-(\S+)/;
 /** All that a toolbar says besides its controls. */
@@ -48,7 +49,7 @@ export function asToolbar(element: Element, rules: PageRules): { pre: Element; l
   let pre = element.name === "div" ? nextElement(element) : undefined;
   while (pre?.name === "div" && pre.children.length === 1 && isTag(pre.children[0] as AnyNode))
     pre = pre.children[0] as Element;
-  if (pre?.name !== "pre" || (element.endIndex ?? 0) - (element.startIndex ?? 0) > LARGEST_TOOLBAR) return undefined;
+  if (pre?.name !== "pre" || element.endIndex - element.startIndex > LARGEST_TOOLBAR) return undefined;
   const { text: label, removed } = readText(element, rules);
   const language = languageOf(codesIn(pre)[0], pre);
   const isToolbar = language

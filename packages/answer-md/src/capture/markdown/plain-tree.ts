@@ -1,5 +1,5 @@
 // A page's markup as the plain HTML that the converter reads right. It would drop or bend all that is not.
-import { type Element, isTag, isText } from "domhandler";
+
 import type { ElementContent } from "hast";
 import { holdsLink, isChip } from "../citations.js";
 import { breaksOf, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "../layout.js";
@@ -8,7 +8,7 @@ import { formulaOf } from "../math.js";
 import { type PageRules, readText } from "../read-text.js";
 import type { Look } from "../styles.js";
 import { spanOf } from "../table-grid.js";
-import { tags } from "../tree.js";
+import { type Element, isTag, isText, tags } from "../tree.js";
 import { asToolbar, codeOf } from "./code-blocks.js";
 import { listOf } from "./lists.js";
 import { html, inBlocks, isBlank, isBlock, LINE_END, ready, tag, text, tidyLines, wrapped } from "./nodes.js";

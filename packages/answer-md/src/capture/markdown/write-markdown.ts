@@ -1,9 +1,9 @@
 import { ok, type Result } from "@kit/core";
-import type { Element } from "domhandler";
 import type { Handle } from "hast-util-to-mdast";
 import type { Root, RootContent } from "mdast";
 import { type CaptureCode, refuse } from "../options.js";
 import type { PageRules } from "../read-text.js";
+import type { Element } from "../tree.js";
 import { type Converter, loadConverter } from "./converter.js";
 import { READY } from "./nodes.js";
 import { plainTree } from "./plain-tree.js";
