@@ -61,6 +61,8 @@ test.each([
   ['20<span><a href="a"><span>3</span></a></span> 30<cite>4</cite> 40<i role="doc-noteref">5</i>', "20[3] 30[4] 40[5]"],
   ['50<i data-citation="6">6</i> 60<i class="source-chip">7</i> 1<b>0</b>', "50[6] 60[7] 10"],
   ['1<p style="opacity:0.0">a<p style="visibility:collapse">b<p style="max-height:0px;overflow:hidden">c', "1"],
+  ['2<span popover>9</span><i style="font-size:0px">9</i><i style="font-size:0"><b class="big">0</b></i>', "20"],
+  ["1<video>No video.</video><canvas><p>9</p></canvas><audio>9</audio>", "1"],
   ["<ruby>10<rp>(</rp><rt>2</rt><rp>)</rp></ruby>", "10(2)"],
   ['1998<b class="citation">3</b>', "1998[3]"],
   ['It is <span class="citation-3">20 yen</span>, see <a href="a">7</a>', "It is 20 yen, see 7"],
@@ -116,6 +118,7 @@ test.each([
   ],
   ['<pre><div>Python</div><button>Run</button><div class="cm-content">a</div></pre>', "```Python\na\n```"],
   ['1998<span class="citation">3</span>', "1998\\[3]"],
+  ["1<video><p>No video.</p></video>", "1"],
   ["<div>Run</div><pre>ls <code>-l</code></pre>", "Run\n\n```\nls -l\n```"],
   [
     "<table><caption>Prices</caption><tr><th>a<tr><td><p>b</p><ul><li>c</ul></table>",

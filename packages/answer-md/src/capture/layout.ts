@@ -13,6 +13,11 @@ export function breaksOf({ name }: Element, { display }: Look): number {
   return display === undefined ? breaks : display === "block" ? breaks || 1 : Number(name === "li" || name === "tr");
 }
 
+/** What these hold is for browsers that cannot show them. */
+export function holdsFallback({ name }: Element): boolean {
+  return name === "video" || name === "audio" || name === "canvas" || name === "iframe";
+}
+
 export function keepsSpaces({ name }: Element, look: Look, inherited: boolean): boolean {
   return look.keepsSpaces ?? (inherited || name === "pre");
 }

@@ -2,7 +2,7 @@
 
 import { isChip } from "./citations.js";
 import { isControl } from "./controls.js";
-import { breaksOf, isAllOfCell, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "./layout.js";
+import { breaksOf, holdsFallback, isAllOfCell, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "./layout.js";
 import { createNumbering, type Numbering } from "./list-numbers.js";
 import { formulaOf, grouped } from "./math.js";
 import { noiseOf } from "./noise.js";
@@ -116,7 +116,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     else if (script && !outer.citations?.isChip) writeScript(element, script, context);
     else if (element.name === "img") writer.words(isAllOfCell(element) ? (element.attribs.alt ?? "") : "", false);
     else if (element.name === "rt") writer.words(`(${textWithin(element, context)})`, false);
-    else if (element.name === "rp") writer.words("", false);
+    else if (element.name === "rp" || holdsFallback(element)) writer.words("", false);
     else if (element.name === "br") writer.separator("\n");
     else if (isCheckbox(element)) writer.words(element.attribs.checked === undefined ? "[ ] " : "[x] ", false);
     else writeChildren(element, context, look.hasGaps);

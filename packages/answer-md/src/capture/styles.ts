@@ -1,10 +1,12 @@
 // What an element's classes and inline style say. Pages repeat a few of each many times, so each is read once.
 
 import { noiseOfClasses } from "./noise.js";
-import type { Element } from "./tree.js";
+import { type Element, isText } from "./tree.js";
 
 export interface Look {
   readonly isHidden?: boolean;
+  /** Its own text has no size. Its children may set one again. */
+  readonly isSizeless?: boolean;
   readonly keepsSpaces?: boolean;
   readonly isStruck?: boolean;
   readonly script?: "sup" | "sub";
@@ -27,8 +29,14 @@ const STYLING = /^(?:text|bg|border|ring|fill|hljs|language|lang|markdown)-|[:[/
 const PLAIN: Look = lookOf("", "");
 
 /** Without a `look`, only by its tag and attributes. */
-export function isHidden({ name, attribs }: Element, look: Look = PLAIN): boolean {
-  return look.isHidden === true || attribs.hidden !== undefined || (name === "dialog" && attribs.open === undefined);
+export function isHidden({ name, attribs, children }: Element, look: Look = PLAIN): boolean {
+  return (
+    look.isHidden === true ||
+    attribs.hidden !== undefined ||
+    attribs.popover !== undefined ||
+    (name === "dialog" && attribs.open === undefined) ||
+    (look.isSizeless === true && children.every(isText))
+  );
 }
 
 export function createLookReader(): (element: Element) => Look {
@@ -75,6 +83,7 @@ function lookOf(names: string, style: string): Look {
       isZero("opacity") ||
       (clips && ["height", "max-height", "width", "max-width"].some(isZero)) ||
       words.includes(" sr only "),
+    isSizeless: isZero("font-size"),
     keepsSpaces: whiteSpace
       ? /^(?:pre|break-spaces)/.test(whiteSpace)
       : classes.some((name) => name.startsWith("whitespace-pre")) || undefined,

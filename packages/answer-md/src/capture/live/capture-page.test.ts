@@ -56,6 +56,13 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect((await capturePage(page, now)).value.extracted).toBe("-5 C\n5. a\n6. b");
   });
 
+  test("a popover is read only when it is open", async () => {
+    const page = await open(
+      '<div class="bot">a<p popover>no</p><p popover id="b">b</p></div><script>b.showPopover()</script>',
+    );
+    expect((await capturePage(page, now)).value.extracted).toBe("a\n\nb");
+  });
+
   test("a sign may be a function", async () => {
     const page = await open(streaming(200));
     expect((await capturePage(page, { ...now, until: () => page.isVisible(".done") })).value.extracted).toBe(

@@ -103,6 +103,7 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
     const set = (name: string, value: string | false): unknown =>
       value === false ? attributes.delete(name) : attributes.set(name, value);
     set("hidden", hides && "");
+    set("popover", false);
     // Whether a live answer is whole is for the caller to say.
     set("aria-busy", false);
     set("data-is-streaming", false);

@@ -2,7 +2,7 @@
 
 import type { ElementContent } from "hast";
 import { holdsLink, isChip } from "../citations.js";
-import { breaksOf, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "../layout.js";
+import { breaksOf, holdsFallback, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "../layout.js";
 import { createNumbering, type Numbering } from "../list-numbers.js";
 import { formulaOf } from "../math.js";
 import { type PageRules, readText } from "../read-text.js";
@@ -47,6 +47,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
   };
 
   function add(element: Element, outer: Context, out: ElementContent[]): void {
+    if (holdsFallback(element)) return;
     const look = rules.lookOf(element);
     const formula = formulaOf(element, look);
     const toolbar = formula ? undefined : asToolbar(element, rules);
