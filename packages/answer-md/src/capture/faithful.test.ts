@@ -34,7 +34,14 @@ const MATHJAX_3 =
 const MATHJAX_2 =
   '<span class="MathJax_Preview"></span><span class="MathJax">x2</span><script type="math/tex">x^2</script>';
 
+const ariaRow = (role, ...cells) =>
+  `<div role="row" style="display:flex;gap:4px">${cells.map((cell) => `<span role="${role}">${cell}</span>`).join("")}</div>`;
+const ARIA_TABLE = `<div role="table"><div role="rowgroup">${ariaRow("columnheader", "a", "b")}</div>${ariaRow("cell", 10, 20)}</div>`;
+
 test.each([
+  [ARIA_TABLE, "a\tb\n10\t20"],
+  ['<div role="row"><b><span role="cell">10</span><span role="cell">20</span></b></div>', "10\n20"],
+  ['<i style="display:table-cell">10</i><i style="display:table-cell">20</i>', "10\n20"],
   ["2<sup>n+1</sup>, x<sub>1</sub><sup>2</sup>, 10<sup>3</sup>5", "2^(n+1), x_1^2, 10^(3)5"],
   ['e<sup>x<sup>2</sup></sup> 10<span style="vertical-align: super">-3</span>', "e^(x^2) 10^(-3)"],
   ['20<a href="#"><sup>1</sup></a> 30<sup><a>[2]</a>,<a>3</a></sup> 40<sup>[<a>4</a>]</sup>', "20[1] 30[2],[3] 40[4]"],
@@ -118,6 +125,7 @@ test.each([
   ],
   ['<pre><div>Python</div><button>Run</button><div class="cm-content">a</div></pre>', "```Python\na\n```"],
   ['1998<span class="citation">3</span>', "1998\\[3]"],
+  [ARIA_TABLE, "| a | b |\n| - | - |\n| 10 | 20 |"],
   ["1<video><p>No video.</p></video>", "1"],
   ["<div>Run</div><pre>ls <code>-l</code></pre>", "Run\n\n```\nls -l\n```"],
   [

@@ -8,7 +8,7 @@ const BLOCKS =
 const BREAKS = new Map([["p", 2], ...BLOCKS.split(" ").map((name) => [name, 1] as const)]);
 
 /** The line breaks that an element has around it. */
-export function breaksOf({ name }: Element, { display }: Look): number {
+export function breaksOf({ actsAs: name }: Element, { display }: Look): number {
   const breaks = BREAKS.get(name) ?? 0;
   return display === undefined ? breaks : display === "block" ? breaks || 1 : Number(name === "li" || name === "tr");
 }
@@ -30,8 +30,8 @@ export function scriptOf({ name }: Element, look: Look): Look["script"] {
   return name === "sup" || name === "sub" ? name : look.script;
 }
 
-export function isCell({ name }: Element): boolean {
-  return name === "td" || name === "th";
+export function isCell({ actsAs }: Element): boolean {
+  return actsAs === "td" || actsAs === "th";
 }
 
 export function isCheckbox({ name, attribs }: Element): boolean {

@@ -1,6 +1,7 @@
 // Builds the tree from htmlparser2's events. Its nodes are small literals: V8 learns that those live long, and stops
 // copying them between generations, which it never does for the instances of a class.
 import { Parser } from "htmlparser2";
+import { tablePartOf } from "./table-grid.js";
 import { type AnyNode, type Element, isTag, isText, type Root } from "./tree.js";
 
 const TAG_END: number = ">".charCodeAt(0);
@@ -30,9 +31,11 @@ class TreeBuilder {
     const { parent, prev } = this;
     const { startIndex, endIndex } = this.reader;
     if (++this.depth > this.maxDepth) throw new TooDeep(startIndex);
+    const shared = this.shared(name);
     const element: Element = {
       type: "tag",
-      name: this.shared(name),
+      name: shared,
+      actsAs: attribs.role === undefined ? shared : tablePartOf(shared, attribs.role, parent),
       attribs,
       children: NO_CHILDREN,
       parent,

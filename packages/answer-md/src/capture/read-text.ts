@@ -127,7 +127,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
 
   /** `outer` itself where nothing changes, as for most elements. */
   function contextIn(element: Element, look: Look, outer: Context): Context {
-    const { name } = element;
+    const name = element.actsAs;
     const isPreserved = keepsSpaces(element, look, outer.isPreserved);
     const isInStruck = outer.isInStruck || isStruck(element, look);
     const isList = name === "ol" || name === "ul";
@@ -156,7 +156,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
       .length;
   }
 
-  function writeChildren({ name, children }: Element, context: Context, hasGaps = false): void {
+  function writeChildren({ actsAs: name, children }: Element, context: Context, hasGaps = false): void {
     let column: number | undefined;
     if (name === "tr") context.grid?.startRow();
     for (const child of children) {

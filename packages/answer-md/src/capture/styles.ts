@@ -96,7 +96,11 @@ function lookOf(names: string, style: string): Look {
         : align === "sub" || classes.includes("align-sub")
           ? "sub"
           : undefined,
-    display: display.startsWith("inline") ? "inline" : /^(?:block|flex|grid)$/.test(display) ? "block" : undefined,
+    display: display.startsWith("inline")
+      ? "inline"
+      : /^(?:block|flex|grid|flow-root|table(?:-row|-cell)?)$/.test(display)
+        ? "block"
+        : undefined,
     listStyle: classes.includes("list-none")
       ? "none"
       : (declared.get("list-style-type") ?? declared.get("list-style")?.split(" ")[0]),

@@ -1,8 +1,31 @@
-// Which column a cell stands in, after the cells that span rows and columns.
-import type { Element } from "./tree.js";
+// Which elements make a table, and which column a cell stands in, after the cells that span rows and columns.
+import { type Element, isTag, type Root } from "./tree.js";
 
 /** A cell is padded out to its span, up to this. */
 const WIDEST_SPAN = 50;
+
+const PART_OF_ROLE: ReadonlyMap<string, string> = new Map(
+  Object.entries({
+    table: "table",
+    grid: "table",
+    treegrid: "table",
+    rowgroup: "tbody",
+    row: "tr",
+    cell: "td",
+    gridcell: "td",
+    columnheader: "th",
+    rowheader: "th",
+  }),
+);
+/** Any other tag has a meaning of its own. */
+const NEUTRAL = /^(?:div|span)$|-/;
+
+/** The tag that an element with an ARIA role acts as. A cell that is not right in its row is a plain block. */
+export function tablePartOf(name: string, role: string, parent: Element | Root): string {
+  const part = NEUTRAL.test(name) ? PART_OF_ROLE.get(role.toLowerCase()) : undefined;
+  const isInRow = isTag(parent) && parent.actsAs === "tr";
+  return (part === "td" || part === "th") && !isInRow ? "div" : (part ?? name);
+}
 
 export function spanOf(written: string | undefined): number {
   return written === undefined ? 1 : Math.min(WIDEST_SPAN, Math.max(1, Number.parseInt(written, 10) || 1));

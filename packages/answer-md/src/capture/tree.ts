@@ -3,6 +3,8 @@
 export interface Element {
   readonly type: "tag";
   readonly name: string;
+  /** Its name, or the tag of the table's part that its ARIA role makes it. */
+  readonly actsAs: string;
   readonly attribs: Readonly<Record<string, string | undefined>>;
   children: AnyNode[];
   readonly parent: Element | Root;

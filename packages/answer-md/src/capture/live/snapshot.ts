@@ -21,7 +21,7 @@ export interface Snapshot {
 export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequest): Snapshot {
   const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
   const BLOCK =
-    /^(?:address|article|aside|blockquote|body|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|header|hr|li|main|ol|p|pre|section|summary|table|ul)$/;
+    /^(?:address|article|aside|blockquote|body|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|header|hr|li|main|ol|p|pre|section|summary|table|t[dhr]|ul)$/;
   const BUSY = '[aria-busy="true"], [data-is-streaming="true"]';
   const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const parentOf = (node: Element): Element | null =>
@@ -57,7 +57,7 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
   function styleOf(element: Element, style: CSSStyleDeclaration, outer: CSSStyleDeclaration | undefined): string {
     const name = element.localName;
     const [isBlock, isInline] = [
-      /^(?:block|flex|grid|flow-root|list-item)$/.test(style.display),
+      /^(?:block|flex|grid|flow-root|list-item|table(?:-row|-cell)?)$/.test(style.display),
       style.display.startsWith("inline"),
     ];
     const keeps = (each: CSSStyleDeclaration | undefined): boolean => /^(?:pre|break)/.test(each?.whiteSpace ?? "");

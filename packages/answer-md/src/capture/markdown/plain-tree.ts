@@ -60,7 +60,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     if (toolbar) labels.set(toolbar.pre, toolbar.label);
     else if (formula?.text)
       out.push(formula.isTex ? tex(formula.text, formula.isDisplay, context) : text(formula.text));
-    else if (!formula && strikes && !isCell(element) && element.name !== "tr") {
+    else if (!formula && strikes && !isCell(element) && element.actsAs !== "tr") {
       const inner: ElementContent[] = [];
       addElement(element, look, context, inner);
       for (const each of wrapped(inner, (run) => [tag("del", run)])) out.push(each);
@@ -68,7 +68,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
   }
 
   function addElement(element: Element, look: Look, context: Context, out: ElementContent[]): void {
-    const { name, attribs } = element;
+    const { actsAs: name, attribs } = element;
     const asHtml = scriptOf(element, look) ?? (HTML_INLINE.has(name) ? name : undefined);
     const push = (nodes: readonly ElementContent[]): void => {
       for (const node of nodes) out.push(node);
@@ -95,7 +95,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
           .value.split("\n")
           .flatMap((line) => [LINE_END, ...inlineCode(line), LINE_END]),
       );
-    else if (ROW_GROUPS.has(name) && element.parent === context.tablePart && context.tablePart?.name === "table")
+    else if (ROW_GROUPS.has(name) && element.parent === context.tablePart && context.tablePart?.actsAs === "table")
       within(element, { ...context, tablePart: element }, out);
     else if (breaksOf(element, look) === 0 && !isCell(element)) within(element, context, out);
     else push(context.isInLine ? asLines(element, look, context) : asBlocks(element, look, context));
@@ -119,7 +119,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
   }
 
   function asBlocks(element: Element, look: Look, context: Context): ElementContent[] {
-    const { name, attribs } = element;
+    const { actsAs: name, attribs } = element;
     if (name === "ol" || name === "ul") {
       const numbering = numberingOf(element, look);
       return listOf(
@@ -128,7 +128,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
       );
     }
     const isInPart = element.parent === context.tablePart;
-    const isInRow = isInPart && context.tablePart?.name === "tr";
+    const isInRow = isInPart && context.tablePart?.actsAs === "tr";
     if ((isCell(element) && isInRow) || /^h[1-6]$/.test(name)) {
       const align = attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? "")?.[1];
       const line = tidyLines(within(element, { ...context, isInLine: true, isInCell: isCell(element) }));
@@ -161,7 +161,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
   const out: ElementContent[] = [];
   const outermost = { isPreserved: false, isInLine: false, isInCell: false, isInStruck: false, stresses: [] };
   // An answer's own element may be an item or a cell of the page's layout.
-  if (/^(?:li|td|th|tr)$/.test(root.name)) within(root, outermost, out);
+  if (/^(?:li|td|th|tr)$/.test(root.actsAs)) within(root, outermost, out);
   else add(root, outermost, out);
   return inBlocks(out);
 }
