@@ -1,6 +1,6 @@
 // Which elements are controls, or hidden, and so no part of an answer. When in doubt, an element is content.
 
-import { isAllOfCell, isCheckbox } from "./layout.js";
+import { isAllOfCell, isCell, isCheckbox } from "./layout.js";
 import { isHidden, type Look } from "./styles.js";
 import { type AnyNode, bareText, type Element, isTag, isText, tags, textIn } from "./tree.js";
 
@@ -21,7 +21,8 @@ function isControlTag(element: Element): boolean {
   return (
     CONTROL_TAGS.has(name) ||
     (name === "input" && !isCheckbox(element)) ||
-    (role !== undefined && role.toLowerCase() === "button")
+    // A heading that sorts its column is a button too.
+    (role !== undefined && role.toLowerCase() === "button" && !isCell(element))
   );
 }
 

@@ -38,7 +38,14 @@ const ariaRow = (role, ...cells) =>
   `<div role="row" style="display:flex;gap:4px">${cells.map((cell) => `<span role="${role}">${cell}</span>`).join("")}</div>`;
 const ARIA_TABLE = `<div role="table"><div role="rowgroup">${ariaRow("columnheader", "a", "b")}</div>${ariaRow("cell", 10, 20)}</div>`;
 
+const UNSEEN_CELLS =
+  '<table><tr><th>a<th role="button">b<th>c<tr><td style="visibility:hidden">9<td hidden>9<td>1<td>2</table>';
+const LONG_SPANS =
+  '<table><thead><tr><th rowspan="3">a<th>b</thead><tbody><tr><td rowspan="0">c<td>1<tr><td>2</tbody></table>';
+
 test.each([
+  [UNSEEN_CELLS, "a\tb\tc\n\t1\t2"],
+  [LONG_SPANS, "a\tb\nc\t1\n\t2"],
   [ARIA_TABLE, "a\tb\n10\t20"],
   ['<div role="row"><b><span role="cell">10</span><span role="cell">20</span></b></div>', "10\n20"],
   ['<i style="display:table-cell">10</i><i style="display:table-cell">20</i>', "10\n20"],
@@ -126,6 +133,8 @@ test.each([
   ['<pre><div>Python</div><button>Run</button><div class="cm-content">a</div></pre>', "```Python\na\n```"],
   ['1998<span class="citation">3</span>', "1998\\[3]"],
   [ARIA_TABLE, "| a | b |\n| - | - |\n| 10 | 20 |"],
+  [UNSEEN_CELLS, "| a | b | c |\n| - | - | - |\n| | 1 | 2 |"],
+  [LONG_SPANS, "| a | b |\n| - | - |\n| c | 1 |\n| | 2 |"],
   ["1<video><p>No video.</p></video>", "1"],
   ["<div>Run</div><pre>ls <code>-l</code></pre>", "Run\n\n```\nls -l\n```"],
   [

@@ -34,6 +34,11 @@ export function isCell({ actsAs }: Element): boolean {
   return actsAs === "td" || actsAs === "th";
 }
 
+/** A cell that cannot be seen still holds its column, unless it is out of the layout. */
+export function holdsColumn(element: Element, look: Look): boolean {
+  return isCell(element) && !look.isGone && element.attribs.hidden === undefined;
+}
+
 export function isCheckbox({ name, attribs }: Element): boolean {
   return name === "input" && attribs.type?.toLowerCase() === "checkbox";
 }

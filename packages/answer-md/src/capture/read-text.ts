@@ -2,7 +2,17 @@
 
 import { isChip } from "./citations.js";
 import { isControl } from "./controls.js";
-import { breaksOf, holdsFallback, isAllOfCell, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "./layout.js";
+import {
+  breaksOf,
+  holdsColumn,
+  holdsFallback,
+  isAllOfCell,
+  isCell,
+  isCheckbox,
+  isStruck,
+  keepsSpaces,
+  scriptOf,
+} from "./layout.js";
 import { createNumbering, type Numbering } from "./list-numbers.js";
 import { formulaOf, grouped } from "./math.js";
 import { noiseOf } from "./noise.js";
@@ -172,9 +182,9 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     }
   }
 
-  /** `last` is the column of the cell before it. Gives its own, or `last` if it is left out. */
+  /** `last` is the column of the cell before it. Gives its own, or `last` if it holds none. */
   function writeCell(cell: Element, context: Context, grid?: TableGrid, last?: number): number | undefined {
-    const column = isLeftOut(cell, lookOf(cell), false) ? last : (grid?.place(cell) ?? (last ?? -1) + 1);
+    const column = holdsColumn(cell, lookOf(cell)) ? (grid?.place(cell) ?? (last ?? -1) + 1) : last;
     const tabs = (column ?? 0) - (last ?? 0);
     if (tabs > 0) writer.separator("\t".repeat(tabs));
     const { isOnOneLine } = writer;

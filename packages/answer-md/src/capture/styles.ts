@@ -5,6 +5,8 @@ import { type Element, isText } from "./tree.js";
 
 export interface Look {
   readonly isHidden?: boolean;
+  /** It takes no room either. */
+  readonly isGone?: boolean;
   /** Its own text has no size. Its children may set one again. */
   readonly isSizeless?: boolean;
   readonly keepsSpaces?: boolean;
@@ -83,6 +85,7 @@ function lookOf(names: string, style: string): Look {
       isZero("opacity") ||
       (clips && ["height", "max-height", "width", "max-width"].some(isZero)) ||
       words.includes(" sr only "),
+    isGone: display === "none",
     isSizeless: isZero("font-size"),
     keepsSpaces: whiteSpace
       ? /^(?:pre|break-spaces)/.test(whiteSpace)

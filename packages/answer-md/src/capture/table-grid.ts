@@ -3,6 +3,8 @@ import { type Element, isTag, type Root } from "./tree.js";
 
 /** A cell is padded out to its span, up to this. */
 const WIDEST_SPAN = 50;
+/** Spaces and templates may stand between rows. */
+const MOST_STEPS: number = 4 * WIDEST_SPAN;
 
 const PART_OF_ROLE: ReadonlyMap<string, string> = new Map(
   Object.entries({
@@ -31,6 +33,16 @@ export function spanOf(written: string | undefined): number {
   return written === undefined ? 1 : Math.min(WIDEST_SPAN, Math.max(1, Number.parseInt(written, 10) || 1));
 }
 
+/** No further than the last row of its group, which is also what 0 means. */
+export function rowSpanOf({ attribs: { rowspan }, parent }: Element): number {
+  if (rowspan === undefined || !isTag(parent)) return 1;
+  const most = Number.parseInt(rowspan, 10) === 0 ? WIDEST_SPAN : spanOf(rowspan);
+  let rows = 1;
+  for (let node = parent.next, steps = 0; node && rows < most && steps < MOST_STEPS; node = node.next, steps++)
+    if (isTag(node) && node.actsAs === "tr") rows++;
+  return rows;
+}
+
 export class TableGrid {
   private row = 0;
   private nextColumn = 0;
@@ -43,11 +55,12 @@ export class TableGrid {
   }
 
   /** The column of the row's next cell, from 0. */
-  place({ attribs }: Element): number {
+  place(cell: Element): number {
     while ((this.freeFrom[this.nextColumn] ?? 0) > this.row) this.nextColumn++;
     const column = this.nextColumn;
-    const end = column + spanOf(attribs.colspan);
-    while (this.nextColumn < end) this.freeFrom[this.nextColumn++] = this.row + spanOf(attribs.rowspan);
+    const end = column + spanOf(cell.attribs.colspan);
+    const freeFrom = this.row + rowSpanOf(cell);
+    while (this.nextColumn < end) this.freeFrom[this.nextColumn++] = freeFrom;
     return column;
   }
 }

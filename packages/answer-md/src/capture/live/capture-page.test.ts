@@ -63,6 +63,11 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect((await capturePage(page, now)).value.extracted).toBe("a\n\nb");
   });
 
+  test("a cell that cannot be seen holds its column", async () => {
+    const page = await open('<table class="bot"><tr><td>a<td>b<tr><td style="opacity:0">no<td hidden>no<td>1</table>');
+    expect((await capturePage(page, now)).value.extracted).toBe("a\tb\n\t1");
+  });
+
   test("a sign may be a function", async () => {
     const page = await open(streaming(200));
     expect((await capturePage(page, { ...now, until: () => page.isVisible(".done") })).value.extracted).toBe(

@@ -102,14 +102,15 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
     const attributes = new Map(Array.from(element.attributes, ({ name, value }) => [name, value]));
     const set = (name: string, value: string | false): unknown =>
       value === false ? attributes.delete(name) : attributes.set(name, value);
-    set("hidden", hides && "");
+    const holdsColumn = hides && style.display === "table-cell";
+    set("hidden", hides && !holdsColumn && "");
     set("popover", false);
     // Whether a live answer is whole is for the caller to say.
     set("aria-busy", false);
     set("data-is-streaming", false);
     const counterStart = /^(?!list-item)\S+ (-?\d+)$/.exec(style.counterReset)?.[1];
     if (element.localName === "ol" && counterStart) set("start", `${Number(counterStart) + 1}`);
-    set("style", (!hides && !isInHidden && styleOf(element, style, outer)) || false);
+    set("style", holdsColumn ? "opacity:0" : (!hides && !isInHidden && styleOf(element, style, outer)) || false);
     set("data-kit-remove", remove.some((selector) => element.matches(selector)) && "");
     set("data-kit-noise", noise.some((selector) => element.matches(selector)) && "");
     if (element instanceof HTMLInputElement) set("checked", element.checked && "");

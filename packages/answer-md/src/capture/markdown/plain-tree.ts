@@ -2,12 +2,21 @@
 
 import type { ElementContent } from "hast";
 import { holdsLink, isChip } from "../citations.js";
-import { breaksOf, holdsFallback, isCell, isCheckbox, isStruck, keepsSpaces, scriptOf } from "../layout.js";
+import {
+  breaksOf,
+  holdsColumn,
+  holdsFallback,
+  isCell,
+  isCheckbox,
+  isStruck,
+  keepsSpaces,
+  scriptOf,
+} from "../layout.js";
 import { createNumbering, type Numbering } from "../list-numbers.js";
 import { formulaOf } from "../math.js";
 import { type PageRules, readText } from "../read-text.js";
 import type { Look } from "../styles.js";
-import { spanOf } from "../table-grid.js";
+import { rowSpanOf, spanOf } from "../table-grid.js";
 import { type Element, isTag, isText, tags } from "../tree.js";
 import { asToolbar, codeOf } from "./code-blocks.js";
 import { listOf } from "./lists.js";
@@ -41,7 +50,9 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     for (const child of element.children) {
       if (hasGaps && child.prev) out.push(text(" "));
       if (isText(child)) addText(child.data, context, out);
-      else if (isTag(child) && !removed.has(child)) add(child, context, out);
+      else if (!removed.has(child)) add(child, context, out);
+      else if (holdsColumn(child, rules.lookOf(child)))
+        addElement({ ...child, children: [] }, rules.lookOf(child), context, out);
     }
     return out;
   };
@@ -133,7 +144,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
       const align = attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? "")?.[1];
       const line = tidyLines(within(element, { ...context, isInLine: true, isInCell: isCell(element) }));
       const struck = context.isInStruck && isCell(element) && line.length > 0 ? [tag("del", line)] : line;
-      return [tag(name, struck, { align, colSpan: spanOf(attribs.colspan), rowSpan: spanOf(attribs.rowspan) })];
+      return [tag(name, struck, { align, colSpan: spanOf(attribs.colspan), rowSpan: rowSpanOf(element) })];
     }
     const isRow = name === "tr" && isInPart && holdsOnlyCells(element);
     const isPart = name === "table" || isRow;
