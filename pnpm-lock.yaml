@@ -23,9 +23,6 @@ importers:
       diff:
         specifier: ^10.0.1
         version: 10.0.1
-      domhandler:
-        specifier: ^5.0.3
-        version: 5.0.3
       hast-util-to-mdast:
         specifier: ^10.1.4
         version: 10.1.4
