@@ -78,6 +78,10 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
         element,
         "is a frame, which only capturePage reads",
       ]),
+      ...tell("folded", "warning", as === "text" ? reading.folded : [], (element) => [
+        element,
+        "was closed, so the text holds what the page did not show. To leave it out, remove it",
+      ]),
       ...tell("math-without-tex", "warning", as === "html" ? [] : withoutTex, (element) => [
         element,
         "is a formula with no TeX source, so only the text that it shows was written",

@@ -107,6 +107,7 @@ test.each([
   ['<div aria-busy="true"><p class="m">1</p></div>', "INVALID", "still-changing"],
   ['<div class="m"><p data-is-streaming="true">1</p></div>', "INVALID", "still-changing"],
   ['<div class="m"><p>1</p>', "VALID", "page-cut-off"],
+  ['<div class="m"><details><summary>Thoughts</summary>2</details>1</div>', "VALID", "folded"],
   ['<div class="m">1<iframe src="a"></iframe></div>', "VALID", "frame-unread"],
   ['<div class="m">The best is <button>Kyoto</button>.</div>', "VALID", "removed"],
   ...[

@@ -21,6 +21,7 @@ export type CaptureCode =
   | "no-converter"
   | "still-changing"
   | "frame-unread"
+  | "folded"
   | "page-cut-off"
   | "page-unreadable";
 

@@ -20,7 +20,7 @@ import type { Look } from "./styles.js";
 import { TableGrid } from "./table-grid.js";
 import { TextWriter } from "./text-writer.js";
 import { type AnyNode, type Element, isTag, isText } from "./tree.js";
-import { saysBusy } from "./unfinished.js";
+import { isClosedDetails, saysBusy } from "./unfinished.js";
 
 const STRUCK = "~~";
 const INDENT = "  ";
@@ -43,6 +43,8 @@ export interface Reading {
   readonly withoutTex: readonly Element[];
   /** Their content is not in the page. */
   readonly frames: readonly Element[];
+  /** Closed `details` whose content is in the text. */
+  readonly folded: readonly Element[];
   readonly holdsBusy: boolean;
 }
 
@@ -77,9 +79,13 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
   const noisy: [Element, string][] = [];
   const withoutTex: Element[] = [];
   const frames: Element[] = [];
+  const folded: Element[] = [];
   let holdsBusy = false;
   const isLeftOut = (element: Element, look: Look, isInLink: boolean): boolean =>
     isControl(element, look, isInLink) || isRemoved?.(element) === true;
+
+  const isFoldedContent = (node: AnyNode): boolean =>
+    isText(node) ? node.data.trim() !== "" : node.name !== "summary" && !isLeftOut(node, lookOf(node), false);
 
   function visit(element: Element, outer: Context): void {
     const look = lookOf(element);
@@ -99,6 +105,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     } else writeElement(element, look, outer);
     writer.block(breaks);
     if (writer.pieces === before) return;
+    if (isClosedDetails(element) && element.children.some(isFoldedContent)) folded.push(element);
     // An answer's own element is often a live region, and has classes such as `with-feedback`.
     const own =
       element === root && element.attribs.role === "status" ? undefined : noiseOf(element, outer.isInListOrTable);
@@ -229,7 +236,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
   }
 
   visit(root, { ...OUTERMOST, isPreserved });
-  return { text: writer.text, isBlank: writer.pieces === 0, removed, noisy, withoutTex, frames, holdsBusy };
+  return { text: writer.text, isBlank: writer.pieces === 0, removed, noisy, withoutTex, frames, folded, holdsBusy };
 }
 
 function startsWithDigit(node: AnyNode | null | undefined): boolean {

@@ -13,8 +13,12 @@ function selfOrAround(element: Element, holds: (element: Element) => boolean): b
   return false;
 }
 
+export function isClosedDetails({ name, attribs }: Element): boolean {
+  return name === "details" && attribs.open === undefined;
+}
+
 function isFoldedAway({ name, parent }: Element): boolean {
-  return name !== "summary" && isTag(parent) && parent.name === "details" && parent.attribs.open === undefined;
+  return name !== "summary" && isTag(parent) && isClosedDetails(parent);
 }
 
 export function isShown(answer: Element, lookOf: (element: Element) => Look): boolean {
