@@ -1,5 +1,5 @@
 import { capDiagnostics, createLineIndex, ok, type Result } from "@kit/core";
-import { captureElement, notFound } from "./capture-element.js";
+import { asInnerMatch, captureElement, notFound } from "./capture-element.js";
 import {
   type AnyPick,
   type Capture,
@@ -51,7 +51,9 @@ export function captureEach(html: string, options: AnyPick): Result<Capture, Cap
   const page = { ...selectors.value, html, lines, lookOf: createLookReader() };
   const shown = matches.filter((match) => isShown(match, page.lookOf));
   const roots = picked(pick === "all" ? outermost(shown) : shown, pick);
-  return roots.length > 0 ? roots.map((root) => captureElement(root, page, options)) : [notFound(options)];
+  if (roots.length === 0) return [notFound(options)];
+  const isInner = pick !== "all" && !outermost(shown).includes(roots[0] as Element);
+  return roots.map((root) => captureElement(root, page, options)).map((each) => (isInner ? asInnerMatch(each) : each));
 }
 
 /** A match within another is a part of that answer. */

@@ -107,6 +107,12 @@ function htmlWithout(root: Element, html: string, { removed }: Reading): string 
   return cuts.map((from, index) => (index % 2 ? "" : html.slice(from, cuts[index + 1]))).join("");
 }
 
+export function asInnerMatch(captured: Result<Capture, CaptureCode>): Result<Capture, CaptureCode> {
+  if (!captured.ok) return captured;
+  const message = `${captured.value.dom_anchor} is inside another match of the scope, so it may be only a part of the answer.`;
+  return ok(captured.value, [{ code: "inner-match", severity: "warning", message }, ...captured.diagnostics]);
+}
+
 export function notFound({ scope, pick }: AnyPick): Result<Capture, CaptureCode> {
   const dom_anchor = scope.trim().replace(/\s+/g, " ");
   const message = `No element that is shown matches ${quote(scope, 80)}${typeof pick === "number" ? ` at index ${pick}` : ""}.`;

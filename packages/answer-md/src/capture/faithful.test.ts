@@ -108,6 +108,7 @@ test.each([
   ['<div class="m"><p data-is-streaming="true">1</p></div>', "INVALID", "still-changing"],
   ['<div class="m"><p>1</p>', "VALID", "page-cut-off"],
   ['<div class="m"><details><summary>Thoughts</summary>2</details>1</div>', "VALID", "folded"],
+  ['<div class="m">Not <q class="m">1</q></div>', "VALID", "inner-match"],
   ['<div class="m">1<iframe src="a"></iframe></div>', "VALID", "frame-unread"],
   ['<div class="m">The best is <button>Kyoto</button>.</div>', "VALID", "removed"],
   ...[

@@ -68,6 +68,12 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect((await capturePage(page, now)).value.extracted).toBe("a\tb\n\t1");
   });
 
+  test("a match inside another has a warning", async () => {
+    const page = await open('<div class="bot">Not <q class="bot">this</q></div>');
+    expect(codesOf(await capturePage(page, now))).toEqual(["inner-match"]);
+    expect(codesOf(await capturePage(page, { ...now, pick: "first" }))).toEqual([]);
+  });
+
   test("a sign may be a function", async () => {
     const page = await open(streaming(200));
     expect((await capturePage(page, { ...now, until: () => page.isVisible(".done") })).value.extracted).toBe(

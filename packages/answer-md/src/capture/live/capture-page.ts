@@ -1,6 +1,6 @@
 import { type Diagnostic, ok, quote, type Result } from "@kit/core";
 import { captureEach, combine } from "../capture-answer.js";
-import { notFound } from "../capture-element.js";
+import { asInnerMatch, notFound } from "../capture-element.js";
 import {
   type AnyPick,
   type Capture,
@@ -95,15 +95,16 @@ function before<T>(time: number, work: Promise<T>): Promise<T | undefined> {
   return Promise.race([work, late]).finally(() => clearTimeout(timer));
 }
 
-function captureLive({ html, hasUnreadFrame }: LiveAnswer, options: AnyPick): Captured {
+function captureLive({ html, isInner, hasUnreadFrame }: LiveAnswer, options: AnyPick): Captured {
   const noise = { ...options.noise, selectors: ["[data-kit-noise]"] };
-  const [captured] = captureEach(html, {
+  const [whole] = captureEach(html, {
     ...options,
     scope: "*",
     pick: "first",
     remove: ["[data-kit-remove]"],
     noise,
   }) as [Captured];
+  const captured = isInner ? asInnerMatch(whole) : whole;
   return hasUnreadFrame
     ? invalid(captured, "frame-unread", "The answer holds a frame that could not be read.")
     : captured;

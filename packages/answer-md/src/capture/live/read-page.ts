@@ -23,6 +23,8 @@ interface LiveElement {
 export interface LiveAnswer {
   readonly html: string;
   readonly isBusy: boolean;
+  /** It is inside another match. */
+  readonly isInner: boolean;
   readonly hasUnreadFrame: boolean;
 }
 
@@ -70,7 +72,7 @@ export async function readPage(
     }),
   );
 
-  async function withFrames({ html, isBusy }: Snapshot["answers"][number]): Promise<LiveAnswer> {
+  async function withFrames({ html, isBusy, isInner }: Snapshot["answers"][number]): Promise<LiveAnswer> {
     const inner = await Promise.all(
       [...html.matchAll(FRAME)].map(async ([, , number]) => {
         const frame = counted[Number(number)] && frames[Number(number)];
@@ -82,6 +84,7 @@ export async function readPage(
     return {
       html: html.replace(FRAME, (start) => start + (bodies.next().value?.html ?? "")),
       isBusy: isBusy || inner.some((body) => body?.isBusy),
+      isInner,
       hasUnreadFrame: inner.some((body) => body?.hasUnreadFrame ?? true),
     };
   }

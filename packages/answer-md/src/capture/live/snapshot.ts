@@ -14,7 +14,7 @@ export interface Snapshot {
   /** How many visible elements match. */
   readonly count: number;
   /** What style sheets say is written into the markup, and a frame is an element with `data-kit-frame`. */
-  readonly answers: readonly { readonly html: string; readonly isBusy: boolean }[];
+  readonly answers: readonly { readonly html: string; readonly isBusy: boolean; readonly isInner: boolean }[];
   readonly hasSign: boolean;
 }
 
@@ -143,10 +143,10 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
     return VOID.test(name) ? start : `${start}${name === "pre" ? "\n" : ""}${inner.join("")}</${name}>`;
   }
 
-  function isBusy(answer: Element): boolean {
-    for (let element: Element | null = answer; element; element = parentOf(element))
-      if (element.matches(BUSY)) return true;
-    return findAll(BUSY, answer, false, []).length > 0;
+  function isWithin(selector: string, inner: Element): boolean {
+    for (let element = parentOf(inner); element; element = parentOf(element))
+      if (element.matches(selector)) return true;
+    return false;
   }
 
   const top = document.documentElement;
@@ -154,7 +154,11 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
   const wanted = index === "all" ? matches : index === "none" ? [] : [matches.at(index) ?? []].flat();
   return {
     count: matches.length,
-    answers: wanted.map((answer) => ({ html: write(answer, undefined, false), isBusy: isBusy(answer) })),
+    answers: wanted.map((answer) => ({
+      html: write(answer, undefined, false),
+      isBusy: isWithin(BUSY, answer) || answer.matches(BUSY) || findAll(BUSY, answer, false, []).length > 0,
+      isInner: isWithin(scope, answer),
+    })),
     hasSign: sign !== undefined && findAll(sign, top, false, []).length > 0,
   };
 }
