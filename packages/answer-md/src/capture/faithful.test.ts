@@ -245,3 +245,10 @@ test("all gives each answer of a conversation, and the command a file for each",
     extracted_as: "markdown",
   });
 });
+
+test("a VALID file keeps the warnings of its own capture", () => {
+  const cwd = scratch({ "page.html": '<div class="a">One</div><div class="a">It costs 2' });
+  runBuilt("answer-md", "capture page.html --scope .a --case c --question Q --pick all --out a.md".split(" "), { cwd });
+  const rows = runBuilt("answer-md", ["export", "."], { cwd }).stdout.trim().split("\n");
+  expect(rows.map((row) => JSON.parse(row).capture_warnings)).toEqual([undefined, ["page-cut-off"]]);
+});

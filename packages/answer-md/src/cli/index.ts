@@ -77,18 +77,24 @@ async function capture(args: string[]): Promise<number> {
   const [file = "-"] = positionals;
   protectInputs([file], [values.out]);
   const page = await readText(file, MAX_PAGE_LENGTH);
-  const captured = page.ok ? combine(captureEach(page.value, how), how) : page;
+  const results = page.ok ? captureEach(page.value, how) : [];
+  const captured = page.ok ? combine(results, how) : page;
   if (captured.diagnostics[0]?.code === "bad-selector")
     throw new UsageError(`bad-selector ${captured.diagnostics[0].message}`);
   printDiagnostics(captured.diagnostics, inputName(file));
   if (!captured.ok) return 1;
 
-  async function keep(each: Capture, suffix: string): Promise<boolean> {
+  async function keep(each: Capture, index: number): Promise<boolean> {
+    const suffix = pick === "all" ? `-${index + 1}` : "";
+    const warnings = (results[index]?.diagnostics ?? []).filter(({ severity }) => severity === "warning");
     const frontmatter = {
       case_id: case_id as string,
       question_id: question_id + suffix,
       generated_at: time,
       version: VERSION,
+      // A VALID file must not look surer than its capture was.
+      ...(each.status === "VALID" &&
+        warnings.length > 0 && { capture_warnings: [...new Set(warnings.map(({ code }) => code))] }),
     };
     const answer: Answer = { frontmatter, ...each };
     const out = values.out?.replace(/(?:\.md)?$/i, (extension) => suffix + extension);
@@ -102,8 +108,7 @@ async function capture(args: string[]): Promise<number> {
     return true;
   }
   let exitCode = 0;
-  for (const [index, each] of [captured.value].flat().entries())
-    if (!(await keep(each, pick === "all" ? `-${index + 1}` : ""))) exitCode = 1;
+  for (const [index, each] of [captured.value].flat().entries()) if (!(await keep(each, index))) exitCode = 1;
   return exitCode;
 }
 
