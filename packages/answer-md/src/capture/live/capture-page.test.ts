@@ -44,6 +44,23 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect(value).toMatchObject({ extracted: "one two three", status: "VALID" });
   });
 
+  const FADES = `<style>@keyframes in { from { opacity: 0 } } .late { animation: in 0.1s 1s backwards }
+    .cursor { animation: in 1s infinite } .never { animation: in 1s 99s backwards }</style><i id="done">.</i>`;
+
+  test.each([
+    '<p class="bot">It is 1<span class="late">00</span></p>',
+    '<p class="bot">Old</p><div class="late"><p class="bot">It is 100</p></div>',
+    '<p class="bot">It is 100<i class="cursor"></i></p><p class="never">Beside it</p>',
+  ])("it waits for what fades into the answer, and no more: %s", async (html) => {
+    const { value } = await capturePage(await open(FADES + html), { scope: ".bot", until: "#done" });
+    expect(value).toMatchObject({ extracted: "It is 100", status: "VALID" });
+  });
+
+  test("an answer that has not faded in by the time-out is INVALID", async () => {
+    const page = await open(`${FADES}<p class="bot">1<span class="never">00</span></p>`);
+    expect(codesOf(await capturePage(page, { ...now, timeoutMs: 300 }))).toContain("still-changing");
+  });
+
   test("a sign that is hidden has not come", async () => {
     const page = await open('<p class="bot">a</p><i id="done" hidden></i>');
     expect((await capturePage(page, { ...now, until: "#done", timeoutMs: 300 })).value.reason).toBe("still-changing");

@@ -48,6 +48,7 @@ export async function capturePage(
 
   const deadline = performance.now() + timeoutMs;
   let [answers, said, changedAt, hadSign] = [undefined as LiveAnswer[] | undefined, "", 0, false];
+  let isMoving = false;
   let problem = "it did not answer";
   for (;;) {
     // The sign must come before the look that counts.
@@ -64,7 +65,7 @@ export async function capturePage(
       if (page.isClosed()) return refuse("page-unreadable", "The page was closed.");
       changedAt = performance.now();
     } else if (look) {
-      ({ answers, hasSign: hadSign } = look);
+      ({ answers, hasSign: hadSign, isMoving } = look);
       const texts = answers.map((answer) => captureLive(answer, { ...options, as: "text" }));
       if (texts.some((text) => !text.ok)) return combine(texts, options);
       const now = JSON.stringify(texts.map((text) => text.ok && text.value.extracted));
@@ -72,7 +73,8 @@ export async function capturePage(
       const last = texts.at(-1);
       const hasBegun = last?.ok === true && (last.value.reason !== "empty" || /<img /.test(last.value.raw));
       const isQuiet = hasBegun && !answers.some(({ isBusy }) => isBusy) && performance.now() - changedAt >= quietMs;
-      if (until === undefined ? isQuiet : isSigned && last && (hadSign || sign === undefined))
+      const isWhole = until === undefined ? isQuiet : isSigned && last && (hadSign || sign === undefined);
+      if (isWhole && !isMoving)
         return combine(
           answers.map((answer) => captureLive(answer, options)),
           options,
@@ -82,7 +84,7 @@ export async function capturePage(
     await new Promise((resolve) => setTimeout(resolve, POLL_MS));
   }
   if (!answers) return refuse("page-unreadable", `The page could not be read: ${problem}.`);
-  return combine(answers.length > 0 ? timedOut(answers, options, timeoutMs) : [notFound(options)], options);
+  return combine(answers.length > 0 ? timedOut(answers, options, timeoutMs, isMoving) : [notFound(options)], options);
 }
 
 /** Undefined when the time comes first. */
@@ -111,10 +113,15 @@ function captureLive({ html, isInner, hasUnreadFrame }: LiveAnswer, options: Any
 }
 
 /** Of a conversation, only the last answer and those that say so can be under way. */
-function timedOut(answers: readonly LiveAnswer[], options: AnyOptions, timeoutMs: number): Captured[] {
+function timedOut(
+  answers: readonly LiveAnswer[],
+  options: AnyOptions,
+  timeoutMs: number,
+  isMoving: boolean,
+): Captured[] {
   const { until } = options;
   const waitedFor =
-    until === undefined
+    until === undefined || isMoving
       ? "The answer had not settled"
       : `${typeof until === "string" ? quote(until, 80) : "The sign"} had not come`;
   return answers.map((answer, index) => {

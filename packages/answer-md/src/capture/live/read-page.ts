@@ -56,7 +56,7 @@ export async function readPage(
   page: LivePage,
   options: AnyPick,
   sign: string | undefined,
-): Promise<{ answers: LiveAnswer[]; hasSign: boolean }> {
+): Promise<{ answers: LiveAnswer[]; hasSign: boolean; isMoving: boolean }> {
   const { scope, pick = "last", remove = [], noise = {} } = options;
   const request = { scope, remove: [remove].flat(), noise: [noise.selectors ?? []].flat() };
   const frames = page.frames();
@@ -92,12 +92,15 @@ export async function readPage(
   const total = counted.reduce((sum, each) => sum + (each?.count ?? 0), 0);
   let index = pick === "first" || pick === "all" ? 0 : pick === "last" ? total - 1 : pick < 0 ? total + pick : pick;
   const answers: LiveAnswer[] = [];
+  let isMoving = counted.some((each) => each?.isMoving);
   for (const [number, frame] of frames.entries()) {
     const count = counted[number]?.count ?? 0;
-    if (pick === "all" ? count > 0 : index >= 0 && index < count)
-      for (const answer of (await snapshotOf(frame, { ...request, index: pick === "all" ? pick : index })).answers)
-        answers.push(await withFrames(answer));
+    if (pick === "all" ? count > 0 : index >= 0 && index < count) {
+      const snapshot = await snapshotOf(frame, { ...request, index: pick === "all" ? pick : index });
+      isMoving ||= snapshot.isMoving;
+      for (const answer of snapshot.answers) answers.push(await withFrames(answer));
+    }
     index -= count;
   }
-  return { answers, hasSign: counted.some((each) => each?.hasSign) };
+  return { answers, hasSign: counted.some((each) => each?.hasSign), isMoving };
 }

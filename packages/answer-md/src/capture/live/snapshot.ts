@@ -16,6 +16,8 @@ export interface Snapshot {
   /** What style sheets say is written into the markup, and a frame is an element with `data-kit-frame`. */
   readonly answers: readonly { readonly html: string; readonly isBusy: boolean; readonly isInner: boolean }[];
   readonly hasSign: boolean;
+  /** A match or a part of one is fading or sliding, so more may be about to show. */
+  readonly isMoving: boolean;
 }
 
 export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequest): Snapshot {
@@ -23,6 +25,7 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
   const BLOCK =
     /^(?:address|article|aside|blockquote|body|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|header|hr|li|main|ol|p|pre|section|summary|table|t[dhr]|ul)$/;
   const BUSY = '[aria-busy="true"], [data-is-streaming="true"]';
+  const REVEALING = /opacity|visibility|display|transform|translate|scale|clip|mask|grid|^(?:max)?(?:height|width)$/i;
   const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const parentOf = (node: Element): Element | null =>
     node.assignedSlot ?? node.parentElement ?? (node.getRootNode() as ShadowRoot).host ?? null;
@@ -149,6 +152,22 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
     return false;
   }
 
+  function animationsIn(root: Document | ShadowRoot): Animation[] {
+    const inner = Array.from(root.querySelectorAll("*")).flatMap(({ shadowRoot }) => shadowRoot ?? []);
+    return [...root.getAnimations(), ...inner.flatMap(animationsIn)];
+  }
+
+  /** One that has no end, as a blinking cursor, is not waited for. */
+  function movesMatch({ effect, playState }: Animation): boolean {
+    if (playState !== "running" || !(effect instanceof KeyframeEffect) || !effect.target) return false;
+    const { target } = effect;
+    return (
+      Number.isFinite(effect.getComputedTiming().endTime) &&
+      effect.getKeyframes().some((frame) => Object.keys(frame).some((property) => REVEALING.test(property))) &&
+      (target.matches(scope) || isWithin(scope, target) || target.querySelector(scope) !== null)
+    );
+  }
+
   const top = document.documentElement;
   const matches = findAll(scope, top, index !== "all", []);
   const wanted = index === "all" ? matches : index === "none" ? [] : [matches.at(index) ?? []].flat();
@@ -160,5 +179,6 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
       isInner: isWithin(scope, answer),
     })),
     hasSign: sign !== undefined && findAll(sign, top, false, []).length > 0,
+    isMoving: animationsIn(document).some(movesMatch),
   };
 }
