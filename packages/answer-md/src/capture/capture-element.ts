@@ -28,7 +28,7 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
   const noisy = [...reading.noisy, ...phrases.map((phrase) => [root, `the phrase ${quote(phrase)}`] as const)];
   // In Markdown, an image is an answer too.
   const isEmpty = reading.isBlank && !(as === "markdown" && extracted.value.includes("!["));
-  const isBusy = reading.holdsBusy || isInBusy(root);
+  const isBusy = reading.holdsBusy || isInBusy(root, page.lookOf);
   const reason = noisy.length > 0 ? "ui-noise" : isEmpty ? "empty" : isBusy ? "still-changing" : "ok";
   const holes = new Set(removed.filter((element) => leavesHole(element, page.lookOf(element))));
 

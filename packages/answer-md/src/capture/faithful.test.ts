@@ -75,6 +75,10 @@ test.each([
   ['20<span><a href="a"><span>3</span></a></span> 30<cite>4</cite> 40<i role="doc-noteref">5</i>', "20[3] 30[4] 40[5]"],
   ['50<i data-citation="6">6</i> 60<i class="source-chip">7</i> 1<b>0</b>', "50[6] 60[7] 10"],
   ['1<p style="opacity:0.0">a<p style="visibility:collapse">b<p style="max-height:0px;overflow:hidden">c', "1"],
+  [
+    '1<p class="overflow-hidden" style="height:0px">a<p style="grid-template-rows:0fr">b<p style="transform:scale(0)">c',
+    "1",
+  ],
   ['2<span popover>9</span><i style="font-size:0px">9</i><i style="font-size:0"><b class="big">0</b></i>', "20"],
   ["1<video>No video.</video><canvas><p>9</p></canvas><audio>9</audio>", "1"],
   ["<ruby>10<rp>(</rp><rt>2</rt><rp>)</rp></ruby>", "10(2)"],
@@ -106,6 +110,8 @@ test("a hidden draft is not picked", () => {
 test.each([
   ['<div aria-busy="true"><p class="m">1</p></div>', "INVALID", "still-changing"],
   ['<div class="m"><p data-is-streaming="true">1</p></div>', "INVALID", "still-changing"],
+  ['<div class="m"><div class="prose result-streaming">1</div></div>', "INVALID", "still-changing"],
+  ['<div class="streaming-animation"><p class="m">1</p></div>', "INVALID", "still-changing"],
   ['<div class="m"><p>1</p>', "VALID", "page-cut-off"],
   ['<div class="m"><details><summary>Thoughts</summary>2</details>1</div>', "VALID", "folded"],
   ['<div class="m">Not <q class="m">1</q></div>', "VALID", "inner-match"],

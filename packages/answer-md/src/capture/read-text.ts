@@ -93,7 +93,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     const isTexScript = formula !== undefined && element.name === "script";
     if (element !== root && !isTexScript && isLeftOut(element, look, outer.isInLink)) return void removed.push(element);
 
-    holdsBusy ||= saysBusy(element);
+    holdsBusy ||= saysBusy(element, look);
     if (element.name === "iframe") frames.push(element);
     const breaks = formula?.isDisplay ? 1 : formula ? 0 : breaksOf(element, look);
     const before = writer.pieces;

@@ -24,10 +24,13 @@ export interface Look {
   readonly hasGaps?: boolean;
   readonly math?: "formula" | "mathjax-2";
   readonly noise?: string;
+  readonly isBusy?: boolean;
 }
 
 /** Classes that style content or name its syntax, such as `text-warning` and `hljs-warning`. */
 const STYLING = /^(?:text|bg|border|ring|fill|hljs|language|lang|markdown)-|[:[/]/;
+/** What ChatGPT's answer has while it is being written. */
+export const BUSY_CLASSES: readonly string[] = ["result-streaming", "streaming-animation"];
 const PLAIN: Look = lookOf("", "");
 
 /** Without a `look`, only by its tag and attributes. */
@@ -75,7 +78,11 @@ function lookOf(names: string, style: string): Look {
   const [display = "", align] = [declared.get("display"), declared.get("vertical-align")];
   const whiteSpace = declared.get("white-space");
   const isZero = (property: string): boolean => Number.parseFloat(declared.get(property) ?? "") === 0;
-  const clips = /^(?:hidden|clip)$/.test(declared.get("overflow") ?? "") && !display.startsWith("inline");
+  const overflow =
+    declared.get("overflow") ??
+    declared.get("overflow-y") ??
+    classes.find((name) => name.startsWith("overflow-"))?.replace(/^overflow-(?:y-)?/, "");
+  const clips = /^(?:hidden|clip)$/.test(overflow ?? "") && !display.startsWith("inline");
   const isNamed = / (?:copy|audio|menu) /.test(words);
   return {
     isHidden:
@@ -84,6 +91,8 @@ function lookOf(names: string, style: string): Look {
       declared.get("content-visibility") === "hidden" ||
       isZero("opacity") ||
       (clips && ["height", "max-height", "width", "max-width"].some(isZero)) ||
+      declared.get("grid-template-rows") === "0fr" ||
+      /^scale[xy]?\(0\)$/.test(declared.get("transform") ?? "") ||
       words.includes(" sr only "),
     isGone: display === "none",
     isSizeless: isZero("font-size"),
@@ -118,5 +127,6 @@ function lookOf(names: string, style: string): Look {
         ? "mathjax-2"
         : undefined,
     noise: noiseOfClasses(words),
+    isBusy: BUSY_CLASSES.some((name) => classes.includes(name)),
   };
 }

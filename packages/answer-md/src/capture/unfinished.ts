@@ -28,12 +28,12 @@ export function isShown(answer: Element, lookOf: (element: Element) => Look): bo
   );
 }
 
-export function saysBusy({ attribs }: Element): boolean {
-  return attribs["aria-busy"] === "true" || attribs["data-is-streaming"] === "true";
+export function saysBusy({ attribs }: Element, look: Look): boolean {
+  return look.isBusy === true || attribs["aria-busy"] === "true" || attribs["data-is-streaming"] === "true";
 }
 
-export function isInBusy(answer: Element): boolean {
-  return selfOrAround(answer, saysBusy);
+export function isInBusy(answer: Element, lookOf: (element: Element) => Look): boolean {
+  return selfOrAround(answer, (each) => saysBusy(each, lookOf(each)));
 }
 
 /** The page ends before the answer's end tag. */

@@ -66,11 +66,25 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect((await capturePage(page, { ...now, until: "#done", timeoutMs: 300 })).value.reason).toBe("still-changing");
   });
 
+  test("a streaming class holds the capture back, unless the user's sign has come", async () => {
+    const page = await open('<p class="bot result-streaming">a</p>');
+    expect((await capturePage(page, { ...now, timeoutMs: 300 })).value.reason).toBe("still-changing");
+    expect((await capturePage(page, { ...now, until: "p" })).value.reason).toBe("ok");
+  });
+
   test("signs and numbers that a style sheet draws are read", async () => {
     const style =
       'b::before{content:"-"} ol{list-style:none;counter-reset:n 4} li::before{counter-increment:n;content:counter(n)}';
     const page = await open(`<style>${style}</style><div class="bot"><b>5</b> C<ol><li>a<li>b</ol></div>`);
     expect((await capturePage(page, now)).value.extracted).toBe("-5 C\n5. a\n6. b");
+  });
+
+  test("what is scaled to nothing is left out, and what is not laid out yet is not", async () => {
+    const page =
+      await open(`<style>.lazy { content-visibility: auto } .clip { overflow: hidden }</style><p style="height:900vh">
+      <div class="bot">a<p style="scale:0">no<p style="transform:scaleY(0)">no</p><div class="lazy clip"><p class="clip">b</div>
+      <div class="clip"><p class="lazy">c</div><div class="clip" style="height:0"><p class="lazy">no</div></div>`);
+    expect((await capturePage(page, now)).value.extracted).toBe("a\n\nb\n\nc");
   });
 
   test("a popover is read only when it is open", async () => {

@@ -1,5 +1,6 @@
 // One look at a live page, through all of its frames.
 import type { AnyPick } from "../options.js";
+import { BUSY_CLASSES } from "../styles.js";
 import { type Snapshot, type SnapshotRequest, takeSnapshot } from "./snapshot.js";
 
 /** As much of a Playwright or Puppeteer page as a capture needs. */
@@ -58,7 +59,7 @@ export async function readPage(
   sign: string | undefined,
 ): Promise<{ answers: LiveAnswer[]; hasSign: boolean; isMoving: boolean }> {
   const { scope, pick = "last", remove = [], noise = {} } = options;
-  const request = { scope, remove: [remove].flat(), noise: [noise.selectors ?? []].flat() };
+  const request = { scope, remove: [remove].flat(), noise: [noise.selectors ?? []].flat(), busyClasses: BUSY_CLASSES };
   const frames = page.frames();
   const counted = await Promise.all(
     frames.map(async (frame, number) => {

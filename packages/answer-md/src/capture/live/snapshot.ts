@@ -7,6 +7,7 @@ export interface SnapshotRequest {
   readonly index: number | "all" | "none";
   readonly remove: readonly string[];
   readonly noise: readonly string[];
+  readonly busyClasses: readonly string[];
   readonly sign?: string;
 }
 
@@ -20,11 +21,11 @@ export interface Snapshot {
   readonly isMoving: boolean;
 }
 
-export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequest): Snapshot {
+export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }: SnapshotRequest): Snapshot {
   const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
   const BLOCK =
     /^(?:address|article|aside|blockquote|body|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|header|hr|li|main|ol|p|pre|section|summary|table|t[dhr]|ul)$/;
-  const BUSY = '[aria-busy="true"], [data-is-streaming="true"]';
+  const BUSY = ['[aria-busy="true"], [data-is-streaming="true"]', ...busyClasses].join(", .");
   const REVEALING = /opacity|visibility|display|transform|translate|scale|clip|mask|grid|^(?:max)?(?:height|width)$/i;
   const escaped = (text: string): string => text.replace(/[&<>"]/g, (sign) => `&#${sign.charCodeAt(0)};`);
   const parentOf = (node: Element): Element | null =>
@@ -41,9 +42,19 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
     if (element.localName !== "summary" && element.parentElement?.matches("details:not([open])")) return true;
     const clips = style.overflowX !== "visible" && style.display !== "inline" && style.display !== "contents";
     const isPlaced = style.position === "absolute" || style.position === "fixed";
-    if (!clips && !isPlaced) return false;
+    const isScaled = style.transform !== "none" || style.scale !== "none";
+    if (!clips && !isPlaced && !isScaled) return false;
     const { width, height, right } = element.getBoundingClientRect();
-    return (clips && Math.min(width, height) <= 1) || (isPlaced && right + scrollX < -500);
+    const isTiny = Math.min(width, height) <= 1;
+    const isShrunk = isScaled && isTiny && Math.min(element.clientWidth, element.clientHeight) > 1;
+    return (clips && isTiny && !isPutOff(element)) || isShrunk || (isPlaced && right + scrollX < -500);
+  }
+
+  /** With `content-visibility: auto`, what is off the screen has no size until it is scrolled to. */
+  function isPutOff(box: Element): boolean {
+    const puts = (each: Element): boolean => getComputedStyle(each).contentVisibility === "auto";
+    const isCapped = ["height", "max-height"].some((size) => `${box.computedStyleMap?.().get(size)}` === "0px");
+    return !isCapped && [box, ...Array.from(box.querySelectorAll("*"))].some(puts);
   }
 
   function findAll(selector: string, element: Element, isNested: boolean, found: Element[]): Element[] {
@@ -111,6 +122,13 @@ export function takeSnapshot({ scope, index, remove, noise, sign }: SnapshotRequ
     // Whether a live answer is whole is for the caller to say.
     set("aria-busy", false);
     set("data-is-streaming", false);
+    if (element.matches(BUSY))
+      set(
+        "class",
+        Array.from(element.classList)
+          .filter((name) => !busyClasses.includes(name))
+          .join(" ") || false,
+      );
     const counterStart = /^(?!list-item)\S+ (-?\d+)$/.exec(style.counterReset)?.[1];
     if (element.localName === "ol" && counterStart) set("start", `${Number(counterStart) + 1}`);
     set("style", holdsColumn ? "opacity:0" : (!hides && !isInHidden && styleOf(element, style, outer)) || false);
