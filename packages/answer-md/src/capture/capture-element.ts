@@ -1,7 +1,7 @@
 // One element of a parsed page, as a capture.
 import { type Diagnostic, type LineIndex, ok, quote, type Result } from "@kit/core";
 import { anchorOf } from "./anchor.js";
-import { leavesHole } from "./controls.js";
+import { leavesHole } from "./holes.js";
 import { writeMarkdown } from "./markdown/write-markdown.js";
 import type { AnyPick, Capture, CaptureCode } from "./options.js";
 import { type PageRules, type Reading, readText } from "./read-text.js";

@@ -1,15 +1,14 @@
 // Which elements are controls, or hidden, and so no part of an answer. When in doubt, an element is content.
 
-import { isAllOfCell, isCell, isCheckbox } from "./layout.js";
+import { isCell, isCheckbox } from "./layout.js";
 import { isHidden, type Look } from "./styles.js";
-import { type AnyNode, bareText, type Element, isTag, isText, tags, textIn } from "./tree.js";
+import { type AnyNode, bareText, type Element, isTag, isText, tags } from "./tree.js";
 
-const NEVER_SHOWN = tags("script style template noscript");
+export const NEVER_SHOWN: ReadonlySet<string> = tags("script style template noscript");
 const CONTROL_TAGS: ReadonlySet<string> = new Set([
   ...NEVER_SHOWN,
   ...tags("svg button form textarea select nav aside"),
 ]);
-const WRAPPERS = tags("span b strong i em u mark a");
 const CONTENT_TAGS = tags("p pre code ul ol li dl dt dd table tr td th h1 h2 h3 h4 h5 h6 blockquote figure math");
 /** A label has fewer words, letters of a script without spaces, and nodes than these, and no figure or full stop. */
 const SENTENCE = /\S+\s+\S+\s+\S+\s+\S|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]{10}|[.?。？:]\s*$|\d/u;
@@ -54,11 +53,11 @@ function isLabel(element: Element, isButton: boolean): boolean {
   return text.length < 100 && !SENTENCE.test(text) && (isButton || !text.trim() || !standsInText(element));
 }
 
-function followsWord({ prev }: Element): boolean {
+export function followsWord({ prev }: Element): boolean {
   return /[\p{L}\p{N},:] ?$/u.test(bareText(prev).slice(-4));
 }
 
-function precedesWordOrStop({ next }: Element): boolean {
+export function precedesWordOrStop({ next }: Element): boolean {
   return /^(?:\s+[\p{L}\p{N}]|[.,:;、。])/u.test(bareText(next).slice(0, 40));
 }
 
@@ -67,22 +66,4 @@ function standsInText(element: Element): boolean {
   const { prev, next, parent } = element;
   if (followsWord(element) || precedesWordOrStop(element)) return true;
   return !prev && !next && isTag(parent) && CONTENT_TAGS.has(parent.name);
-}
-
-/** The outermost stress or span that holds nothing but this element. */
-function withWrappers(element: Element): Element {
-  const { prev, next, parent } = element;
-  return !prev && !next && isTag(parent) && WRAPPERS.has(parent.name) ? withWrappers(parent) : element;
-}
-
-/** Whether a control that is shown leaves a hole: as a word of a sentence, or as all of a cell or a heading. */
-export function leavesHole(control: Element, look: Look): boolean {
-  if (isHidden(control, look) || NEVER_SHOWN.has(control.name)) return false;
-  const element = withWrappers(control);
-  const { prev, next, parent } = element;
-  const says = textIn(control).trim() !== "";
-  // With no space before it, it is an icon or a mark on the last word.
-  const startsWord = prev ? bareText(prev).endsWith(" ") && followsWord(element) : says;
-  const isHeading = says && !prev && !next && isTag(parent) && /^h[1-6]$/.test(parent.name);
-  return (startsWord && precedesWordOrStop(element)) || isAllOfCell(element) || isHeading;
 }
