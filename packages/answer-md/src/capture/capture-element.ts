@@ -1,7 +1,7 @@
 // One element of a parsed page, as a capture.
 import { type Diagnostic, type LineIndex, ok, quote, type Result } from "@kit/core";
 import { anchorOf } from "./anchor.js";
-import { leavesHole } from "./holes.js";
+import { holeOf } from "./holes.js";
 import { writeMarkdown } from "./markdown/write-markdown.js";
 import type { AnyPick, Capture, CaptureCode } from "./options.js";
 import { type PageRules, type Reading, readText } from "./read-text.js";
@@ -30,7 +30,14 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
   const isEmpty = reading.isBlank && !(as === "markdown" && extracted.value.includes("!["));
   const isBusy = reading.holdsBusy || isInBusy(root, page.lookOf);
   const reason = noisy.length > 0 ? "ui-noise" : isEmpty ? "empty" : isBusy ? "still-changing" : "ok";
-  const holes = new Set(removed.filter((element) => leavesHole(element, page.lookOf(element))));
+  const holes = new Map<Element, string>();
+  for (const element of removed) {
+    const hole = holeOf(element, page);
+    if (hole) holes.set(element, hole);
+  }
+  for (const picture of reading.pictures)
+    if (as === "text" || (as === "markdown" && picture.name !== "img"))
+      holes.set(picture, "is a picture, whose meaning is not in the text");
 
   function tell<T>(
     code: CaptureCode,
@@ -86,10 +93,7 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
         element,
         "is a formula with no TeX source, so only the text that it shows was written",
       ]),
-      ...tell("removed", "warning", [...holes], (element) => [
-        element,
-        "was removed as a control, but stood in a sentence or filled a cell",
-      ]),
+      ...tell("removed", "warning", [...holes], (hole) => hole),
       ...tell(
         "removed",
         "info",

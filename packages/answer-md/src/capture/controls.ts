@@ -14,9 +14,10 @@ const CONTENT_TAGS = tags("p pre code ul ol li dl dt dd table tr td th h1 h2 h3 
 const SENTENCE = /\S+\s+\S+\s+\S+\s+\S|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]{10}|[.?。？:]\s*$|\d/u;
 const MOST_NODES = 40;
 
-function isControlTag(element: Element): boolean {
+export function isControlTag(element: Element): boolean {
   const { name, attribs } = element;
   const { role } = attribs;
+  if (role === "checkbox" && isCheckbox(element)) return false;
   return (
     CONTROL_TAGS.has(name) ||
     (name === "input" && !isCheckbox(element)) ||

@@ -68,6 +68,10 @@ test.each([
   ["<table><tr><td><p>a</p><p>b</p><td>c<br>d<tr><td><td><ol><li>e<li>f</ol></table>g", "a b\tc d\n\t1. e 2. f\ng"],
   ['<ul class="menu"><li class="menu-item">Soup</ul><div class="audio">It plays well.</div>', "Soup\nIt plays well."],
   ['<p>Open the <span class="menu">File</span> tab. <span class="copy">Copy</span></p>', "Open the File tab."],
+  [
+    '<p>Export <img alt="❌"></p><button role="checkbox" aria-checked="true"><svg></svg></button>a',
+    "Export ❌\n\n[x] a",
+  ],
   ["<ul><li><span>👍</span></li></ul>", "👍"],
   ['$20<a href="a">1</a><a href="b">2</a>, 1998<span class="citation">3</span>', "$20[1][2], 1998[3]"],
   ['20<source-footnote><sup>1</sup></source-footnote> 5<sup class="cite"><a>1</a><a>2</a></sup>', "20[1] 5[1][2]"],
@@ -123,10 +127,32 @@ test.each([
     "<h2><button>Never</button></h2>Mix it.",
     'Pay <input value="250"> euros',
     "Pay <select><option>1<option>2</select> euros",
+    "<p>Pay.</p><aside>Not on Sundays</aside>",
+    '<p>Pay.</p><form><input readonly value="SAVE20"></form>',
+    '<table><tr><th>a<tr role="button"><td>20</table>',
+    '<p>Plans:</p><div role="button"><h3>Pro</h3></div>',
+    '<p>Plans:</p><div role="button">It costs 20 euros.</div>',
+    '<ul><li><span class="menu-name">Soup</span><span>5</span></ul>',
+    '<ul><li><svg role="img" aria-label="No"></svg> Export</ul>',
+    '<ul><li><i class="fa" aria-label="No"></i> Export</ul>',
+    '<ul><li><button role="switch" aria-checked="false"></button> Export</ul>',
+    '<table><tr><td>Export<td> <div> <i class="fa fa-check"></i> </div></table>',
+    "<table><tr><td>Export<td> <div><svg></svg></div> </table>",
+    '<p>The area is <img alt="r^2"> here</p>',
+    "<p>Flow:</p><svg><g><text>Start</text></g></svg>",
+    'See<x-a><template shadowrootmode="open">this</template></x-a>',
   ].map((inner) => [`<div class="m">${inner}</div>`, "VALID", "removed"]),
 ])("%s is %s, with the warning %s", (html, status, code) => {
   const result = captureAnswer(html, { scope: ".m" });
   expect(result).toMatchObject({ value: { status }, diagnostics: [{ code, severity: "warning" }] });
+});
+
+test.each([
+  '<p>a</p><button>Copy code</button><span class="copy">Copied!</span><button>Thought for 5s</button>',
+  '<p>a</p><form><input type="hidden" value="1"><button>Send</button></form><svg><title>Icon</title></svg>',
+  '<p>See <a href="u"><img alt="Favicon">Reuters</a><img alt=""></p>',
+])("%s loses nothing that calls for a warning", (inner) => {
+  expect(capture(inner).diagnostics.filter(({ severity }) => severity !== "info")).toEqual([]);
 });
 
 test("a formula that was written from how it looks is named", () => {

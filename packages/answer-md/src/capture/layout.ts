@@ -1,7 +1,7 @@
 // How a browser lays an element out, by its tag and its look.
 
 import type { Look } from "./styles.js";
-import { type Element, isTag } from "./tree.js";
+import { type AnyNode, type Element, isTag, isText, textIn } from "./tree.js";
 
 const BLOCKS =
   "address article blockquote caption center dd details dialog div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5 h6 header hr legend li main menu ol option pre section summary table tr ul";
@@ -39,10 +39,25 @@ export function holdsColumn(element: Element, look: Look): boolean {
   return isCell(element) && !look.isGone && element.attribs.hidden === undefined;
 }
 
-export function isCheckbox({ name, attribs }: Element): boolean {
-  return name === "input" && attribs.type?.toLowerCase() === "checkbox";
+export function isCheckbox(element: Element): boolean {
+  const { name, attribs } = element;
+  if (name === "input") return attribs.type?.toLowerCase() === "checkbox";
+  return (
+    attribs.role === "checkbox" && /^(?:true|false)$/.test(attribs["aria-checked"] ?? "") && !textIn(element).trim()
+  );
 }
 
-export function isAllOfCell({ prev, next, parent }: Element): boolean {
-  return !prev && !next && isTag(parent) && isCell(parent);
+export function isChecked({ name, attribs }: Element): boolean {
+  return name === "input" ? attribs.checked !== undefined : attribs["aria-checked"] === "true";
+}
+
+/** Nothing but spaces stands beside it. */
+function isAlone({ prev, next }: Element): boolean {
+  const isSpace = (node: AnyNode): boolean => isText(node) && !node.data.trim();
+  return (!prev || (!prev.prev && isSpace(prev))) && (!next || (!next.next && isSpace(next)));
+}
+
+export function isAllOfCell(element: Element): boolean {
+  const { parent } = element;
+  return isTag(parent) && isAlone(element) && (isCell(parent) || isAllOfCell(parent));
 }

@@ -6,9 +6,9 @@ import {
   breaksOf,
   holdsColumn,
   holdsFallback,
-  isAllOfCell,
   isCell,
   isCheckbox,
+  isChecked,
   isStruck,
   keepsSpaces,
   scriptOf,
@@ -16,6 +16,7 @@ import {
 import { createNumbering, type Numbering } from "./list-numbers.js";
 import { formulaOf, grouped } from "./math.js";
 import { noiseOf } from "./noise.js";
+import { isMeaningfulPicture, textOfImage } from "./pictures.js";
 import type { Look } from "./styles.js";
 import { TableGrid } from "./table-grid.js";
 import { TextWriter } from "./text-writer.js";
@@ -45,6 +46,8 @@ export interface Reading {
   readonly frames: readonly Element[];
   /** Closed `details` whose content is in the text. */
   readonly folded: readonly Element[];
+  /** Images and icons whose meaning is not in the text. */
+  readonly pictures: readonly Element[];
   readonly holdsBusy: boolean;
 }
 
@@ -80,6 +83,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
   const withoutTex: Element[] = [];
   const frames: Element[] = [];
   const folded: Element[] = [];
+  const pictures: Element[] = [];
   let holdsBusy = false;
   const isLeftOut = (element: Element, look: Look, isInLink: boolean): boolean =>
     isControl(element, look, isInLink) || isRemoved?.(element) === true;
@@ -104,7 +108,10 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
       if (!formula.isTex) withoutTex.push(element);
     } else writeElement(element, look, outer);
     writer.block(breaks);
-    if (writer.pieces === before) return;
+    if (writer.pieces === before) {
+      if (isMeaningfulPicture(element, outer.isInLink)) pictures.push(element);
+      return;
+    }
     if (isClosedDetails(element) && element.children.some(isFoldedContent)) folded.push(element);
     // An answer's own element is often a live region, and has classes such as `with-feedback`.
     const own =
@@ -131,11 +138,11 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     if (outer.citations && element.name === "a") writeCitation(textWithin(element, context), outer.citations);
     else if (isChip(element, look)) writeChip(element, context);
     else if (script && !outer.citations?.isChip) writeScript(element, script, context);
-    else if (element.name === "img") writer.words(isAllOfCell(element) ? (element.attribs.alt ?? "") : "", false);
+    else if (element.name === "img") writer.words(textOfImage(element), false);
     else if (element.name === "rt") writer.words(`(${textWithin(element, context)})`, false);
     else if (element.name === "rp" || holdsFallback(element)) writer.words("", false);
     else if (element.name === "br") writer.separator("\n");
-    else if (isCheckbox(element)) writer.words(element.attribs.checked === undefined ? "[ ] " : "[x] ", false);
+    else if (isCheckbox(element)) writer.words(isChecked(element) ? "[x] " : "[ ] ", false);
     else writeChildren(element, context, look.hasGaps);
 
     if (strikes && !writer.unlead(STRUCK)) writer.trail(STRUCK);
@@ -236,7 +243,17 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
   }
 
   visit(root, { ...OUTERMOST, isPreserved });
-  return { text: writer.text, isBlank: writer.pieces === 0, removed, noisy, withoutTex, frames, folded, holdsBusy };
+  return {
+    text: writer.text,
+    isBlank: writer.pieces === 0,
+    removed,
+    noisy,
+    withoutTex,
+    frames,
+    folded,
+    pictures,
+    holdsBusy,
+  };
 }
 
 function startsWithDigit(node: AnyNode | null | undefined): boolean {

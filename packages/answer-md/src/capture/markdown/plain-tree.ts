@@ -8,6 +8,7 @@ import {
   holdsFallback,
   isCell,
   isCheckbox,
+  isChecked,
   isStruck,
   keepsSpaces,
   scriptOf,
@@ -91,8 +92,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     else if (asHtml) inline((run) => [html("inline", `<${asHtml}>`), ...run, html("inline", `</${asHtml}>`)]);
     else if (name === "br") out.push(context.isInLine ? LINE_END : tag("br"));
     else if (name === "img") out.push(tag("img", [], { src: attribs.src, alt: attribs.alt, title: attribs.title }));
-    else if (isCheckbox(element))
-      out.push(tag("input", [], { type: "checkbox", checked: attribs.checked !== undefined }));
+    else if (isCheckbox(element)) out.push(tag("input", [], { type: "checkbox", checked: isChecked(element) }));
     else if (name === "a" && attribs.href !== undefined)
       inline((run) => [tag("a", run, { href: attribs.href, title: attribs.title })]);
     else if (name === "q") inline((run) => [tag(name, run)]);
