@@ -89,6 +89,7 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
         element,
         "was closed, so the text holds what the page did not show. To leave it out, remove it",
       ]),
+      ...tell("layout-unclear", "warning", as === "html" ? [] : reading.unclear, (doubt) => doubt),
       ...tell("math-without-tex", "warning", as === "html" ? [] : withoutTex, (element) => [
         element,
         "is a formula with no TeX source, so only the text that it shows was written",

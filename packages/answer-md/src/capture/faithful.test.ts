@@ -38,6 +38,15 @@ const ariaRow = (role, ...cells) =>
   `<div role="row" style="display:flex;gap:4px">${cells.map((cell) => `<span role="${role}">${cell}</span>`).join("")}</div>`;
 const ARIA_TABLE = `<div role="table"><div role="rowgroup">${ariaRow("columnheader", "a", "b")}</div>${ariaRow("cell", 10, 20)}</div>`;
 
+const cell = (text, attributes = "") => `<div role="cell" ${attributes}>${text}</div>`;
+const gridOf = (...rows) =>
+  `<div role="grid">${ariaRow("columnheader", "a", "b", "c")}${rows.map((row) => `<div role="row">${row}</div>`).join("")}</div>`;
+const PLACED_CELLS = gridOf(
+  cell(1) + cell(3, 'aria-colindex="3"'),
+  cell(4, 'aria-colspan="2"') + cell(6, 'aria-rowspan="2"'),
+  cell(7) + cell(8),
+);
+
 const UNSEEN_CELLS =
   '<table><tr><th>a<th role="button">b<th>c<tr><td style="visibility:hidden">9<td hidden>9<td>1<td>2</table>';
 const LONG_SPANS =
@@ -46,6 +55,7 @@ const LONG_SPANS =
 test.each([
   [UNSEEN_CELLS, "a\tb\tc\n\t1\t2"],
   [LONG_SPANS, "a\tb\nc\t1\n\t2"],
+  [PLACED_CELLS, "a\tb\tc\n1\t\t3\n4\t\t6\n7\t8"],
   [ARIA_TABLE, "a\tb\n10\t20"],
   ['<div role="row"><b><span role="cell">10</span><span role="cell">20</span></b></div>', "10\n20"],
   ['<i style="display:table-cell">10</i><i style="display:table-cell">20</i>', "10\n20"],
@@ -142,12 +152,18 @@ test.each([
     "<p>Flow:</p><svg><g><text>Start</text></g></svg>",
     'See<x-a><template shadowrootmode="open">this</template></x-a>',
   ].map((inner) => [`<div class="m">${inner}</div>`, "VALID", "removed"]),
+  ...[gridOf(`<div></div>${cell(2)}${cell(3)}`), '<table aria-rowcount="90"><tr><td>1</table>'].map((inner) => [
+    `<div class="m">${inner}</div>`,
+    "VALID",
+    "layout-unclear",
+  ]),
 ])("%s is %s, with the warning %s", (html, status, code) => {
   const result = captureAnswer(html, { scope: ".m" });
   expect(result).toMatchObject({ value: { status }, diagnostics: [{ code, severity: "warning" }] });
 });
 
 test.each([
+  PLACED_CELLS,
   '<p>a</p><button>Copy code</button><span class="copy">Copied!</span><button>Thought for 5s</button>',
   '<p>a</p><form><input type="hidden" value="1"><button>Send</button></form><svg><title>Icon</title></svg>',
   '<p>See <a href="u"><img alt="Favicon">Reuters</a><img alt=""></p>',
@@ -166,6 +182,7 @@ test.each([
   ],
   ['<pre><div>Python</div><button>Run</button><div class="cm-content">a</div></pre>', "```Python\na\n```"],
   ['1998<span class="citation">3</span>', "1998\\[3]"],
+  [PLACED_CELLS, "| a | b | c |\n| - | - | - |\n| 1 | | 3 |\n| 4 | | 6 |\n| 7 | 8 | |"],
   [ARIA_TABLE, "| a | b |\n| - | - |\n| 10 | 20 |"],
   [UNSEEN_CELLS, "| a | b | c |\n| - | - | - |\n| | 1 | 2 |"],
   [LONG_SPANS, "| a | b |\n| - | - |\n| c | 1 |\n| | 2 |"],

@@ -22,6 +22,7 @@ export type CaptureCode =
   | "still-changing"
   | "frame-unread"
   | "folded"
+  | "layout-unclear"
   | "inner-match"
   | "page-cut-off"
   | "page-unreadable";

@@ -48,6 +48,8 @@ export interface Reading {
   readonly folded: readonly Element[];
   /** Images and icons whose meaning is not in the text. */
   readonly pictures: readonly Element[];
+  /** Where the page's layout says what the text may not, and why. */
+  readonly unclear: readonly (readonly [Element, string])[];
   readonly holdsBusy: boolean;
 }
 
@@ -84,6 +86,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
   const frames: Element[] = [];
   const folded: Element[] = [];
   const pictures: Element[] = [];
+  const unclear: [Element, string][] = [];
   let holdsBusy = false;
   const isLeftOut = (element: Element, look: Look, isInLink: boolean): boolean =>
     isControl(element, look, isInLink) || isRemoved?.(element) === true;
@@ -145,6 +148,8 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     else if (isCheckbox(element)) writer.words(isChecked(element) ? "[x] " : "[ ] ", false);
     else writeChildren(element, context, look.hasGaps);
 
+    const doubt = element.actsAs === "table" ? context.grid?.doubtAbout(element) : undefined;
+    if (doubt) unclear.push([element, doubt]);
     if (strikes && !writer.unlead(STRUCK)) writer.trail(STRUCK);
     if (marker && writer.unlead(marker)) writer.words(marker, false);
   }
@@ -252,6 +257,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     frames,
     folded,
     pictures,
+    unclear,
     holdsBusy,
   };
 }

@@ -17,7 +17,7 @@ import { createNumbering, type Numbering } from "../list-numbers.js";
 import { formulaOf } from "../math.js";
 import { type PageRules, readText } from "../read-text.js";
 import type { Look } from "../styles.js";
-import { rowSpanOf, spanOf } from "../table-grid.js";
+import { columnSpanOf, rowSpanOf, TableGrid } from "../table-grid.js";
 import { type Element, isTag, isText, tags } from "../tree.js";
 import { asToolbar, codeOf } from "./code-blocks.js";
 import { listOf } from "./lists.js";
@@ -42,6 +42,7 @@ interface Context {
   readonly stresses: readonly string[];
   /** The part of a table that is being written. A row or a cell anywhere else is a plain block. */
   readonly tablePart?: Element;
+  readonly grid?: TableGrid;
 }
 
 export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<Element>): ElementContent[] {
@@ -144,11 +145,16 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
       const align = attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? "")?.[1];
       const line = tidyLines(within(element, { ...context, isInLine: true, isInCell: isCell(element) }));
       const struck = context.isInStruck && isCell(element) && line.length > 0 ? [tag("del", line)] : line;
-      return [tag(name, struck, { align, colSpan: spanOf(attribs.colspan), rowSpan: rowSpanOf(element) })];
+      const own = tag(name, struck, { align, colSpan: columnSpanOf(element), rowSpan: rowSpanOf(element) });
+      if (!isCell(element) || !context.grid) return [own];
+      context.grid.place(element);
+      return [...Array.from({ length: context.grid.skipped }, () => tag(name)), own];
     }
     const isRow = name === "tr" && isInPart && holdsOnlyCells(element);
     const isPart = name === "table" || isRow;
-    const inner = within(element, isPart ? { ...context, tablePart: element } : context);
+    const grid = name === "table" ? new TableGrid() : context.grid;
+    if (isRow) grid?.startRow();
+    const inner = within(element, isPart ? { ...context, tablePart: element, grid } : context);
     if (name === "table") {
       // A caption goes before its table.
       const isTr = (node: ElementContent): boolean => node.type === "element" && node.tagName === "tr";
