@@ -106,6 +106,11 @@ test.each([
   ['<pre><span class="linenumber">1</span>100 <span class="token warning">b</span></pre>', "100 b"],
   ['5<i style="visibility:hidden">0</i><i style="opacity: 0">0</i>', "5"],
   ['<div style="display:flex;gap:8px"><span>2</span><span>500</span></div>', "2 500"],
+  [
+    '<div class="flex justify-between"><span>2</span><span>500</span></div>a<span class="block">b</span>',
+    "2 500\na\nb",
+  ],
+  [`5${katex.renderToString("2x")}`, "5 2x"],
   [`${katex.renderToString("x^2")}5`, "x^2 5"],
 ])("the text of %s", (inner, text) => {
   expect(capture(inner).value).toMatchObject({ extracted: text, status: "VALID" });
@@ -152,11 +157,15 @@ test.each([
     "<p>Flow:</p><svg><g><text>Start</text></g></svg>",
     'See<x-a><template shadowrootmode="open">this</template></x-a>',
   ].map((inner) => [`<div class="m">${inner}</div>`, "VALID", "removed"]),
-  ...[gridOf(`<div></div>${cell(2)}${cell(3)}`), '<table aria-rowcount="90"><tr><td>1</table>'].map((inner) => [
-    `<div class="m">${inner}</div>`,
-    "VALID",
-    "layout-unclear",
-  ]),
+  ...[
+    gridOf(`<div></div>${cell(2)}${cell(3)}`),
+    'In 1998<span class="ml-1 rounded-full"><span>3</span></span>',
+    '<span class="mr-1">2</span><span class="mr-1">500</span>',
+    'It costs 20<a href="u">9to5mac</a>',
+    '<div class="flex"><span>$19</span><span class="text-xs">99</span></div>',
+    '<div class="grid grid-cols-2"><div></div><div>Pro</div><div>Price</div><div>20</div></div>',
+    '<table aria-rowcount="90"><tr><td>1</table>',
+  ].map((inner) => [`<div class="m">${inner}</div>`, "VALID", "layout-unclear"]),
 ])("%s is %s, with the warning %s", (html, status, code) => {
   const result = captureAnswer(html, { scope: ".m" });
   expect(result).toMatchObject({ value: { status }, diagnostics: [{ code, severity: "warning" }] });
@@ -164,6 +173,7 @@ test.each([
 
 test.each([
   PLACED_CELLS,
+  '<p class="p">1<b>0</b> <span class="fade">2</span><span class="fade">0</span></p><pre>1<i class="n">0</i></pre>',
   '<p>a</p><button>Copy code</button><span class="copy">Copied!</span><button>Thought for 5s</button>',
   '<p>a</p><form><input type="hidden" value="1"><button>Send</button></form><svg><title>Icon</title></svg>',
   '<p>See <a href="u"><img alt="Favicon">Reuters</a><img alt=""></p>',

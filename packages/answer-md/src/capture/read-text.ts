@@ -17,10 +17,11 @@ import { createNumbering, type Numbering } from "./list-numbers.js";
 import { formulaOf, grouped } from "./math.js";
 import { noiseOf } from "./noise.js";
 import { isMeaningfulPicture, textOfImage } from "./pictures.js";
+import { doubtAboutStyle, partingOf } from "./style-doubts.js";
 import type { Look } from "./styles.js";
 import { TableGrid } from "./table-grid.js";
 import { TextWriter } from "./text-writer.js";
-import { type AnyNode, type Element, isTag, isText } from "./tree.js";
+import { type AnyNode, type Element, isTag, isText, type Text } from "./tree.js";
 import { isClosedDetails, saysBusy } from "./unfinished.js";
 
 const STRUCK = "~~";
@@ -56,6 +57,7 @@ export interface Reading {
 /** What an element has from those around it. */
 interface Context {
   readonly isPreserved: boolean;
+  readonly isInCode: boolean;
   readonly isInLink: boolean;
   readonly isInListOrTable: boolean;
   readonly isInStruck: boolean;
@@ -69,6 +71,7 @@ interface Context {
 
 const OUTERMOST: Context = {
   isPreserved: false,
+  isInCode: false,
   isInLink: false,
   isInListOrTable: false,
   isInStruck: false,
@@ -87,6 +90,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
   const folded: Element[] = [];
   const pictures: Element[] = [];
   const unclear: [Element, string][] = [];
+  let lastText: Text | undefined;
   let holdsBusy = false;
   const isLeftOut = (element: Element, look: Look, isInLink: boolean): boolean =>
     isControl(element, look, isInLink) || isRemoved?.(element) === true;
@@ -106,6 +110,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     const before = writer.pieces;
     writer.block(breaks);
     if (formula) {
+      if (writer.wouldJoinFigures(formula.text)) writer.words(" ", false);
       writer.words(formula.text, formula.isDisplay);
       if (startsWithDigit(element.next) && /\d$/.test(formula.text)) writer.words(" ", false);
       if (!formula.isTex) withoutTex.push(element);
@@ -148,7 +153,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     else if (isCheckbox(element)) writer.words(isChecked(element) ? "[x] " : "[ ] ", false);
     else writeChildren(element, context, look.hasGaps);
 
-    const doubt = element.actsAs === "table" ? context.grid?.doubtAbout(element) : undefined;
+    const doubt = element.actsAs === "table" ? context.grid?.doubtAbout(element) : doubtAboutStyle(element, look);
     if (doubt) unclear.push([element, doubt]);
     if (strikes && !writer.unlead(STRUCK)) writer.trail(STRUCK);
     if (marker && writer.unlead(marker)) writer.words(marker, false);
@@ -163,6 +168,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     if (
       !isList &&
       name !== "a" &&
+      name !== "pre" &&
       name !== "table" &&
       isPreserved === outer.isPreserved &&
       isInStruck === outer.isInStruck
@@ -170,6 +176,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
       return outer;
     return {
       isPreserved,
+      isInCode: outer.isInCode || name === "pre",
       isInLink: outer.isInLink || name === "a",
       isInListOrTable: outer.isInListOrTable || isList || name === "table",
       isInStruck,
@@ -193,7 +200,11 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
       if (isText(child)) {
         // A line break right after <pre> is not shown.
         const text = name === "pre" && !child.prev ? child.data.replace(/^\r?\n/, "") : child.data;
+        const parting =
+          lastText && writer.wouldJoinFigures(text) && !context.isInCode && partingOf(lastText, child, lookOf);
+        if (parting) unclear.push([parting, "has figures that run on from others, and may be a number of their own"]);
         writer.words(text, context.isPreserved);
+        lastText = child;
       } else if (isTag(child)) {
         if (isCell(child)) column = writeCell(child, context, name === "tr" ? context.grid : undefined, column);
         else visit(child, context);

@@ -22,6 +22,9 @@ export interface Look {
   readonly isLineNumber?: boolean;
   /** It keeps its children apart, with no space between them. */
   readonly hasGaps?: boolean;
+  readonly hasMargin?: boolean;
+  /** It is a CSS grid of several columns. */
+  readonly hasColumns?: boolean;
   readonly math?: "formula" | "mathjax-2";
   readonly noise?: string;
   readonly isBusy?: boolean;
@@ -75,7 +78,10 @@ function lookOf(names: string, style: string): Look {
       .split(";")
       .map((each) => each.split(":", 2).map((part) => part.replace("!important", "").trim()) as [string, string]),
   );
-  const [display = "", align] = [declared.get("display"), declared.get("vertical-align")];
+  const [display = "", align] = [
+    declared.get("display") ?? classes.find((name) => name === "block"),
+    declared.get("vertical-align"),
+  ];
   const whiteSpace = declared.get("white-space");
   const isZero = (property: string): boolean => Number.parseFloat(declared.get(property) ?? "") === 0;
   const overflow =
@@ -120,7 +126,15 @@ function lookOf(names: string, style: string): Look {
     isPopUp: / (?:tooltip|popover|popup|hovercard) /.test(words),
     isCitation: / (?:citation|cite|footnote) /.test(words),
     isLineNumber: / (?:line ?(?:numbers?|no)|gutter) /.test(words),
-    hasGaps: declared.has("gap") || declared.has("column-gap") || classes.some((name) => /^gap-(?!0$|y-)/.test(name)),
+    hasGaps:
+      declared.has("gap") ||
+      declared.has("column-gap") ||
+      declared.get("justify-content")?.startsWith("space-") ||
+      classes.some((name) => /^(?:gap-(?!0$|y-)|space-x-|justify-(?:between|around|evenly)$)/.test(name)),
+    hasMargin: /margin|padding/.test(style) || classes.some((name) => /^[mp][lrxse]?-(?!0$)/.test(name)),
+    hasColumns:
+      /\S\s|repeat/.test(declared.get("grid-template-columns") ?? "") ||
+      classes.some((name) => /^grid-cols-(?!1$)/.test(name)),
     math: classes.some((name) => /^(?:katex|katex-display|mwe-math-element)$/.test(name))
       ? "formula"
       : classes.some((name) => /^MathJax(?:_\w+)?$|^MJXc-display$/.test(name))

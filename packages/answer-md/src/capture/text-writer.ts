@@ -1,6 +1,10 @@
 const LINE_BREAKS: readonly string[] = ["", "\n", "\n\n"];
 const COLLAPSIBLE = /[\t\r\n\f]| {2}/;
-const [LINE_FEED, SPACE] = [10, 32];
+const [LINE_FEED, SPACE, ZERO, NINE] = [10, 32, 48, 57];
+
+function isDigit(code: number): boolean {
+  return code >= ZERO && code <= NINE;
+}
 
 /** Lays text out as a browser does: runs of space are one, and none is left at a line's ends. */
 export class TextWriter {
@@ -10,6 +14,7 @@ export class TextWriter {
   /** All stays on one line, as in a table's row. */
   isOnOneLine = false;
   private breaks = 0;
+  private lastCode = 0;
   private space = false;
   private atLineStart = true;
   /** A cell has begun and is empty so far, so the line still needs its end. */
@@ -45,6 +50,11 @@ export class TextWriter {
     this.space ||= trailing;
   }
 
+  /** Whether these words would begin with a figure, right after a figure. */
+  wouldJoinFigures(data: string): boolean {
+    return isDigit(this.lastCode) && isDigit(data.charCodeAt(0)) && !this.space && !this.breaks && !this.leading;
+  }
+
   /** Puts a mark right before the next piece, whatever space or breaks come first. */
   lead(mark: string): void {
     this.leading += mark;
@@ -60,6 +70,7 @@ export class TextWriter {
   /** Puts a mark right after the last piece. */
   trail(mark: string): void {
     this.text += mark;
+    this.lastCode = mark.charCodeAt(mark.length - 1);
   }
 
   private takeLeading(): string {
@@ -76,6 +87,7 @@ export class TextWriter {
     this.breaks = 0;
     this.space = false;
     this.endsInTab = false;
-    this.atLineStart = piece.charCodeAt(piece.length - 1) === LINE_FEED;
+    this.lastCode = piece.charCodeAt(piece.length - 1);
+    this.atLineStart = this.lastCode === LINE_FEED;
   }
 }

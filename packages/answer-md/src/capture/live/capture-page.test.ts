@@ -87,6 +87,16 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect((await capturePage(page, now)).value.extracted).toBe("a\n\nb\n\nc");
   });
 
+  test.each([
+    ["b { font-size: 50% }", "$19<b>99</b>"],
+    ["b { margin-right: 9px }", "<b>2</b><b>500</b>"],
+    ["section { display: grid; grid: auto / 1fr 1fr }", "<section><div></div><div>a</div></section>"],
+    ["b { display: inline-block; height: 1em; overflow: hidden } i { display: block }", "<b><i>0</i><i>1</i></b>"],
+  ])("a layout that only %s tells has a warning", async (style, inner) => {
+    const page = await open(`<style>${style}</style><div class="bot">${inner}</div>`);
+    expect(codesOf(await capturePage(page, now))).toEqual(["layout-unclear"]);
+  });
+
   test("a popover is read only when it is open", async () => {
     const page = await open(
       '<div class="bot">a<p popover>no</p><p popover id="b">b</p></div><script>b.showPopover()</script>',

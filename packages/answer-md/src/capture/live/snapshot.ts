@@ -74,10 +74,20 @@ export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }:
       /^(?:block|flex|grid|flow-root|list-item|table(?:-row|-cell)?)$/.test(style.display),
       style.display.startsWith("inline"),
     ];
+    const hasMargin = [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(
+      (size) => Number.parseFloat(size) > 0,
+    );
     const keeps = (each: CSSStyleDeclaration | undefined): boolean => /^(?:pre|break)/.test(each?.whiteSpace ?? "");
     return [
       isBlock && !BLOCK.test(name) && "display:block",
-      isInline && BLOCK.test(name) && "display:inline",
+      isInline && (BLOCK.test(name) || element.classList.contains("block")) && "display:inline",
+      isInline && hasMargin && "margin-inline:1px",
+      isInline &&
+        outer &&
+        style.fontSize !== outer.fontSize &&
+        style.fontSize !== "0px" &&
+        `font-size:${style.fontSize}`,
+      style.display.endsWith("grid") && `grid-template-columns:${style.gridTemplateColumns}`,
       (keeps(style) !== (keeps(outer) || name === "pre") || /whitespace-pre/.test(element.className)) &&
         `white-space:${keeps(style) ? "pre" : "normal"}`,
       style.textDecorationLine.includes("line-through") && "text-decoration:line-through",
@@ -90,6 +100,14 @@ export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }:
     ]
       .filter(Boolean)
       .join(";");
+  }
+
+  /** A window of one line on a column of figures, as in a counter. */
+  function rolls(element: Element, { overflowY, fontSize }: CSSStyleDeclaration): boolean {
+    if (!/^(?:hidden|clip)$/.test(overflowY) || !/^[\d\s]{2,}$/.test(element.textContent ?? "")) return false;
+    const content = new Range();
+    content.selectNodeContents(element);
+    return content.getBoundingClientRect().height > element.clientHeight + Number.parseFloat(fontSize) / 2;
   }
 
   /** A list with no marker of its own may draw its numbers with a counter. */
@@ -134,6 +152,7 @@ export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }:
     set("style", holdsColumn ? "opacity:0" : (!hides && !isInHidden && styleOf(element, style, outer)) || false);
     set("data-kit-remove", remove.some((selector) => element.matches(selector)) && "");
     set("data-kit-noise", noise.some((selector) => element.matches(selector)) && "");
+    set("data-kit-rolls", !hides && rolls(element, style) && "");
     if (element instanceof HTMLInputElement) set("checked", element.checked && "");
 
     const isFrame = element.localName === "iframe";
