@@ -28,12 +28,18 @@ export function isControlTag(element: Element): boolean {
 
 export function isControl(element: Element, look: Look, isInLink: boolean): boolean {
   if (isHidden(element, look) || isControlTag(element)) return true;
-  if (look.isLineNumber && element.children.length === 1 && /^\s*\d+\s*$/.test(bareText(element.children[0])))
-    return true;
+  const mayNumberLine = look.isLineNumber || (look.isUnselectable && startsLineOfCode(element));
+  if (mayNumberLine && element.children.length === 1 && /^\s*\d+\s*$/.test(bareText(element.children[0]))) return true;
   if (isInLink && element.attribs.role?.toLowerCase() === "tooltip") return true;
   // A link may be wrapped in what is called a tooltip, and then its only text is in there.
   if (isInLink && look.isPopUp) return (element.prev ?? element.next) !== null;
   return look.control !== undefined && isLabel(element, look.control === "button");
+}
+
+function startsLineOfCode({ prev, parent }: Element): boolean {
+  if (prev && !bareText(prev).endsWith("\n")) return false;
+  for (let each = parent; isTag(each); each = each.parent) if (each.name === "pre") return true;
+  return false;
 }
 
 function isLabel(element: Element, isButton: boolean): boolean {

@@ -103,6 +103,11 @@ test.each([
     "a\tb\tc\nd\t1\t2\n\t3\t4\ne\t\t5",
   ],
   ['<table><tr><td>a<td><img alt="✅"></table>', "a\t✅"],
+  [
+    '$20<span><span data-testid="webpage-citation-pill"><a href="u"><span>Reuters</span></a></span></span>',
+    "$20[Reuters]",
+  ],
+  ['<pre><div><i class="select-none">1</i>100</div></pre><i class="select-none">2</i>', "100\n2"],
   ['<pre><span class="linenumber">1</span>100 <span class="token warning">b</span></pre>', "100 b"],
   ['5<i style="visibility:hidden">0</i><i style="opacity: 0">0</i>', "5"],
   ['<div style="display:flex;gap:8px"><span>2</span><span>500</span></div>', "2 500"],

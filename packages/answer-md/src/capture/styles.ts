@@ -20,6 +20,7 @@ export interface Look {
   readonly isPopUp?: boolean;
   readonly isCitation?: boolean;
   readonly isLineNumber?: boolean;
+  readonly isUnselectable?: boolean;
   /** It keeps its children apart, with no space between them. */
   readonly hasGaps?: boolean;
   readonly hasMargin?: boolean;
@@ -126,6 +127,7 @@ function lookOf(names: string, style: string): Look {
     isPopUp: / (?:tooltip|popover|popup|hovercard) /.test(words),
     isCitation: / (?:citation|cite|footnote) /.test(words),
     isLineNumber: / (?:line ?(?:numbers?|no)|gutter) /.test(words),
+    isUnselectable: classes.includes("select-none") || declared.get("user-select") === "none",
     hasGaps:
       declared.has("gap") ||
       declared.has("column-gap") ||

@@ -97,6 +97,16 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect(codesOf(await capturePage(page, now))).toEqual(["layout-unclear"]);
   });
 
+  test("a citation's pill stays in its sentence", async () => {
+    const page =
+      await open(`<style>[data-testid] { display: inline-flex } a, a > span { display: flex }</style><p class="bot">It is
+      $20<span><span data-testid="citation-pill"><a href="u"><span><span>Reuters</span><span>+2</span></span></a></span></span> now.`);
+    expect((await capturePage(page, now)).value.extracted).toBe("It is $20[Reuters +2] now.");
+    expect((await capturePage(page, { ...now, as: "markdown" })).value.extracted).toBe(
+      "It is \\$20[Reuters +2](u) now.",
+    );
+  });
+
   test("a popover is read only when it is open", async () => {
     const page = await open(
       '<div class="bot">a<p popover>no</p><p popover id="b">b</p></div><script>b.showPopover()</script>',

@@ -67,13 +67,20 @@ export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }:
     return found;
   }
 
+  /** A flex box makes blocks of its children. In one that stands in a line, they stay in that line. */
+  function isInPill(element: Element): boolean {
+    const parent = parentOf(element);
+    if (!parent || BLOCK.test(element.localName)) return false;
+    const { display, flexDirection } = getComputedStyle(parent);
+    if (!display.endsWith("flex") || !flexDirection.startsWith("row")) return false;
+    return display === "inline-flex" || isInPill(parent);
+  }
+
   /** Only what the tag does not say. */
   function styleOf(element: Element, style: CSSStyleDeclaration, outer: CSSStyleDeclaration | undefined): string {
     const name = element.localName;
-    const [isBlock, isInline] = [
-      /^(?:block|flex|grid|flow-root|list-item|table(?:-row|-cell)?)$/.test(style.display),
-      style.display.startsWith("inline"),
-    ];
+    const isInline = style.display.startsWith("inline") || isInPill(element);
+    const isBlock = !isInline && /^(?:block|flex|grid|flow-root|list-item|table(?:-row|-cell)?)$/.test(style.display);
     const hasMargin = [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(
       (size) => Number.parseFloat(size) > 0,
     );
@@ -81,6 +88,7 @@ export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }:
     return [
       isBlock && !BLOCK.test(name) && "display:block",
       isInline && (BLOCK.test(name) || element.classList.contains("block")) && "display:inline",
+      isInline && style.display.endsWith("flex") && "gap:1px",
       isInline && hasMargin && "margin-inline:1px",
       isInline &&
         outer &&
