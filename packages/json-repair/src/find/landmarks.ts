@@ -12,7 +12,9 @@ interface Patterns {
 }
 
 const NEVER = "(?!)";
-let last: { readonly marker: string | undefined; readonly patterns: Patterns } | undefined;
+/** A program has few markers, but may look for each in turn in every reply. */
+const MAX_KEPT_MARKERS = 16;
+const kept = new Map<string | undefined, Patterns>();
 
 /** The source of a pattern for the marker as a whole word, with its `=` or `:`. */
 function markerPattern(marker: string): string {
@@ -20,13 +22,15 @@ function markerPattern(marker: string): string {
   return `(?<![\\w-])_{0,2}${escapeRegExp(marker)}[*_\`]{0,3}[ \\t]{0,20}[=:：＝]`;
 }
 
-/** Those of the last marker are kept, as a program has few. */
 export function patternsFor(marker: string | undefined): Patterns {
-  if (last && last.marker === marker) return last.patterns;
+  const known = kept.get(marker);
+  if (known) return known;
   const signposts = `(${REASONING_MARK})|(${marker === undefined ? NEVER : markerPattern(marker)})`;
   const landmarks = new RegExp(`${signposts}|[[{｛［]|\`\`\`|~~~`, "g");
-  last = { marker, patterns: { signposts, landmarks, insideValue: new RegExp(`${signposts}|\\\\.|["\\n]`, "g") } };
-  return last.patterns;
+  const patterns = { signposts, landmarks, insideValue: new RegExp(`${signposts}|\\\\.|["\\n]`, "g") };
+  if (kept.size === MAX_KEPT_MARKERS) kept.clear();
+  kept.set(marker, patterns);
+  return patterns;
 }
 
 const FENCE_LINE = /(?:`+|~+)[ \t]*([\w+#-]*)/y;
