@@ -81,15 +81,16 @@ export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }:
     const name = element.localName;
     const isInline = style.display.startsWith("inline") || isInPill(element);
     const isBlock = !isInline && /^(?:block|flex|grid|flow-root|list-item|table(?:-row|-cell)?)$/.test(style.display);
-    const hasMargin = [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(
-      (size) => Number.parseFloat(size) > 0,
-    );
+    const hasMargin = (): boolean =>
+      [style.marginLeft, style.marginRight, style.paddingLeft, style.paddingRight].some(
+        (size) => Number.parseFloat(size) > 0,
+      );
     const keeps = (each: CSSStyleDeclaration | undefined): boolean => /^(?:pre|break)/.test(each?.whiteSpace ?? "");
     return [
       isBlock && !BLOCK.test(name) && "display:block",
       isInline && (BLOCK.test(name) || element.classList.contains("block")) && "display:inline",
       isInline && style.display.endsWith("flex") && "gap:1px",
-      isInline && hasMargin && "margin-inline:1px",
+      isInline && hasMargin() && "margin-inline:1px",
       isInline &&
         outer &&
         style.fontSize !== outer.fontSize &&
