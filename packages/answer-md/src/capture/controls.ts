@@ -2,7 +2,7 @@
 
 import { isCell, isCheckbox } from "./layout.js";
 import { isHidden, type Look } from "./styles.js";
-import { type AnyNode, bareText, type Element, isTag, isText, tags } from "./tree.js";
+import { type AnyNode, bareText, closest, type Element, isTag, isText, tags } from "./tree.js";
 
 export const NEVER_SHOWN: ReadonlySet<string> = tags("script style template noscript");
 const CONTROL_TAGS: ReadonlySet<string> = new Set([
@@ -38,8 +38,7 @@ export function isControl(element: Element, look: Look, isInLink: boolean): bool
 
 function startsLineOfCode({ prev, parent }: Element): boolean {
   if (prev && !bareText(prev).endsWith("\n")) return false;
-  for (let each = parent; isTag(each); each = each.parent) if (each.name === "pre") return true;
-  return false;
+  return closest(parent, ({ name }) => name === "pre") !== undefined;
 }
 
 function isLabel(element: Element, isButton: boolean): boolean {

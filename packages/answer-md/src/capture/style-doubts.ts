@@ -1,21 +1,23 @@
 // Where only a style sheet says what a page means, and the text cannot.
 
 import type { Look } from "./styles.js";
-import { type Element, isTag, type Text } from "./tree.js";
+import { closest, type Element, isTag, type Text } from "./tree.js";
 
 type LookOf = (element: Element) => Look;
 
 /** The nearest element around a text that is a link, or has a class or a style. */
 function styledAround({ parent }: Text): Element | undefined {
-  for (let each = parent; isTag(each); each = each.parent)
-    if (each.name === "a" || each.name === "small" || each.attribs.class || each.attribs.style) return each;
-  return undefined;
+  return closest(
+    parent,
+    ({ name, attribs }) => name === "a" || name === "small" || Boolean(attribs.class || attribs.style),
+  );
 }
 
 /** For two texts whose figures touch: the element that may set them apart. The like spans of a streamed text do not. */
 export function partingOf(before: Text, after: Text, lookOf: LookOf): Element | undefined {
   const [left, right] = [styledAround(before), styledAround(after)];
-  if (left === right || !left || !right) return left === right ? undefined : (right ?? left);
+  if (left === right) return undefined;
+  if (!left || !right) return right ?? left;
   const look = lookOf(right);
   const isAlike = left.name === right.name && right.name !== "a" && lookOf(left) === look && !look.hasMargin;
   const inner = right.startIndex > left.startIndex ? right : left;

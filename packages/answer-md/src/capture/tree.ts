@@ -38,6 +38,12 @@ export function isText(node: AnyNode): node is Text {
   return node.type === "text";
 }
 
+/** The element itself, or the nearest around it, of which this holds. */
+export function closest(start: Element | Root, holds: (element: Element) => boolean): Element | undefined {
+  for (let each = start; isTag(each); each = each.parent) if (holds(each)) return each;
+  return undefined;
+}
+
 /** A set of tags, from their names with spaces between. */
 export function tags(names: string): ReadonlySet<string> {
   return new Set(names.split(" "));

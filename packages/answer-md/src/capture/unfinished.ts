@@ -1,17 +1,11 @@
 // What a saved page says of an answer that is not the one shown, or not whole.
 
 import { isHidden, type Look } from "./styles.js";
-import { type Element, isTag } from "./tree.js";
+import { closest, type Element, isTag } from "./tree.js";
 
 /** Their end tags may be left out. */
 const SELF_ENDING = /^(?:html|body|p|li|dd|dt|tr|td|th|img)$/;
 const END_TAG_LENGTH = 200;
-
-function selfOrAround(element: Element, holds: (element: Element) => boolean): boolean {
-  for (let each: Element | null = element; each; each = isTag(each.parent) ? each.parent : null)
-    if (holds(each)) return true;
-  return false;
-}
 
 export function isClosedDetails({ name, attribs }: Element): boolean {
   return name === "details" && attribs.open === undefined;
@@ -22,10 +16,7 @@ function isFoldedAway({ name, parent }: Element): boolean {
 }
 
 export function isShown(answer: Element, lookOf: (element: Element) => Look): boolean {
-  return !selfOrAround(
-    answer,
-    (each) => isHidden(each, lookOf(each)) || each.name === "template" || isFoldedAway(each),
-  );
+  return !closest(answer, (each) => isHidden(each, lookOf(each)) || each.name === "template" || isFoldedAway(each));
 }
 
 export function saysBusy({ attribs }: Element, look: Look): boolean {
@@ -33,7 +24,7 @@ export function saysBusy({ attribs }: Element, look: Look): boolean {
 }
 
 export function isInBusy(answer: Element, lookOf: (element: Element) => Look): boolean {
-  return selfOrAround(answer, (each) => saysBusy(each, lookOf(each)));
+  return closest(answer, (each) => saysBusy(each, lookOf(each))) !== undefined;
 }
 
 /** The page ends before the answer's end tag. */
