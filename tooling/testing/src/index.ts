@@ -46,3 +46,8 @@ export function readJsonLines(file: string | URL): unknown[] {
 export function codesOf(result: { readonly diagnostics: readonly { readonly code: string }[] }): string[] {
   return result.diagnostics.map((diagnostic) => diagnostic.code);
 }
+
+/** How many cases a slow property test tries: few, unless `KIT_RUNS` asks for a long search. */
+export function runsOf(byDefault: number): number {
+  return Number(process.env.KIT_RUNS ?? byDefault);
+}

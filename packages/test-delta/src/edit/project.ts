@@ -97,6 +97,11 @@ export function foldersAbove(file: string): string[] {
   return parts.map((_, i) => parts.slice(0, -1 - i).join("/"));
 }
 
+/** These files, the folders that hold them, and the root. */
+export function withFoldersAbove(files: readonly string[]): Set<string> {
+  return new Set(["", ...files.flatMap((file) => [file, ...foldersAbove(file)])]);
+}
+
 /** `cart`, for `src/cart.ts`, `cart/index.js`, `cart.test.js`, `test_cart.py` and `cart_test.go`. */
 export function stemOf(file: string): string {
   const [name = "", folder = ""] = file.split("/").reverse();

@@ -1,18 +1,10 @@
 // A copy of the project that shares its installed dependencies, and whose links lead to its own code.
-import {
-  constants,
-  copyFileSync,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readdirSync,
-  readlinkSync,
-  realpathSync,
-  symlinkSync,
-} from "node:fs";
+import { existsSync, lstatSync, readdirSync, readlinkSync, realpathSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import { isInside } from "@tooling/command";
-import { foldersAbove } from "../edit/project.js";
+import { foldersAbove, withFoldersAbove } from "../edit/project.js";
+import { environmentsIn, VENV_MARKER } from "../run/environments.js";
+import type { ConfinedFolder } from "./confined-folder.js";
 
 export class TooLargeToCopy extends Error {}
 
@@ -25,63 +17,68 @@ const BUILT = /\.(?:[cm]?js|node|wasm|so|dylib)$/;
 
 export interface Copying {
   readonly root: string;
-  readonly copy: string;
-  /** Paths from the root. */
+  readonly copy: ConfinedFolder;
+  /** Paths from the root. A folder that holds one of the `own` files, which git tracks or the edit has, is never shared. */
+  readonly own: readonly string[];
   readonly ignored: readonly string[];
   readonly scratch: string;
 }
 
 /** Gives the time at which a built file was last written, or 0. */
 export function copyProject(
-  { root, copy, ignored, scratch }: Copying,
+  copying: Copying,
   leavesOut: (writtenAt: number, isIgnored: boolean) => boolean = () => false,
 ): number {
-  const ignoredPaths = new Set(ignored.map((path) => join(root, path)));
-  const inCopy = (path: string): string => join(copy, relative(root, path));
+  const { root, copy, scratch } = copying;
+  const ignored = new Set(copying.ignored);
+  const own = withFoldersAbove(copying.own);
+  const isInstalled = environmentsIn(root, own);
   let bytes = 0;
   let lastBuilt = 0;
 
   function place(path: string, isUnderIgnored: boolean): void {
-    const found = lstatSync(path, { throwIfNoEntry: false });
+    const source = join(root, path);
+    const found = lstatSync(source, { throwIfNoEntry: false });
     const name = basename(path);
-    const isIgnored = isUnderIgnored || ignoredPaths.has(path);
-    const has = (mark: string): boolean => !found?.isFile() && existsSync(join(path, mark));
-    if (!found || name === ".git" || path === scratch) return;
-    if (isIgnored && name === "node_modules" && has(".")) share(path);
-    else if (has("pyvenv.cfg") || has("conda-meta")) symlinkSync(path, inCopy(path));
-    else if (isIgnored && (CACHE.test(name) || has("CACHEDIR.TAG"))) return;
-    else if (found.isSymbolicLink()) symlinkSync(linkTargetOf(path), inCopy(path));
+    const isListed = isUnderIgnored || ignored.has(path);
+    const isIgnored = isListed && !own.has(path);
+    const has = (mark: string): boolean => !found?.isFile() && existsSync(join(source, mark));
+    if (!found || name === ".git" || source === scratch) return;
+    if (isIgnored && name === "node_modules" && has(".")) sharePackages(path);
+    else if (isInstalled(path)) copy.write(path, { link: source });
+    else if (isIgnored && !has(VENV_MARKER) && (CACHE.test(name) || has("CACHEDIR.TAG"))) return;
+    else if (found.isSymbolicLink()) copy.write(path, { link: linkInCopy(path, readlinkSync(source), copying) });
     else if (found.isDirectory()) {
-      mkdirSync(inCopy(path), { recursive: true });
-      for (const inner of readdirSync(path)) place(join(path, inner), isIgnored);
+      copy.makeFolder(path);
+      for (const inner of readdirSync(source)) place(join(path, inner), isListed);
     } else if (found.isFile()) {
       if (leavesOut(found.mtimeMs, isIgnored)) return;
       bytes += found.size;
       if (bytes > MOST_BYTES_COPIED) throw new TooLargeToCopy();
       if (isIgnored && BUILT.test(name)) lastBuilt = Math.max(lastBuilt, found.mtimeMs);
-      copyFileSync(path, inCopy(path), constants.COPYFILE_FICLONE);
+      copy.copyFile(path, source);
     }
-  }
-  function linkTargetOf(link: string): string {
-    const target = resolve(dirname(link), readlinkSync(link));
-    return isInside(root, target) ? inCopy(target) : target;
   }
   /** A link to each package, and for one of the workspace to its copy. */
-  function share(folder: string): void {
-    mkdirSync(inCopy(folder));
-    for (const name of readdirSync(folder).filter((each) => INSTALLED.test(each))) {
+  function sharePackages(folder: string): void {
+    copy.makeFolder(folder);
+    for (const name of readdirSync(join(root, folder)).filter((each) => INSTALLED.test(each))) {
       const path = join(folder, name);
-      if (!existsSync(path)) continue;
-      const real = realpathSync(path);
-      const isOwn = isInside(root, real) && !relative(root, real).split("/").includes("node_modules");
-      if (name.startsWith("@")) share(path);
-      else symlinkSync(isOwn ? inCopy(real) : real, inCopy(path));
+      if (!existsSync(join(root, path))) continue;
+      const real = realpathSync(join(root, path));
+      const isInWorkspace = isInside(root, real) && !relative(root, real).split("/").includes("node_modules");
+      if (name.startsWith("@")) sharePackages(path);
+      else copy.write(path, { link: isInWorkspace ? join(copy.folder, relative(root, real)) : real });
     }
   }
-  place(root, false);
-  const outer = foldersAbove(root).find((folder) => existsSync(`${folder}/node_modules`));
-  if (outer !== undefined) symlinkSync(`${outer}/node_modules`, join(dirname(copy), "node_modules"));
+  place("", false);
   return lastBuilt;
+}
+
+/** Where the copy of the link at `path` leads: to the copy's own files, or to the same place outside the project. */
+export function linkInCopy(path: string, link: string, { root, copy }: Copying): string {
+  const target = resolve(root, dirname(path), link);
+  return isInside(root, target) ? join(copy.folder, relative(root, target)) : target;
 }
 
 /** The folders that Python must search first, so that an editable install does not lead back to the user's files. */

@@ -2,7 +2,7 @@
 
 import { append } from "../append.js";
 import type { Described } from "../edit/describe-change.js";
-import { remembered } from "../edit/project.js";
+import { foldersAbove, remembered } from "../edit/project.js";
 
 export interface Links {
   /** A change, and all that must be undone with it. */
@@ -20,9 +20,11 @@ export function linksAmong(changes: readonly Described[], candidates: ReadonlySe
     for (const name of brought) append(newUses, name, at);
     for (const name of taken) if (defined.has(name)) append(oldDefinitions, name, at);
   }
+  const inTheWay = obstaclesAmong(changes, candidates);
   const direct = remembered((at: number): number[] => {
     const { brought, taken, defines } = changes[at] as Described;
     return [
+      ...inTheWay(at),
       ...[...brought]
         .filter((name) => defines.has(name))
         .flatMap((name) => (newUses.get(name) ?? []).filter((user) => sees(user, at, name))),
@@ -52,4 +54,22 @@ export function linksAmong(changes: readonly Described[], candidates: ReadonlySe
     return kind === "renamed" || (kind === "lines" && shapeOf(added) === shapeOf(removed));
   }
   return { needs, onlyRenames };
+}
+
+/** For a change that took a file away: those that put something in its place, or in that of a folder above it. */
+function obstaclesAmong(changes: readonly Described[], candidates: ReadonlySet<number>): (at: number) => number[] {
+  const addedAt = new Map<string, number[]>();
+  const addedUnder = new Map<string, number[]>();
+  for (const at of candidates) {
+    const { kind, file } = (changes[at] as Described).change;
+    if (kind !== "new" && kind !== "renamed") continue;
+    append(addedAt, file, at);
+    for (const folder of foldersAbove(file)) append(addedUnder, folder, at);
+  }
+  return (at) => {
+    const { kind, oldFile } = (changes[at] as Described).change;
+    if (kind !== "deleted" && kind !== "renamed") return [];
+    const inItsPath = [oldFile, ...foldersAbove(oldFile)].flatMap((path) => addedAt.get(path) ?? []);
+    return [...inItsPath, ...(addedUnder.get(oldFile) ?? [])];
+  };
 }

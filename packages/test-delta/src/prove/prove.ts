@@ -3,8 +3,9 @@ import { describeFileError } from "@tooling/command";
 import type { Change } from "../edit/change.js";
 import type { Finding, Inquiry } from "../edit/explain.js";
 import { NoEdit } from "../run/repository.js";
-import { counted } from "../summary/quote-output.js";
+import { counted, span } from "../summary/quote-output.js";
 import type { TestCase } from "../test-run.js";
+import { OutsideTheCopy } from "./confined-folder.js";
 import { MOST_BYTES_COPIED, TooLargeToCopy } from "./copy-project.js";
 import { doubtsOf } from "./failed-before.js";
 import type { Seen } from "./judge.js";
@@ -51,8 +52,12 @@ export async function prove(task: Task): Promise<Proof> {
   try {
     return await proveOn(workbench, changes, task);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
-    const notes = [`Nothing is proved, as the tests cannot run in the copy: ${describeFileError(error)}.`];
+    if (!(error instanceof OutsideTheCopy) && (error as NodeJS.ErrnoException).syscall === undefined) throw error;
+    const reason =
+      error instanceof OutsideTheCopy
+        ? `a file must be put back under ${span(error.message)}, which is no folder there`
+        : describeFileError(error);
+    const notes = [`Nothing is proved, as the tests cannot run in the copy: ${reason}.`];
     return { findings: new Map(), runs: 0, notes };
   }
 }

@@ -1,13 +1,15 @@
 // The copy in which tests run again, with parts of the edit undone.
-import { rmSync, statSync } from "node:fs";
+import { existsSync, lstatSync } from "node:fs";
 import { basename, delimiter, join, relative, resolve } from "node:path";
 import { isInside } from "@tooling/command";
 import type { Change } from "../edit/change.js";
+import { foldersAbove } from "../edit/project.js";
 import type { Repository } from "../run/repository.js";
 import { type Ran, runOnce, type Setting } from "../run/run-once.js";
 import type { Scratch } from "../run/scratch.js";
 import { canSelect, type TestCommand } from "../run/test-command.js";
-import { copyProject, pythonRootsOf } from "./copy-project.js";
+import { confinedTo } from "./confined-folder.js";
+import { type Copying, copyProject, linkInCopy, pythonRootsOf } from "./copy-project.js";
 import { undoerOf } from "./undo.js";
 
 export interface Original {
@@ -38,16 +40,27 @@ const PATIENCE = { times: 5, extraMs: 10_000, forFirstMs: 600_000 } as const;
 export async function openWorkbench(original: Original, changes: readonly Change[]): Promise<Workbench> {
   const { command, setting, scratch, repository } = original;
   const { root } = repository;
-  const copy = join(scratch.folder, "copy", basename(root));
-  const base = join(scratch.folder, "base");
+  const aroundCopy = confinedTo(join(scratch.folder, "copy"));
+  aroundCopy.makeFolder("");
+  const outer = foldersAbove(root).find((folder) => existsSync(`${folder}/node_modules`));
+  if (outer !== undefined) aroundCopy.write("node_modules", { link: `${outer}/node_modules` });
+  const copy = join(aroundCopy.folder, basename(root));
   const files = [...new Set(changes.map(({ file }) => file))];
-  const copying = { root, copy, ignored: await repository.ignored(), scratch: scratch.folder };
+  const oldFiles = [...new Set(changes.filter(({ kind }) => kind !== "new").map(({ oldFile }) => oldFile))];
+  const copying: Copying = {
+    root,
+    copy: confinedTo(copy),
+    own: [...repository.tracked, ...files, ...oldFiles],
+    ignored: await repository.ignored(),
+    scratch: scratch.folder,
+  };
   const lastBuilt = copyProject(copying);
-  await repository.checkOut(
-    [...new Set(changes.filter(({ kind }) => kind !== "new").map(({ oldFile }) => oldFile))],
-    base,
-  );
-  const undo = undoerOf(changes, copy, base);
+  const base = confinedTo(join(scratch.folder, "base"));
+  await repository.checkOut(oldFiles, base.folder);
+  const undo = undoerOf(changes, copying.copy, (file) => {
+    const old = base.read(file);
+    return old && "link" in old ? { link: linkInCopy(file, old.link, copying) } : old;
+  });
 
   /** A path into the project becomes one into the copy, in an argument or a variable. */
   const moved = (text: string): string =>
@@ -74,7 +87,9 @@ export async function openWorkbench(original: Original, changes: readonly Change
   const cwd = join(copy, repository.folder);
 
   const editedAt = Math.min(
-    ...files.map((file) => statSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? Number.POSITIVE_INFINITY),
+    ...changes
+      .filter(({ kind }) => kind !== "deleted")
+      .map(({ file }) => lstatSync(join(root, file), { throwIfNoEntry: false })?.mtimeMs ?? Number.POSITIVE_INFINITY),
   );
   let leak = (await repository.namesItsRoot())
     ? "a file of the project holds its absolute path, which leads out of the copy"
@@ -102,7 +117,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
   }
   async function rerunAfresh(undone: ReadonlySet<Change>): ReturnType<Workbench["rerunAfresh"]> {
     let isComplete = true;
-    rmSync(copy, { recursive: true, force: true });
+    copying.copy.remove("");
     copyProject(copying, (writtenAt, isIgnored) => {
       const isLeftover = writtenAt >= (isIgnored ? Math.min(editedAt, original.startedAt) : original.startedAt);
       if (isLeftover) isComplete = false;

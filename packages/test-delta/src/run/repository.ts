@@ -3,7 +3,9 @@ import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cp, mkdir } from "node:fs/promises";
 import { delimiter, join, relative, resolve } from "node:path";
+import { withFoldersAbove } from "../edit/project.js";
 import { MAX_DIFF_LENGTH } from "../edit/read-diff.js";
+import { environmentsIn } from "./environments.js";
 
 export interface Location {
   readonly root: string;
@@ -16,6 +18,8 @@ export interface Repository extends Location {
   readonly diff: string;
   /** The same whenever the code is. */
   readonly revision: string;
+  /** The files that git's index has. */
+  readonly tracked: readonly string[];
   /** Writes these files, as the base has them, under a folder. */
   readonly checkOut: (files: readonly string[], folder: string) => Promise<void>;
   /** The files and folders that are no part of the project. */
@@ -29,9 +33,7 @@ export class NoEdit extends Error {}
 export class UnknownBase extends Error {}
 
 /** No part of an edit, also where `.gitignore` forgets them. */
-const NEVER_EDITED = ["node_modules", ".kit", "__pycache__", ".pytest_cache", ".venv"].map(
-  (name) => `--exclude=${name}`,
-);
+const NEVER_EDITED = ["node_modules", ".kit", "__pycache__", ".pytest_cache"].map((name) => `--exclude=${name}`);
 const SETTINGS = [
   "core.splitIndex=false",
   "core.fsmonitor=false",
@@ -93,8 +95,10 @@ export async function openRepository(
   // Its time tells git which files it must read again.
   await cp(index, env.GIT_INDEX_FILE, { preserveTimestamps: true });
   const others = ["ls-files", "-z", "--others", "--exclude-standard", ...NEVER_EDITED];
+  const tracked = listOf(await git(root, ["ls-files", "-z"], env));
+  const isInstalled = environmentsIn(root, withFoldersAbove(tracked));
   const fresh = listOf(await git(root, others, env)).filter(
-    (file) => !file.endsWith("/") && (!report || join(root, file) !== resolve(cwd, report)),
+    (file) => !file.endsWith("/") && !isInstalled(file) && (!report || join(root, file) !== resolve(cwd, report)),
   );
   if (fresh.length > 0)
     await git(root, ["add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"], env, fresh.join("\0"));
@@ -103,6 +107,7 @@ export async function openRepository(
     root,
     folder: relative(root, cwd),
     diff,
+    tracked,
     revision: createHash("sha256").update(tree).update(diff).digest("hex").slice(0, 16),
     async checkOut(files, folder) {
       const ofBase = { ...env, GIT_INDEX_FILE: join(scratch, "base-index") };
