@@ -1,4 +1,5 @@
 // What a change does to the code, as far as its text tells.
+import { append } from "../append.js";
 import type { Change } from "./change.js";
 import { codeLinesOf, languageOf, wordsIn } from "./code-lines.js";
 import { type Definition, type Outline, outlineOf } from "./outline.js";
@@ -21,10 +22,11 @@ export interface Described {
 }
 
 export function describeChanges(changes: readonly Change[], project: Project): Described[] {
-  const oldOutline = remembered((file) => {
-    const own = changes.filter((change) => change.file === file);
-    return outlineOf(file, codeLinesOf(file, oldTextOf(project.read(file) ?? "", own)));
-  });
+  const byFile = new Map<string, Change[]>();
+  for (const change of changes) append(byFile, change.file, change);
+  const oldOutline = remembered((file) =>
+    outlineOf(file, codeLinesOf(file, oldTextOf(project.read(file) ?? "", byFile.get(file) ?? []))),
+  );
   return changes.map((change) => {
     const { kind, file, line, oldLine, added, removed } = change;
     const isReadable = kind === "deleted" || project.read(file) !== undefined;

@@ -8,8 +8,8 @@ import { type Project, remembered, stemOf } from "./project.js";
 export interface Reach {
   /** The files that this one imports, directly or not, and itself. */
   readonly importedBy: (file: string) => ReadonlySet<string>;
-  /** The definitions that lead to this one. */
-  readonly leadingTo: (target: Definition) => ReadonlyMap<Definition, number>;
+  /** Gives, for any definition, the chance that it leads to each of these groups of definitions, by the group's index. */
+  readonly towards: (groups: readonly (readonly Definition[])[]) => (from: Definition) => ReadonlyMap<number, number>;
   /** The definitions that a name or a `.property` may mean in a file, each with its chance. */
   readonly meaningsOf: (name: string, file: string) => readonly Link[];
 }
@@ -68,31 +68,56 @@ export function reachAmong(start: readonly string[], project: Project): Reach {
     return imported.length > 0 ? imported : outermost;
   }
 
+  const used = new Map<Definition, Link[]>();
   const users = new Map<Definition, Link[]>();
+  function link(user: Definition, definition: Definition, chance: number): void {
+    append(used, user, [definition, chance]);
+    append(users, definition, [user, chance]);
+  }
   for (const { file, definitions } of outlines) {
     const meaningsHere = remembered((name) => meaningsOf(name, file));
     const [top] = definitions;
     for (const user of definitions) {
       const mentioned = [...user.uses].filter((name) => name !== user.name && meaningsHere(name).length > 0);
       const step = STEP.mention * Math.min(1, Math.sqrt(FEW_MENTIONS / mentioned.length));
-      for (const [used, chance] of mentioned.flatMap(meaningsHere)) append(users, used, [user, chance * step]);
-      if (user.parent) append(users, user, [user.parent, IMPLICIT.test(user.name) ? STEP.implicit : STEP.inner]);
-      else if (user !== top) append(users, top, [user, STEP.ownFile]);
+      for (const name of mentioned) for (const [meant, chance] of meaningsHere(name)) link(user, meant, chance * step);
+      if (user.parent) link(user.parent, user, IMPLICIT.test(user.name) ? STEP.implicit : STEP.inner);
+      else if (user !== top) link(user, top, STEP.ownFile);
     }
   }
 
-  const leadingTo = remembered((target: Definition) => {
-    const chances = new Map([[target, 1]]);
-    const queue = [target];
-    for (const reached of queue) {
-      for (const [user, step] of users.get(reached) ?? []) {
-        const chance = (chances.get(reached) as number) * step;
-        if (chance <= Math.max(FAINTEST, chances.get(user) ?? 0)) continue;
-        chances.set(user, chance);
-        queue.push(user);
-      }
+  // One search from each test, and not one from each changed definition, so that time grows with the edit's size alone.
+  const towards: Reach["towards"] = (groups) => {
+    const groupsOf = new Map<Definition, number[]>();
+    for (const [at, group] of groups.entries()) for (const definition of group) append(groupsOf, definition, at);
+    const toNearest = likeliestWays([...groupsOf.keys()], users, () => 1);
+    return remembered((from: Definition) => {
+      const chances = new Map<number, number>();
+      for (const [reached, chance] of likeliestWays([from], used, (next) => toNearest.get(next) ?? 0))
+        for (const at of groupsOf.get(reached) ?? []) chances.set(at, Math.max(chance, chances.get(at) ?? 0));
+      return chances;
+    });
+  };
+  return { importedBy, towards, meaningsOf };
+}
+
+/** The best chance of getting from a start to each definition. `onward` is the most that the rest of a way can keep of it. */
+function likeliestWays(
+  starts: readonly Definition[],
+  links: ReadonlyMap<Definition, readonly Link[]>,
+  onward: (definition: Definition) => number,
+): Map<Definition, number> {
+  const chances = new Map(starts.map((start) => [start, 1]));
+  const waiting = new Set(starts);
+  for (const reached of waiting) {
+    waiting.delete(reached);
+    const soFar = chances.get(reached) as number;
+    for (const [next, step] of links.get(reached) ?? []) {
+      const chance = soFar * step;
+      if (chance <= FAINTEST || chance <= (chances.get(next) ?? 0) || chance * onward(next) <= FAINTEST) continue;
+      chances.set(next, chance);
+      waiting.add(next);
     }
-    return chances;
-  });
-  return { importedBy, leadingTo, meaningsOf };
+  }
+  return chances;
 }

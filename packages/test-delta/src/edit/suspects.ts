@@ -41,8 +41,7 @@ export function suspicionsOf(run: TestRun, changes: readonly Described[], projec
   const placed = failing.map((test) => placeTest(test, project));
   const files = placed.flatMap(({ file, frames }) => [file ?? [], frames.map((frame) => frame.file)].flat());
   const reach = reachAmong([...new Set([...project.changedFiles, ...files])], project);
-  const passing = passingBeside(placed, project);
-  const ways = changes.map((change) => waysTo(change, reach, passing));
+  const leads = leadsAmong(changes, reach, passingBeside(placed, project));
   const likenessOf = likenessAmong(run, changes);
   const titled = titleReader(reach);
   return new Map(
@@ -50,7 +49,7 @@ export function suspicionsOf(run: TestRun, changes: readonly Described[], projec
       const signs = signsOf(test, placed[i] as PlacedTest, project, reach, titled);
       const likeness = likenessOf(test);
       const scores = changes.map((change, at) =>
-        change.isInert ? 0 : scoreOf(signs, change, ways[at] as Ways, likeness[at] as number),
+        change.isInert ? 0 : scoreOf(signs, change, (from) => leads(from, at), likeness[at] as number),
       );
       return [test.id, { ...(placed[i] as PlacedTest), scores }];
     }),
@@ -65,16 +64,17 @@ function passingBeside(placed: readonly PlacedTest[], project: Project): Definit
     .filter((each) => /^(?:$|[Tt]est)/.test(each.name) && !failing.has(each));
 }
 
-type Ways = ReadonlyMap<Definition, number>;
-
-/** All that leads to a change. It counts for less the more surely passing tests lead there too. */
-function waysTo({ definitions }: Described, reach: Reach, passing: readonly Definition[]): Ways {
-  const ways = new Map<Definition, number>();
-  for (const target of definitions)
-    for (const [user, chance] of reach.leadingTo(target)) ways.set(user, Math.max(chance, ways.get(user) ?? 0));
-  const usual = passing.reduce((sum, each) => sum + (ways.get(each) ?? 0), 0) / Math.max(1, passing.length);
-  for (const [user, chance] of ways) ways.set(user, chance / (1 + ALIBI * usual));
-  return ways;
+/** How surely a definition leads to a change. That counts for less the more surely passing tests lead there too. */
+function leadsAmong(
+  changes: readonly Described[],
+  reach: Reach,
+  passing: readonly Definition[],
+): (from: Definition, change: number) => number {
+  const chancesFrom = reach.towards(changes.map(({ definitions }) => definitions));
+  const usual = changes.map(() => 0);
+  for (const test of passing)
+    for (const [at, chance] of chancesFrom(test)) usual[at] = (usual[at] as number) + chance / passing.length;
+  return (from, at) => (chancesFrom(from).get(at) ?? 0) / (1 + ALIBI * (usual[at] as number));
 }
 
 /** What one failure shows, whatever the change. */
@@ -133,12 +133,12 @@ function titleReader(reach: Reach): TitleReader {
 function scoreOf(
   signs: Signs,
   { change, brought, taken, defined, defines }: Described,
-  ways: Ways,
+  leadsToIt: (from: Definition) => number,
   likeness: number,
 ): number {
   const { frames, words, file, imports } = signs;
   const through = (links: readonly Link[]): number =>
-    links.reduce((best, [definition, chance]) => Math.max(best, chance * (ways.get(definition) ?? 0)), 0);
+    links.reduce((best, [definition, chance]) => Math.max(best, chance * leadsToIt(definition)), 0);
   const innermost = frames.at(-1);
   const isInItsFile = frames.some((frame) => frame.file === change.file);
   const isImported = isInItsFile || imports.has(change.file) || imports.has(change.oldFile);
