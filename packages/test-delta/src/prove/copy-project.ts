@@ -42,7 +42,7 @@ export function copyProject(
     const name = basename(path);
     const isListed = isUnderIgnored || ignored.has(path);
     const isIgnored = isListed && !own.has(path);
-    const has = (mark: string): boolean => !found?.isFile() && existsSync(join(source, mark));
+    const has = (mark: string): boolean => !found?.isFile() && existsSync(`${source}/${mark}`);
     if (!found || name === ".git" || source === scratch) return;
     if (isIgnored && name === "node_modules" && has(".")) sharePackages(path);
     else if (isInstalled(path)) copy.write(path, { link: source });
