@@ -33,7 +33,8 @@ export async function run(args: readonly string[]): Promise<number> {
   const { values } = parseOptions(own, { ...COMMAND_FLAGS, ...BRIEF_FLAGS, prove: flag }, 0);
   const options = { ...commandOptionsOf(values, command), ...briefOptionsOf(values), prove: values.prove };
   const interrupt = new AbortController();
-  for (const name of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(name, () => interrupt.abort());
+  // Other signals have no listener, so they end Kit even while it computes. The keeper then ends the tests.
+  process.on("SIGINT", () => interrupt.abort());
   const { runTests } = await import("@kit/test-delta/node");
   const result = await runTests({ ...options, signal: interrupt.signal });
   printDiagnostics(result.diagnostics);

@@ -19,6 +19,9 @@ function proofOf(cwd, ...args) {
   );
 }
 
+const livingAmong = (pids) =>
+  execSync(`ps -o stat= -p ${pids} || true`, { encoding: "utf8" }).match(/^\s*[^Z\s]/gm) ?? [];
+
 test.each([
   ["LF", (text) => text],
   ["CRLF, Latin-1 and no last line break", (text) => Buffer.from(`${text}// café`.replaceAll("\n", "\r\n"), "latin1")],
@@ -144,7 +147,7 @@ test("what --max-runs leaves stays a suspect, and the brief says so", () => {
   });
 });
 
-test.each(["SIGKILL", "SIGINT"])(
+test.each(["SIGKILL", "SIGTERM", "SIGINT"])(
   "after %s in a proof, the project is the same byte for byte and nothing is left",
   async (signal) => {
     const [notes, temporary] = [scratch(), scratch()];
@@ -171,9 +174,7 @@ fs.writeFileSync(${JSON.stringify(pids)}, [process.ppid, process.pid, child.pid]
       env: { ...process.env, TMPDIR: temporary },
     });
     await vi.waitUntil(() => existsSync(pids) && readFileSync(pids, "utf8"), { timeout: 40_000 });
-    const alive = () =>
-      execSync(`ps -o stat= -p ${readFileSync(pids, "utf8")} || true`, { encoding: "utf8" }).match(/^\s*[^Z\s]/gm) ??
-      [];
+    const alive = () => livingAmong(readFileSync(pids, "utf8"));
     expect(alive()).toHaveLength(3);
     kit.kill(signal);
     await once(kit, "exit");
@@ -228,4 +229,17 @@ test("a program is found by a relative path out of the project, and one that the
     groups: [{ change: { evidence: "suspect" } }],
     text: expect.stringContaining("cannot run in the copy"),
   });
+});
+
+test("a detached child of a test outlives neither the first run nor a rerun", async () => {
+  const pids = join(scratch(), "pids");
+  const starts = `import { spawn } from "node:child_process";
+import fs from "node:fs";
+const child = spawn("sleep", ["600"], { detached: true, stdio: "ignore" });
+child.unref();
+fs.appendFileSync(${JSON.stringify(pids)}, child.pid + " ");\n`;
+  const root = project({ ...SHOP, "cart.test.js": starts + SHOP["cart.test.js"] }, { "cart.js": BAD_SUM });
+  const { reruns } = await run(root, "--prove");
+  const started = readFileSync(pids, "utf8").trim().split(" ");
+  expect([started.length, livingAmong(started)]).toEqual([reruns + 1, []]);
 });

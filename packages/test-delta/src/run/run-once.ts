@@ -58,6 +58,7 @@ export async function runOnce(
     if (exit.code === 0) exit = await scratch.execute({ words: step.words, cwd, env, output, timeoutMs });
   }
   const ms = performance.now() - started;
+  await scratch.endStrays();
 
   // A report that an earlier run left says nothing of this one.
   const read =

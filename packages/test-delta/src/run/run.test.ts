@@ -204,3 +204,12 @@ test("a pass says which checks of the script were left out", () => {
     text: expect.stringContaining("Left out of the script: `eslint .`"),
   });
 });
+
+test("an environment is known by its marker, and is no part of the edit", async () => {
+  // As changes, these would be over the limit, and there would be no suspect.
+  const installed = Array.from({ length: 2001 }, (_, i) => [`tools/lib/python3.12/site-packages/m${i}.py`, ""]);
+  const root = project(SHOP, { ...Object.fromEntries(installed), "tools/pyvenv.cfg": "", "cart.js": BAD_SUM });
+  expect((await run(root)).groups).toMatchObject([{ change: { file: "cart.js", line: 2 } }]);
+  write(root, { "tools/pyvenv.cfg": null });
+  expect((await run(root)).text).toContain("The edit has 2002 changes");
+});

@@ -7,7 +7,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { MAX_LENGTH } from "../read/read-test-run.js";
-import { endGroup, endTree } from "./end-tree.js";
+import { endGroup, endMarked, endTree, markOf } from "./end-processes.js";
 
 export interface Execution {
   readonly words: readonly string[];
@@ -29,6 +29,8 @@ export interface Scratch {
   readonly folder: string;
   /** Rejects if the program cannot start, or on an abort. */
   readonly execute: (execution: Execution) => Promise<Exit>;
+  /** Ends the detached processes that programs have left. An earlier step may start one for a later step to use. */
+  readonly endStrays: () => Promise<void>;
 }
 
 const CHECK_EVERY_MS = 100;
@@ -45,12 +47,19 @@ export async function withScratch<Value>(
     env: { PATH: process.env.PATH },
   });
   keeper.stdin.on("error", () => {});
+  const mark = markOf(folder);
+  const endStrays = (): Promise<void> => endMarked(mark);
 
   async function execute({ words: [program = "", ...args], cwd, env, output, timeoutMs }: Execution): Promise<Exit> {
     signal?.throwIfAborted();
     const printed = openSync(output, "a");
     const started = performance.now();
-    const child = spawn(program, args, { cwd, env, detached: true, stdio: ["ignore", printed, printed] });
+    const child = spawn(program, args, {
+      cwd,
+      env: { ...env, [mark]: "1" },
+      detached: true,
+      stdio: ["ignore", printed, printed],
+    });
     keeper.stdin.write(`${child.pid ?? ""}\n`);
     let stopped: string | undefined;
     let ending: Promise<void> | undefined;
@@ -73,9 +82,10 @@ export async function withScratch<Value>(
     }
   }
   try {
-    return await use({ folder, execute });
+    return await use({ folder, execute, endStrays });
   } finally {
+    await endStrays();
     await rm(folder, { recursive: true, force: true, maxRetries: 5 });
-    keeper.kill();
+    keeper.kill("SIGKILL");
   }
 }
