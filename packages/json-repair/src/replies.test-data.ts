@@ -28,7 +28,49 @@ const damaged = fc
     const at = pick % json.length;
     return json.slice(0, at) + piece + json.slice(at + cut);
   });
-export const anyReply = fc.oneof(awkwardText, damaged, fc.string({ unit: "binary" }));
+/** What models write into a long string, with none of it escaped: Markdown, LaTeX, code and line breaks. */
+const writing = fc.constantFrom(
+  ...["\n", "\n\n", "\r\n", "\t", " ", "So the sum is 12.", "it's", '"', '"a, b"', '": ', "and so on ".repeat(30)],
+  ...["**Note:**", "**Step 2**:", '**"x"**:', "### Step 1", "- ", "1. ", "> ", "| a | b |", "`f(x)`", "[1](#a)", "---"],
+  ...[
+    "$x^{2}$",
+    "\\frac{1}{2}",
+    "\\[",
+    "\\]",
+    "\\(",
+    "\\)",
+    "\\\\",
+    "\\boxed{5}",
+    "\\text{ cm}",
+    "\\{1, 2\\}",
+    "[0, 1)",
+  ],
+  ...[
+    "```python\n",
+    "```",
+    "d = {'a': 1}",
+    'print("a", b)',
+    "x[1:]",
+    "# note",
+    "// note",
+    "/*",
+    "if (a) {",
+    "}",
+    "...",
+  ],
+);
+export const writtenText = fc.string({ unit: writing, maxLength: 12, size: "max" });
+/** An object with such a string, as a reply holds it, and perhaps cut off. */
+export const writtenReply = fc
+  .tuple(
+    fc.constantFrom("", "```json\n", "Let me think.\n"),
+    fc.constantFrom('{"steps": "', '{\n  "steps": "', "{'steps': '", '{"steps": ["', '{steps: """'),
+    writtenText,
+    fc.constantFrom("", '"}', '", "answer": "5"}', '",\n  "answer": 5\n}\n```', '\n  "answer": "5"\n}', '"]}\n'),
+    fc.oneof(fc.constant(""), writtenText),
+  )
+  .map((parts) => parts.join(""));
+export const anyReply = fc.oneof(awkwardText, damaged, writtenReply, fc.string({ unit: "binary" }));
 
 export function isPartOf(part: unknown, whole: unknown): boolean {
   if (typeof part === "string") return typeof whole === "string" && whole.startsWith(part);

@@ -1,4 +1,5 @@
 import { NOTICES, type RepairCode } from "../codes.js";
+import type { Budget } from "../mend/budget.js";
 import { parse } from "../mend/parser.js";
 import { type Cut, Reading } from "../mend/reading.js";
 import type { Note, Problem, ReadOptions } from "../mend/source.js";
@@ -27,8 +28,6 @@ export interface Candidate {
   readonly notes: readonly Note[];
   readonly counts: ReadonlyMap<RepairCode, number>;
   readonly sawQuotedKey: boolean;
-  /** Characters read to get here. */
-  readonly work: number;
   /** What was read, to read it again: the reply, a part of it, or a rewriting of it. Absent for an `object`. */
   readonly origin: Origin | undefined;
 }
@@ -42,8 +41,9 @@ export interface Origin {
 
 const NO_REPAIRS: Candidate["counts"] = new Map();
 
-export function readCandidate(text: string, start: number, options: ReadOptions): Candidate {
-  const reading = new Reading(text, start, options);
+/** Reads of one reply share its `budget`. */
+export function readCandidate(text: string, start: number, options: ReadOptions, budget?: Budget): Candidate {
+  const reading = new Reading(text, start, options, budget);
   const done = parse(reading) === "done";
   const { source, builder, position, sawQuotedKey } = reading;
   return {
@@ -59,7 +59,6 @@ export function readCandidate(text: string, start: number, options: ReadOptions)
     notes: source.notes,
     counts: source.counts(),
     sawQuotedKey,
-    work: Math.max(position, source.problem?.reached ?? 0) - start + source.extraWork,
     origin: { text, from: start, to: position, options },
   };
 }
@@ -87,7 +86,6 @@ export function candidateOf({
     notes,
     counts,
     sawQuotedKey: false,
-    work: 0,
     origin,
   };
 }

@@ -1,4 +1,5 @@
 // JSON from a cell of a CSV file, where each of its quotes was doubled: "{""a"": 1}".
+import type { Budget } from "../mend/budget.js";
 import type { ReadOptions } from "../mend/source.js";
 import { type Candidate, readCandidate } from "./candidate.js";
 import { matchAt } from "./text.js";
@@ -12,7 +13,12 @@ export function hasDoubledQuotes(reply: string, start: number): boolean {
 }
 
 /** Undefined when a single quote stands inside the value, which is then no such cell. */
-export function readUndoubled(reply: string, start: number, options: ReadOptions): Candidate | undefined {
+export function readUndoubled(
+  reply: string,
+  start: number,
+  options: ReadOptions,
+  budget: Budget,
+): Candidate | undefined {
   /** Where each pair is, once it is one quote. */
   const pairs: number[] = [];
   let cellEnd = reply.length;
@@ -21,8 +27,9 @@ export function readUndoubled(reply: string, start: number, options: ReadOptions
     if (match[0] === '"') cellEnd = match.index;
     else pairs.push(match.index - start - pairs.length);
   }
+  budget.payForReading(cellEnd - start);
   if (pairs.length < 2) return undefined;
-  const read = readCandidate(reply.slice(start, cellEnd).replaceAll('""', '"'), 0, options);
+  const read = readCandidate(reply.slice(start, cellEnd).replaceAll('""', '"'), 0, options, budget);
   const isInQuotes = reply[start - 1] === '"';
   if (read.problem || (read.isUnclosed && cellEnd < reply.length && !isInQuotes)) return undefined;
 
@@ -41,6 +48,5 @@ export function readUndoubled(reply: string, start: number, options: ReadOptions
       ...read.notes.map(({ code, at }) => ({ code, at: inReply(at) })),
     ],
     counts: new Map([["doubled-quotes", 1], ...read.counts]),
-    work: cellEnd - start + read.work,
   };
 }

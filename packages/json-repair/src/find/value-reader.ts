@@ -1,5 +1,6 @@
 // Reads values at places in one reply, within a budget that keeps the whole search linear.
 import { opensJson } from "../mend/ascii.js";
+import { Budget } from "../mend/budget.js";
 import { LAST_RESORT_LENGTH, lastResort } from "../mend/last-resort.js";
 import type { Note, ReadOptions } from "../mend/source.js";
 import { type Candidate, readCandidate } from "./candidate.js";
@@ -9,16 +10,13 @@ import { patternsFor } from "./landmarks.js";
 import { mayHoldMark } from "./reasoning.js";
 import { placesOfSecondTry, standsAsSecondTry } from "./second-try.js";
 
-/** All reads together may cover the reply this many times, and some more. */
-const PASSES = 6;
-const FREE_WORK = 100_000;
 /** After these repairs a value may have run over the text that follows it. */
 const MAY_OVERRUN = ["inner-quote", "missing-quote"] as const;
 
 export class ValueReader {
   /** What ends the search early: a value too deep, or text too tangled to read in linear time. */
   fatal: Candidate | undefined;
-  private budget: number;
+  private readonly budget: Budget;
   private lastResortBudget = LAST_RESORT_LENGTH;
 
   constructor(
@@ -26,15 +24,15 @@ export class ValueReader {
     readonly options: ReadOptions,
     private readonly marker?: string,
   ) {
-    this.budget = PASSES * reply.length + FREE_WORK;
+    this.budget = new Budget(reply.length);
   }
 
   /** A broken value ends at a marker, a mark of reasoning or a second try. */
   read(start: number, fenced: boolean): Candidate {
-    const { reply } = this;
+    const { reply, budget } = this;
     const options = fenced ? { ...this.options, fenced } : this.options;
-    const undoubled = hasDoubledQuotes(reply, start) ? readUndoubled(reply, start, options) : undefined;
-    const candidate = this.charge(undoubled ?? readCandidate(reply, start, options));
+    const undoubled = hasDoubledQuotes(reply, start) ? readUndoubled(reply, start, options, budget) : undefined;
+    const candidate = this.noteFatal(undoubled ?? readCandidate(reply, start, options, budget));
     const { problem, isUnclosed, counts } = candidate;
     if (this.fatal || undoubled || !(problem || isUnclosed || MAY_OVERRUN.some((code) => counts.has(code))))
       return candidate;
@@ -44,10 +42,10 @@ export class ValueReader {
       candidate.end = Math.max(candidate.end, end);
       candidate.isUnclosed = !isClosed;
     }
-    this.budget -= candidate.end - start;
+    budget.payForReading(candidate.end - start);
     const end = this.findSignpost(candidate) ?? this.findSecondTry(candidate, options);
     if (end === undefined) return candidate;
-    const shorter = readCandidate(reply.slice(0, end), start, options);
+    const shorter = this.noteFatal(readCandidate(reply.slice(0, end), start, options, budget));
     return shorter.problem ? { ...shorter, end, isUnclosed: true } : shorter;
   }
 
@@ -76,13 +74,8 @@ export class ValueReader {
     };
   }
 
-  private charge(candidate: Candidate): Candidate {
-    const { start } = candidate;
-    this.budget -= candidate.work;
-    const reason = "The reply has too many unclosed brackets and quotes.";
-    if (candidate.problem?.code === "too-deep") this.fatal ??= candidate;
-    else if (this.budget < 0)
-      this.fatal ??= { ...candidate, problem: { code: "unreadable", at: start, reason, reached: start } };
+  private noteFatal(candidate: Candidate): Candidate {
+    if (candidate.problem?.code === "too-deep" || this.budget.isSpent) this.fatal ??= candidate;
     return candidate;
   }
 
@@ -99,7 +92,7 @@ export class ValueReader {
     // What is merely cut off is the start of valid JSON, with no second try in it.
     if (!candidate.problem && !(candidate.isUnclosed && candidate.counts.size > 1)) return undefined;
     for (const at of placesOfSecondTry(reply, candidate)) {
-      if (standsAsSecondTry(reply, this.charge(readCandidate(reply, at, options)))) return at;
+      if (standsAsSecondTry(reply, this.noteFatal(readCandidate(reply, at, options, this.budget)))) return at;
       if (this.fatal) break;
     }
     return undefined;

@@ -4,10 +4,6 @@ import { BACKSLASH, BACKTICK, DOUBLE_QUOTE, LINE_FEED } from "./ascii.js";
 import { type Closer, isCloser, isOpener, isSpace, type Kind, kindOf } from "./characters.js";
 import type { Source } from "./source.js";
 
-/** Counting brackets may read the text this many times over, and some more. */
-const EXTRA_PASSES = 8;
-const FREE_WORK = 100_000;
-
 /** How many containers the mismatched bracket at `at` closes, or undefined when the text does not tell. */
 export function containersClosed(source: Source, at: number, expected: readonly Closer[]): number | undefined {
   const depth = expected.length;
@@ -54,14 +50,14 @@ function fits(source: Source, from: number, expected: readonly Closer[], depth: 
   return key !== "loose" && key !== "quoted" && source.valueAt(next);
 }
 
-/** How many more brackets the rest of the text closes than it opens. Undefined once that has cost too much. */
-export function unmatchedClosers(source: Source, from: number, withParentheses = true): number | undefined {
+/** How many more brackets the rest of the text closes than it opens. */
+export function unmatchedClosers(source: Source, from: number, withParentheses = true): number {
   let balance = 0;
-  const isAffordable = walkOutsideStrings(source, from, (kind) => {
+  walkOutsideStrings(source, from, (kind) => {
     if (withParentheses || (kind !== "(" && kind !== ")")) balance += Number(isCloser(kind)) - Number(isOpener(kind));
     return true;
   });
-  return isAffordable ? balance : undefined;
+  return balance;
 }
 
 /** The bracket that closes a run of values with commas between them, if one does before a line ends the run. */
@@ -84,10 +80,9 @@ export function closerOfRun(source: Source, from: number): Closer | undefined {
   return closer;
 }
 
-/** Up to a fence, or until `visit` gives false. Strings end with their line. Gives false when it would cost too much. */
-function walkOutsideStrings(source: Source, from: number, visit: (kind: Kind, code: number) => boolean): boolean {
+/** Up to a fence, or until `visit` gives false. Strings end with their line. */
+function walkOutsideStrings(source: Source, from: number, visit: (kind: Kind, code: number) => boolean): void {
   const { text } = source;
-  if (source.extraWork > EXTRA_PASSES * text.length + FREE_WORK) return false;
   let inString = false;
   let i = from;
   for (; i < text.length; i++) {
@@ -97,6 +92,5 @@ function walkOutsideStrings(source: Source, from: number, visit: (kind: Kind, co
     if (code === BACKSLASH) i++;
     else if (!inString && ((code === BACKTICK && text.startsWith("```", i)) || !visit(kindOf(code), code))) break;
   }
-  source.extraWork += i - from;
-  return true;
+  source.budget.payForReading(i - from);
 }

@@ -67,7 +67,7 @@ function endsRow({ source, builder }: Reading, at: number): boolean {
   const isBeforeRow = source.at(next) === COMMA && source.kindAt(source.skipBlank(next + 1)) === "[";
   const isLastRow = source.kindAt(next) === "]" && builder.looseItems() === (builder.firstItem() as unknown[]).length;
   const open = builder.expected.filter((closer) => closer !== ")").length;
-  return (isBeforeRow || isLastRow) && (unmatchedClosers(source, at + 1, false) ?? 0) >= open;
+  return (isBeforeRow || isLastRow) && unmatchedClosers(source, at + 1, false) >= open;
 }
 
 /**

@@ -38,12 +38,12 @@ export function openerForKey(reading: Reading, kind: Opener, i: number): number 
     return reading.source.stuck("unreadable", i, "Expected a key before this value.");
   }
   reading.builder.close();
-  reading.state = "separator";
-  return reading.mend("missing-bracket", i, i);
+  reading.source.note("missing-bracket", i);
+  return readOpener(reading, kind, i);
 }
 
-/** A key outside an object: the brace before it is missing, or the bracket that ends the array. */
-export function keyOutsideObject(reading: Reading, i: number): number {
+/** A key outside an object: the brace before it is missing, or the bracket that ends the array. Gives `i`, or why not. */
+export function makeRoomForKey(reading: Reading, i: number): number {
   const { source, builder } = reading;
   const { expected } = builder;
   const keyEnd = kindOf(source.text.charCodeAt(i)) === "quote" ? reading.keys.quoted(i) : reading.keys.bare(i);
@@ -75,10 +75,10 @@ export function startsSet({ source, builder, doubled }: Reading, at: number): bo
   return source.final || ahead.length === WINDOW || /[:}]/.test(ahead) ? false : undefined;
 }
 
-export function reopenAsSet(reading: Reading, at: number): number {
+export function reopenAsSet(reading: Reading, at: number): void {
   reading.builder.reopenAsArray();
   reading.setDepth = reading.builder.expected.length;
-  return reading.mend("set", at, at);
+  reading.source.note("set", at);
 }
 
 /** `(see above)` is a remark and `(1)` a number in brackets. A tuple has a comma, or nothing. Also true until more text tells. */

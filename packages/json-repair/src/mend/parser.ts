@@ -1,13 +1,29 @@
 import { COLON, COMMA, DOUBLE_QUOTE, EQUALS, isJsonSpace, NO_CHARACTER, PLUS, SEMICOLON } from "./ascii.js";
 import { passAside } from "./asides.js";
+import { OUT_OF_STEPS, OutOfSteps } from "./budget.js";
 import { isCloser, isOpener, type Kind, kindOf } from "./characters.js";
 import { readCloser } from "./closers.js";
-import { holdsNoTuple, keyOutsideObject, openerForKey, readOpener, reopenAsSet, startsSet } from "./openers.js";
+import { holdsNoTuple, makeRoomForKey, openerForKey, readOpener, reopenAsSet, startsSet } from "./openers.js";
 import { awaitsValueOfKey, type Reading, startsMember } from "./reading.js";
 import { canSkim, skim } from "./skim.js";
 import { NEED_MORE, STOP, STUCK } from "./source.js";
 
-export function parse(reading: Reading): "done" | "stuck" | "waiting" {
+type Outcome = "done" | "stuck" | "waiting";
+
+export function parse(reading: Reading): Outcome {
+  const { source, position: start } = reading;
+  try {
+    const outcome = takeTurns(reading);
+    source.budget.payForReading(Math.max(reading.position, source.problem?.reached ?? 0) - start);
+    if (!source.budget.isSpent) return outcome;
+  } catch (error) {
+    if (!(error instanceof OutOfSteps)) throw error;
+  }
+  source.stuck("unreadable", start, OUT_OF_STEPS);
+  return "stuck";
+}
+
+function takeTurns(reading: Reading): Outcome {
   const { source, builder } = reading;
   const { text } = source;
   let i = reading.position;
@@ -37,6 +53,10 @@ export function parse(reading: Reading): "done" | "stuck" | "waiting" {
       if (builder.expected.length === 0) continue;
     }
     next = i < text.length ? step(reading, code, i) : NEED_MORE;
+    if (next >= 0 && next <= i) {
+      source.budget.runOut();
+      return "stuck";
+    }
   }
   reading.position = reading.state === "part-of-string" ? reading.strings.resumeAt : i;
   if (next === STUCK) return "stuck";
@@ -73,6 +93,7 @@ function cutOff(reading: Reading, at: number): "done" | "stuck" {
   return "done";
 }
 
+/** One turn. It gives an offset past `i`, or else why it cannot. */
 function step(reading: Reading, code: number, i: number): number {
   const { source } = reading;
   const kind = kindOf(code);
@@ -134,7 +155,10 @@ function readKey(reading: Reading, kind: Kind, i: number): number {
   if (isOpener(kind)) return openerForKey(reading, kind, i);
   const isSet = reading.state === "opener" && startsSet(reading, i);
   if (isSet === undefined) return NEED_MORE;
-  if (isSet) return reopenAsSet(reading, i);
+  if (isSet) {
+    reopenAsSet(reading, i);
+    return readValue(reading, kind, i);
+  }
   const bold = reading.keys.bold(i);
   const next = bold ?? (kind === "quote" ? reading.keys.quoted(i) : reading.keys.bare(i));
   if (next < 0) return next;
@@ -155,7 +179,10 @@ function readValue(reading: Reading, kind: Kind, i: number): number {
   if (!builder.inObject && reading.state !== "string-and-plus" && (kind === "quote" || source.bareKeys)) {
     source.look(i);
     const key = source.keyAt(i);
-    if (key === "quoted" || (key === "bare" && !source.valueAt(i))) return keyOutsideObject(reading, i);
+    if (key === "quoted" || (key === "bare" && !source.valueAt(i))) {
+      const placed = makeRoomForKey(reading, i);
+      return placed < 0 ? placed : readKey(reading, kind, i);
+    }
   }
   if (kind !== "quote") return readWord(reading, i);
   const from = reading.strings.begin(i);

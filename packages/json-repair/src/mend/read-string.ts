@@ -172,10 +172,9 @@ export class StringReader {
   /** A quoted key, a colon and the start of a value. */
   private memberAt(i: number): boolean {
     const { source } = this;
-    if (source.keyAt(i) !== "quoted") return false;
-    let colon = i + 1;
-    while (source.kindAt(colon) !== "quote") colon++;
-    return source.valueAt(source.skipBlank(source.skipBlank(colon + 1) + 1));
+    // A label in bold, as in `**Note:**`, is more likely a part of the text than a key.
+    const isKey = source.keyAt(i) === "quoted" && (source.kindAt(i) === "quote" || source.kindAt(i + 2) === "quote");
+    return isKey && source.valueAt(source.skipBlank(source.pastColon));
   }
 
   /** Whole strings with commas between them, up to the end of the line or of the array. */

@@ -1,5 +1,6 @@
 import type { RepairCode } from "../codes.js";
 import type { Limits } from "../options.js";
+import { Budget } from "./budget.js";
 import { Builder } from "./builder.js";
 import { KeyReader } from "./read-key.js";
 import { StringReader } from "./read-string.js";
@@ -69,10 +70,11 @@ export class Reading {
     /** Where reading stands, and in the end where the value ends. */
     public position: number,
     options: ReadOptions,
+    budget: Budget = new Budget(text.length - position),
   ) {
     this.followsComma = /[\]}]\s*,\s*$/.test(text.slice(Math.max(0, position - ROW_GAP), position));
     this.limits = options.limits;
-    this.source = new Source(text, options);
+    this.source = new Source(text, options, budget);
     this.builder = new Builder(this.source);
     this.strings = new StringReader(this.source, this.builder.expected);
     this.keys = new KeyReader(this.source);
@@ -84,6 +86,7 @@ export class Reading {
     const dropped = Math.max(0, this.position - LOOK_BACK);
     this.source.text = this.source.text.slice(dropped) + chunk;
     this.position -= dropped;
+    this.source.budget = new Budget(this.source.text.length);
   }
 
   /** Notes a repair, and gives the offset to go on from. */

@@ -22,6 +22,7 @@ import {
   SPACE,
   TILDE,
 } from "./ascii.js";
+import type { Budget } from "./budget.js";
 import { closes, isOpener, isSpace, isWordy, type Kind, kindOf } from "./characters.js";
 
 /** Readers return the offset that they reached, or one of these. */
@@ -88,8 +89,8 @@ export class Source {
   starved = false;
   /** Whether the last `skipBlank` passed a line break. */
   crossedLine = false;
-  /** Characters read beyond the single pass. */
-  extraWork = 0;
+  /** Where the colon ends, of the last key that `keyAt` found `quoted`. */
+  pastColon = 0;
   private limit = 0;
   private readonly tallies = new Map<RepairCode, Tally>();
   /** A text tends to repeat its fault, and this saves looking it up. */
@@ -102,6 +103,7 @@ export class Source {
   constructor(
     public text: string,
     readonly options: ReadOptions,
+    public budget: Budget,
   ) {
     this.final = !options.streaming;
     this.maxNotes = options.streaming ? 0 : options.limits.maxDiagnostics;
@@ -144,6 +146,7 @@ export class Source {
   }
 
   at(i: number): number {
+    this.budget.payForLook();
     if (i < this.limit) return this.text.charCodeAt(i);
     if (i >= this.text.length) this.starved = true;
     return NO_CHARACTER;
@@ -221,7 +224,10 @@ export class Source {
     const first = this.at(from);
     if (first === ASTERISK) {
       BOLD_KEY.lastIndex = from;
-      if (BOLD_KEY.test(this.text)) return "quoted";
+      if (BOLD_KEY.test(this.text)) {
+        this.pastColon = BOLD_KEY.lastIndex;
+        return "quoted";
+      }
     }
     const quoted = kindOf(first) === "quote";
     let plain = true;
@@ -245,6 +251,7 @@ export class Source {
     if (next === "end") return "cut";
     if (next !== "colon") return quoted && plain && i > keyEnd && this.valueAt(i) ? "loose" : "none";
     if (this.at(i) === EQUALS) return "loose";
+    this.pastColon = i + 1;
     if (quoted) return "quoted";
     return this.at(i + 1) === SLASH && this.at(i + 2) === SLASH && this.at(i + 3) !== SPACE ? "none" : "bare";
   }
