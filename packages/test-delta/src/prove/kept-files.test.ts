@@ -117,8 +117,8 @@ test("after a proof of any edit to any tree, every byte outside the copy is the 
     const { reruns, text } = await run(root, "--prove", ...fails);
     fs.rmSync(join(root, "out.tap"));
     expect(everythingIn(top)).toEqual(before);
-    // A file or link of that name is no part of the edit, so it stays in the way of the folder that was there.
-    if (reruns === 0) expect(text).toMatch(/under `[^`]*(?:node_modules|ignored|bin)`, which is no folder/);
+    // A link at such a path is no part of the edit, so it stays in the way of the folder that was there.
+    if (reruns === 0) expect(text).toMatch(/under `[^`]*(?:node_modules|ignored|bin)[^`]*`, which is no folder/);
   });
   await fc.assert(property, { numRuns: runsOf(15) });
 });
