@@ -385,6 +385,8 @@ importers:
         specifier: workspace:^
         version: link:../../packages/core
 
+  tooling/fuzz: {}
+
   tooling/model:
     dependencies:
       undici:
