@@ -22,8 +22,6 @@ export async function runCommand(
 ): Promise<void> {
   // `print` hears of a failed write by itself, and a failure of stderr can be told nowhere.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  // A write past the limit on file size then fails with an error, where the history's lock would let the signal kill.
-  process.on("SIGXFSZ", () => {});
   const args = process.argv.slice(2);
   const flags = args.includes("--") ? args.slice(0, args.indexOf("--")) : args;
   try {

@@ -15,7 +15,7 @@ import { unwrap } from "@kit/core";
 import { formatLog, gradeExtraction } from "@kit/log-schema";
 import { commandOf, runBuilt, scratch } from "@tooling/testing";
 import { describe, expect, test } from "vitest";
-import { newDraftPath } from "./drafts.js";
+import { newOwnedPath } from "./drafts.js";
 import { replaceFile } from "./write.js";
 
 const kit = (name) => `"${process.execPath}" "${commandOf(name)}"`;
@@ -135,10 +135,10 @@ test("a replaced file keeps its mode, and a link to it stays a link", async () =
 
 test("drafts of dead processes and old ones are cleared, and no other file is", async () => {
   const folder = scratch();
-  const draft = (pattern, replacement) => basename(newDraftPath(folder)).replace(pattern, replacement);
+  const draft = (pattern, replacement) => basename(newOwnedPath(folder)).replace(pattern, replacement);
   const dead = draft(`-${process.pid}-`, `-${spawnSync(process.execPath, ["-v"]).pid}-`);
   const [old, recent] = [1, 2].map(() => draft(/^\.kit-\w+/, ".kit-00000000"));
-  const live = basename(newDraftPath(folder));
+  const live = basename(newOwnedPath(folder));
   for (const name of [dead, old, recent, live, ".mine.tmp"]) writeFileSync(join(folder, name), "");
   for (const name of [old, ".mine.tmp"]) utimesSync(join(folder, name), 0, 0);
   await replaceFile(join(folder, "out"), "");

@@ -2,10 +2,12 @@
 // system's error, so a full disk fails the draft and never reaches the file.
 import { chmod, chown, link, mkdir, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
 import { dirname, extname } from "node:path";
-import { clearStaleDrafts, newDraftPath } from "./drafts.js";
+import { clearStaleDrafts, newOwnedPath } from "./drafts.js";
 import { unwritable } from "./read.js";
 import { oneOf } from "./run.js";
 import { printDiagnostics } from "./terminal.js";
+
+export { type Lock, lockFolder } from "./lock.js";
 
 /** The format that the extension of an `--out` file names. */
 export function formatOf<Format extends string>(file: string, formats: readonly Format[]): Format {
@@ -22,7 +24,7 @@ async function withDraft<T>(
   const folder = dirname(file);
   await mkdir(folder, { recursive: true });
   await clearStaleDrafts(folder);
-  const draft = newDraftPath(folder);
+  const draft = newOwnedPath(folder);
   try {
     await writeFile(draft, content, { flush: true, flag: "wx", mode });
     return await publish(draft);

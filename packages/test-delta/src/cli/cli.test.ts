@@ -1,7 +1,9 @@
+import { spawnSync } from "node:child_process";
 import { Client } from "@modelcontextprotocol/client";
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { commandOf, runBuilt, scratch } from "@tooling/testing";
 import { expect, onTestFinished, test } from "vitest";
+import { project, SHOP } from "../test-projects.js";
 
 const report = (outcome) => ({
   tests: [
@@ -79,4 +81,11 @@ test("the official MCP client goes through fail, fix and regress, and the server
     /app.py:3[\s\S]*hello/,
   );
   expect(protocolErrors).toEqual([]);
+});
+
+test("nothing that run loads listens for SIGTERM, which would go unheeded while Kit computes", () => {
+  const tell = 'process.on("exit", () => console.error("listeners", process.listenerCount("SIGTERM")))';
+  const args = ["--import", `data:text/javascript,${tell}`, commandOf("test-delta"), "run"];
+  const { stderr } = spawnSync(process.execPath, args, { cwd: project(SHOP), encoding: "utf8" });
+  expect(stderr).toBe("listeners 0\n");
 });

@@ -3,8 +3,7 @@ import { dirname } from "node:path";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
-import { replaceFile } from "@tooling/command/write";
-import lockfile from "proper-lockfile";
+import { type Lock, lockFolder, replaceFile } from "@tooling/command/write";
 import type { TestRun } from "../test-run.js";
 import { type History, historyOf, withRun } from "./history-entries.js";
 
@@ -18,6 +17,7 @@ export interface HistoryOptions {
 }
 
 export const HISTORY_FILE = ".kit/test-history.json.gz";
+const LONGEST_WAIT_MS = 60_000;
 
 /**
  * Adds a run to the history, and gives what was known before it, to pass to `summarizeRun`. `previous` has the
@@ -27,17 +27,10 @@ export async function recordRun(
   run: TestRun,
   { file = HISTORY_FILE, maxBytes = 10_000_000, revision }: HistoryOptions = {},
 ): Promise<Result<{ previous?: TestRun; flipping: string[] }>> {
-  let release: (() => Promise<void>) | undefined;
+  let lock: Lock | undefined;
   try {
     await mkdir(dirname(file), { recursive: true });
-    let lost: Error | undefined;
-    release = await lockfile.lock(file, {
-      realpath: false,
-      retries: { retries: 400, minTimeout: 10, maxTimeout: 150 },
-      onCompromised: (error) => {
-        lost = error;
-      },
-    });
+    lock = await lockFolder(dirname(file), "history", { signal: AbortSignal.timeout(LONGEST_WAIT_MS) });
     const history = await readHistory(file);
     if (!history.ok) return history;
     const { history: updated, previous, flipping } = withRun(history.value, run, revision);
@@ -50,7 +43,7 @@ export async function recordRun(
         .slice(0, (0.95 * tests.length * maxBytes) / bytes.length);
       bytes = pack();
     }
-    if (lost) throw lost;
+    if (lock.isLost()) throw new Error("another writer took its lock");
     await replaceFile(file, bytes);
     const message = `Forgot the ${updated.tests.length - tests.length} tests that ran longest ago, to stay within ${maxBytes} bytes (option maxBytes).`;
     const trimmed: Diagnostic[] =
@@ -59,7 +52,7 @@ export async function recordRun(
   } catch (error) {
     return fail(unwritable("update the history", file, error));
   } finally {
-    await release?.().catch(() => {});
+    await lock?.release();
   }
 }
 
