@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers/promises";
 import type { ClientOptions as SdkOptions } from "openai";
-import { type Failure, isFatal, LONGEST_TIMER_MS, ModelError, retryDelayMs } from "./failure.js";
+import { type Failure, isFatal, LONGEST_TIMER_MS, ModelError, retryDelayMs, TIMED_OUT } from "./failure.js";
 import { type Reply, readCompletion } from "./read-completion.js";
 
 export interface ClientOptions {
@@ -66,7 +66,8 @@ export async function connectModel(options: ClientOptions): Promise<Client | und
         return { ...reply, text: hideKey(reply.text), withheld: reply.withheld && hideKey(reply.withheld) };
       } catch (error) {
         signal.throwIfAborted();
-        if (deadline.aborted) throw new ModelError(`no reply came within ${timeoutSeconds} s. Raise --timeout.`);
+        if (deadline.aborted)
+          throw new ModelError(`no reply came within ${timeoutSeconds} s. Raise --timeout.`, undefined, TIMED_OUT);
         const { status, code } = error as Failure;
         const failure = new ModelError(hideKey(describe(error as Error)), status, code);
         if (isFatal(failure)) refused.abort(failure);

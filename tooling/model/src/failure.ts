@@ -18,6 +18,9 @@ export class ModelError extends Error implements Failure {
   }
 }
 
+/** The `code` of a call that took too long. That may be the fault of its prompt, and not of the server. */
+export const TIMED_OUT = "timed-out";
+
 const BAD_REQUEST = 400;
 const UNAUTHORIZED = 401;
 const PAYMENT_REQUIRED = 402;
@@ -47,6 +50,12 @@ export function isFatal(error: unknown): boolean {
   if (status === BAD_REQUEST) return KEY_OR_CREDIT.test(String(message));
   if (status === FORBIDDEN) return !ABOUT_ONE_PROMPT.test(String(message));
   return status === UNAUTHORIZED || status === PAYMENT_REQUIRED || status === NOT_FOUND;
+}
+
+/** Whether the call found no server, or lost its connection. */
+export function isUnreached(error: unknown): boolean {
+  const { status, code } = (error ?? {}) as Failure;
+  return status === undefined && code !== TIMED_OUT;
 }
 
 /** How long to wait before the call is sent again, or undefined when it is not to be. No status is a lost connection. */

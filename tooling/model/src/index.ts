@@ -1,5 +1,5 @@
 // The commands' client for OpenAI-compatible servers. A package that uses it depends on undici and zod, and has openai
 // as an optional peer.
 export { type Client, type ClientOptions, connectModel } from "./client.js";
-export { isFatal } from "./failure.js";
+export { isFatal, isUnreached } from "./failure.js";
 export { wasCutOff } from "./read-completion.js";

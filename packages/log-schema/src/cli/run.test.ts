@@ -244,3 +244,51 @@ test("Ctrl-C keeps the reply under way", async () => {
   expect((await first).status).toBe(130);
   expect([(await start(cwd, "run", "e.yaml", ...flags)).status, asked.length]).toEqual([0, 12]);
 });
+
+test("cases that time out are failed attempts, and no sign of a dead server", async () => {
+  const [cwd, { flags, asked }] = [project(), await serve((_, prompt) => /[1-4]/.test(prompt))];
+  const { stdout } = await start(cwd, "run", "e.yaml", ...flags, "--timeout", "1", "--concurrency", "8", "--json");
+  expect([JSON.parse(stdout), asked.length]).toMatchObject([{ attempts: 12, calls: 12, failed: 8 }, 12]);
+});
+
+test("what failed before is asked last, and every call is counted", async () => {
+  const { flags, asked } = await serve((response, prompt) => {
+    if (prompt === "old invoice 1") send(response, 500, { error: { message: "no" } }, { "retry-after-ms": "1" });
+    return response.writableEnded;
+  });
+  const cwd = project();
+  await start(cwd, "run", "e.yaml", ...flags, "--shard", "1/2");
+  asked.length = 0;
+  const { stdout } = await start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1", "--json");
+  expect([JSON.parse(stdout).calls, asked.length]).toEqual([9, 9]);
+  expect(asked.findIndex(({ messages }) => messages[0].content === "old invoice 1")).toBe(6);
+});
+
+test("a second run in the same folder waits, and pays nothing", async () => {
+  const cwd = project();
+  let second;
+  const { flags, asked } = await serve((response, _, count) => {
+    if (count > 1) return false;
+    second = start(cwd, "run", "e.yaml", ...flags);
+    return second.child.stderr.once("readable", () => send(response, 200, completion('{"total": 1}')));
+  });
+  expect((await start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1")).status).toBe(0);
+  expect(await second).toMatchObject({ status: 0, stderr: expect.stringMatching(/Another run[\s\S]*Calls: 0/) });
+  expect(asked).toHaveLength(12);
+});
+
+test.each([
+  ["is graded without its raw text", 6e6, 0],
+  ["fails, and is still kept", 18e6, 1],
+])("a reply too long for its log %s, in run and in summarize alike", async (_, length, failed) => {
+  const reply = completion(JSON.stringify({ ...answerOf(1), vendor: "x".repeat(length) }));
+  const { flags, asked } = await serve((response, prompt) => prompt === "old invoice 1" && !send(response, 200, reply));
+  const cwd = project();
+  const ran = JSON.parse((await start(cwd, "run", "e.yaml", ...flags, "--json")).stdout);
+  expect(ran.failed).toBe(failed);
+  expect(await start(cwd, "summarize", "e-logs", "--out", "s.md")).toMatchObject({
+    status: 0,
+    stdout: `${ran.verdict.text}\n`,
+  });
+  expect([(await start(cwd, "run", "e.yaml")).status, asked.length]).toEqual([0, 12]);
+});

@@ -92,6 +92,7 @@ export async function run(args: string[]): Promise<number> {
     concurrency,
     retryFailed: true,
     onProgress,
+    onWait: () => console.error(`Another run is using ${folder}. Waiting for it to end.`),
   });
   showProgress("");
   const failures = [...new Map(tally.unanswered.map((each) => [each.message, each])).values()];

@@ -3,7 +3,7 @@ import { type Diagnostic, fail } from "@kit/core";
 import { fitJson } from "@kit/json-repair/fit";
 import { UsageError, unwritable } from "@tooling/command";
 import { replaceFile } from "@tooling/command/write";
-import { type Client, type ClientOptions, connectModel, isFatal } from "@tooling/model";
+import { type Client, type ClientOptions, connectModel, isFatal, isUnreached } from "@tooling/model";
 import { type LogCode, NO_REPLY } from "../codes.js";
 import type { ExperimentOptions } from "../node/run-experiment.js";
 import { hiderOf, secretValuesIn } from "../secrets.js";
@@ -14,6 +14,7 @@ export interface Asker {
   readonly extract: ExperimentOptions<string, ModelVariant>["extract"];
   /** Aborted when asking on would be no use. */
   readonly stop: AbortController;
+  /** `calls` counts each request that was sent, whatever came of it. */
   readonly tally: { calls: number; unanswered: Diagnostic<LogCode>[] };
 }
 
@@ -46,9 +47,10 @@ export async function createAsker(
     const client = clients.get(variant) as Client;
     const onSend = (): void => {
       started = performance.now();
+      tally.calls++;
     };
-    const reply = await client(request.messages, { onSend }).catch((error: Error & { status?: unknown }) => {
-      unreached = error.status === undefined ? unreached + 1 : 0;
+    const reply = await client(request.messages, { onSend }).catch((error: Error) => {
+      unreached = isUnreached(error) ? unreached + 1 : 0;
       if (isFatal(error) || unreached >= MOST_UNREACHED) stop.abort();
       // A server may quote the document.
       const reason = hiderOf(secretValuesIn(expected, secret))(error.message);
@@ -57,7 +59,6 @@ export async function createAsker(
       throw error;
     });
     unreached = 0;
-    tally.calls++;
     const stored = { ...REPLY_FORMAT, ...reply, latency_ms: Math.round(performance.now() - started) };
     await replaceFile(request.file, `${JSON.stringify(stored)}\n`).catch((error: unknown) => {
       tally.unanswered.push(unwritable("keep the reply", request.file, error));

@@ -2,7 +2,6 @@
 import { join } from "node:path";
 import { readText } from "@tooling/command";
 import * as z from "zod";
-import { MAX_LENGTH } from "../limits.js";
 import { hashOf } from "../node/case-log-name.js";
 import type { Job } from "../node/plan.js";
 import { fill } from "./prompt.js";
@@ -10,6 +9,8 @@ import type { ModelVariant } from "./read-experiment.js";
 
 export const REPLY_FORMAT = { format: "kit-reply", version: 1 } as const;
 const HASH_LENGTH = 32;
+/** Far more than a log holds, as a reply that cannot be read is paid for again. */
+const MAX_BYTES = 500 * 2 ** 20;
 
 const replyShape = z.object({
   format: z.literal(REPLY_FORMAT.format),
@@ -41,7 +42,7 @@ export function requestOf({ case: { input }, variant, repeat }: Job<string, Mode
 
 /** Undefined when there is none, or its file is damaged. */
 export async function storedReply({ file }: Request): Promise<StoredReply | undefined> {
-  const text = await readText(file, MAX_LENGTH);
+  const text = await readText(file, MAX_BYTES);
   try {
     return text.ok ? replyShape.parse(JSON.parse(text.value)) : undefined;
   } catch {

@@ -7,6 +7,7 @@ import { asJson } from "../fields/flatten.js";
 import { unusedRules, unusedSecrets } from "../fields/unused-rules.js";
 import { gradeCase } from "../grade/grade-case.js";
 import { MAX_INPUT_LENGTH } from "../limits.js";
+import { withinLimit } from "./within-limit.js";
 
 export interface ExperimentCase<Input = string> {
   readonly id: string;
@@ -87,7 +88,8 @@ export function checkCase(
 ): Result<unknown, LogCode> {
   if (typeof input === "string" && input.length > MAX_INPUT_LENGTH)
     return refuse("too-large", `The text is over the limit of ${MAX_INPUT_LENGTH} characters.`);
-  return gradeCase(expected ?? {}, expected, { case: id, algo: "any", rules });
+  const perfect = gradeCase(expected ?? {}, expected, { case: id, algo: "any", rules });
+  return perfect.ok ? withinLimit(perfect.value, rules) : perfect;
 }
 
 function faultsOf<Item>(

@@ -36,10 +36,12 @@ export function fileOf({ case: { id }, variant, repeat }: Job<unknown, Experimen
   return caseLogName(id, variant.name, repeat);
 }
 
-export async function storedLog(
-  folder: string,
-  name: string,
-): Promise<{ parsed: Result<Log, LogCode>; log?: CaseLog }> {
+export interface StoredLog {
+  readonly parsed: Result<Log, LogCode>;
+  readonly log?: CaseLog;
+}
+
+export async function storedLog(folder: string, name: string): Promise<StoredLog> {
   const text = await readText(join(folder, name), MAX_LENGTH);
   const parsed = text.ok ? parseLog(text.value) : text;
   return { parsed, log: parsed.ok && isCaseLog(parsed.value) ? parsed.value : undefined };

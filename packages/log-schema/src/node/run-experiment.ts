@@ -3,7 +3,7 @@ import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
 import { type Diagnostic, fail, formatDiagnostics, isRecord, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
-import { replaceFile } from "@tooling/command/write";
+import { type Lock, lockFolder, replaceFile } from "@tooling/command/write";
 import type { CaseLog, Usage } from "../case-log.js";
 import { type LogCode, refuse } from "../codes.js";
 import { failedCaseLog, gradeCase, regrade, withVerdictsOf } from "../grade/grade-case.js";
@@ -11,7 +11,8 @@ import { type Failure, failureOf } from "../grade/logged-fields.js";
 import { formatLog } from "../parse-log.js";
 import { sortOutOthers } from "./other-logs.js";
 import { checkPlan, type ExperimentCase, type ExperimentVariant, type Job, jobsOf, type Plan } from "./plan.js";
-import { fileOf, isDone, requestKeyOf, storedLog } from "./request.js";
+import { fileOf, isDone, requestKeyOf, type StoredLog, storedLog } from "./request.js";
+import { withinLimit } from "./within-limit.js";
 
 export interface ExtractContext {
   /** From 1. */
@@ -32,6 +33,8 @@ export interface ExperimentOptions<Input, Variant extends ExperimentVariant> ext
   /** Starts no more attempts. One that throws after this is not logged. */
   readonly signal?: AbortSignal;
   readonly onProgress?: (done: number, all: number) => void;
+  /** Called once if another run has the folder. This one waits for it, so that no attempt is made twice. */
+  readonly onWait?: () => void;
 }
 
 export const CONCURRENCY = 4;
@@ -40,59 +43,78 @@ export const CONCURRENCY = 4;
 export async function runExperiment<Input, Variant extends ExperimentVariant>(
   options: ExperimentOptions<Input, Variant>,
 ): Promise<Result<CaseLog[], LogCode>> {
-  const { folder, concurrency = CONCURRENCY, signal, onProgress } = options;
+  const { folder, concurrency = CONCURRENCY, signal, onWait } = options;
   if (!(concurrency >= 1)) throw new RangeError(`concurrency must be 1 or more, got ${concurrency}.`);
   const checked = checkPlan(options);
   if (!checked.ok) return checked;
   const jobs = jobsOf(options);
   let aboutOthers: Diagnostic<LogCode>[];
+  let lock: Lock | undefined;
   try {
     await mkdir(folder, { recursive: true });
+    lock = await lockFolder(folder, "run", { signal, onWait });
     aboutOthers = await sortOutOthers(folder, await readdir(folder), options);
   } catch (error) {
-    return fail(unwritable("use the folder", folder, error));
+    await lock?.release();
+    return signal?.aborted ? stoppedAfter(0, jobs) : fail(unwritable("use the folder", folder, error));
   }
+  const logs = await runJobs(jobs, options, lock).finally(lock.release);
+  return logs.ok ? ok(logs.value, [...checked.diagnostics, ...aboutOthers]) : logs;
+}
 
+function stoppedAfter(done: number, jobs: readonly unknown[]): Result<never, LogCode> {
+  return refuse("interrupted", `Stopped after ${done} of ${jobs.length} attempts. Run again to go on.`);
+}
+
+async function runJobs<Input, Variant extends ExperimentVariant>(
+  jobs: readonly Job<Input, Variant>[],
+  options: ExperimentOptions<Input, Variant>,
+  lock: Lock,
+): Promise<Result<CaseLog[], LogCode>> {
+  const { folder, concurrency = CONCURRENCY, retryFailed, signal, onProgress } = options;
   const logs: CaseLog[] = [];
   const faults: Diagnostic<LogCode>[] = [];
-  const queue = jobs.entries();
-  let done = 0;
+  const queue = jobs.map((job, at) => ({ job, at, isPutOff: false }));
+  let [taken, done] = [0, 0];
   async function work(): Promise<void> {
-    for (const [i, job] of queue) {
-      if (signal?.aborted || faults.length > 0) return;
-      const log = await runJob(job, options);
+    while (taken < queue.length && !signal?.aborted && !lock.isLost() && faults.length === 0) {
+      const { job, at, isPutOff } = queue[taken++] as (typeof queue)[number];
+      const stored = await storedLog(folder, fileOf(job));
+      // What failed before comes last, so that it cannot stop every run at the same place.
+      if (retryFailed && stored.log?.error && !isPutOff) {
+        queue.push({ job, at, isPutOff: true });
+        continue;
+      }
+      const log = await runJob(job, stored, options);
       if (!log) return;
       if (!log.ok) return void faults.push(...log.diagnostics);
-      logs[i] = log.value;
+      logs[at] = log.value;
       done++;
       onProgress?.(done, jobs.length);
     }
   }
   await Promise.all(Array.from({ length: Math.min(concurrency, jobs.length) }, work));
   if (faults.length > 0) return fail(faults);
-  if (done < jobs.length)
-    return refuse("interrupted", `Stopped after ${done} of ${jobs.length} attempts. Run again to go on.`);
-
-  return ok(logs, [...checked.diagnostics, ...aboutOthers]);
+  return done < jobs.length ? stoppedAfter(done, jobs) : ok(logs);
 }
 
 /** Undefined when the run was stopped under it. */
 async function runJob<Input, Variant extends ExperimentVariant>(
   job: Job<Input, Variant>,
+  { parsed, log: old }: StoredLog,
   options: ExperimentOptions<Input, Variant>,
 ): Promise<Result<CaseLog, LogCode> | undefined> {
   const { folder, rules, secret, retryFailed } = options;
-  const name = fileOf(job);
-  const file = join(folder, name);
-  const { parsed, log: old } = await storedLog(folder, name);
+  const file = join(folder, fileOf(job));
   if (parsed.diagnostics[0]?.code === "newer-version") return fail({ ...parsed.diagnostics[0], file });
   const made = isDone(old, job, retryFailed)
     ? regrade({ ...old, secret }, rules, job.case.expected)
     : await attempt(job, options);
   if (!made?.ok) return made;
-  const log = { ...withVerdictsOf(old, made.value), request: requestKeyOf(job) };
+  const fitted = withinLimit({ ...withVerdictsOf(old, made.value), request: requestKeyOf(job) }, rules);
+  if (!fitted.ok) return fitted;
   try {
-    const text = formatLog(log);
+    const { log, text } = fitted.value;
     if (!old || formatLog(old) !== text) await replaceFile(file, text);
     return ok(log);
   } catch (error) {

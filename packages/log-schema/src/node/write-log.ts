@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { mkdir, readdir, rm } from "node:fs/promises";
 import { join, resolve } from "node:path";
 import { fail, ok, type Result } from "@kit/core";
@@ -6,6 +6,7 @@ import { unwritable } from "@tooling/command";
 import { writeNew } from "@tooling/command/write";
 import { isCaseLog } from "../case-log.js";
 import { type LogCode, refuse } from "../codes.js";
+import { MAX_LENGTH } from "../limits.js";
 import { formatLogName, nameOf, parseLogName } from "../log-name.js";
 import { formatLog, parseLog } from "../parse-log.js";
 import type { Log } from "../schema.js";
@@ -22,6 +23,7 @@ interface Queue {
 }
 
 const SERIES_AND_RUN = /^(.*_run)(\d{1,15})/;
+const TOO_LARGE_TO_READ = `The log is over the limit of ${MAX_LENGTH} bytes. Commands refuse it, and readLogs needs maxLength.`;
 const queues = new Map<string, Queue>();
 
 /** Writes a log under the next free run number, which becomes its `iteration`, and gives the path. It never overwrites. */
@@ -38,7 +40,8 @@ export async function writeLog(
     const path = await inTurn(resolve(folder), (lastRuns) =>
       writeNextRun(folder, namer.value, checked.value, lastRuns),
     );
-    return ok(path, checked.diagnostics);
+    const tooLarge = { code: "too-large", severity: "warning", message: TOO_LARGE_TO_READ, file: path } as const;
+    return ok(path, [...checked.diagnostics, ...(statSync(path).size > MAX_LENGTH ? [tooLarge] : [])]);
   } catch (error) {
     return fail(unwritable("write the log", folder, error));
   }
