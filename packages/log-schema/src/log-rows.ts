@@ -1,7 +1,7 @@
 import { isCaseLog } from "./case-log.js";
 import { algoOf } from "./log-name.js";
 import type { Log } from "./schema.js";
-import { type SecretOptions, secretsOf } from "./secrets.js";
+import { type SecretOptions, Secrets } from "./secrets/secrets.js";
 
 export type FieldRow = Readonly<Record<"pattern" | "algo" | "method" | "language" | "field" | "status", string>> & {
   readonly level: number;
@@ -14,10 +14,14 @@ export type FieldRow = Readonly<Record<"pattern" | "algo" | "method" | "language
   readonly labels?: string;
 };
 
-/** One row per field, for a spreadsheet or a query engine. */
+/** One row per field, for a spreadsheet or a query engine. It knows the secrets of this log alone. */
 export function logRows(log: Log, options: SecretOptions = {}): FieldRow[] {
+  return rowsOf(log, new Secrets(options).addLog(log));
+}
+
+export function rowsOf(log: Log, secrets: Secrets): FieldRow[] {
   const { pattern, level, method, language, iteration, error_type = null } = log;
-  const { hide, hideInName } = secretsOf(log, options);
+  const { hide, hideInName } = secrets.of(log);
   return [...log.expected_fields, ...log.unexpected_fields].map(({ name, value, status, expected }) => ({
     pattern,
     level,

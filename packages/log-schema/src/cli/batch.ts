@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { type Diagnostic, quote } from "@kit/core";
 import {
   filesToRead,
@@ -10,9 +11,10 @@ import {
 } from "@tooling/command";
 import { MAX_LENGTH } from "../limits.js";
 import { algoOf } from "../log-name.js";
-import { LOG_FILE, readLogs } from "../node/read-logs.js";
+import { LOG_FILE, type LogEntry, readLogs } from "../node/read-logs.js";
 import { variantKeyOf } from "../node/request.js";
 import type { Log } from "../schema.js";
+import { Secrets } from "../secrets/secrets.js";
 import { AITESTAPP_SUITE, defineSuite, type Suite } from "../suite.js";
 
 export const SHARED = { suite: { type: "string" }, json: { type: "boolean" } } as const;
@@ -22,6 +24,8 @@ export interface Batch {
   readonly suite: Suite;
   entries(): Generator<{ file: string; text: string; log: Log }>;
   logs(): Generator<Log>;
+  /** Those of all the logs, for which it reads them once more. */
+  secrets(showSecrets: boolean | undefined): Secrets;
   readonly counts: { read: number; warned: number; skipped: number };
   /** The first error of each skipped file, up to 1,000. */
   readonly skipped: Diagnostic[];
@@ -55,8 +59,10 @@ export async function openBatch(paths: readonly string[], suiteFile: string | un
     const message = `The logs of ${quote(algo, 80)} were made by different prompts or settings. Run the experiment to its end, or rename one of them.`;
     printDiagnostics([{ code: "mixed-logs", severity: "error", message }], file);
   }
+  /** Standard input and pipes can be read only once. */
+  let readOnce: LogEntry[] | undefined;
   function* entries(): ReturnType<Batch["entries"]> {
-    for (const { file, text: content = "", log } of readLogs(inputs, { suite })) {
+    for (const { file, text: content = "", log } of readOnce ?? readLogs(inputs, { suite })) {
       printDiagnostics(log.diagnostics, inputName(file));
       counts[log.ok ? "read" : "skipped"]++;
       showProgress(`${counts.read} logs read`);
@@ -75,6 +81,13 @@ export async function openBatch(paths: readonly string[], suiteFile: string | un
     entries,
     counts,
     skipped,
+    secrets(showSecrets) {
+      const secrets = new Secrets({ suite, showSecrets });
+      if (showSecrets) return secrets;
+      if (inputs.some(isStream)) readOnce = [...readLogs(inputs, { suite })];
+      for (const { log } of readOnce ?? readLogs(inputs, { suite })) if (log.ok) secrets.addLog(log.value);
+      return secrets;
+    },
     *logs() {
       for (const { log } of entries()) yield log;
     },
@@ -84,4 +97,10 @@ export async function openBatch(paths: readonly string[], suiteFile: string | un
       return Number(broken || counts.read === 0);
     },
   };
+}
+
+function isStream(path: string): boolean {
+  if (path === "-" || !existsSync(path)) return path === "-";
+  const found = statSync(path);
+  return !found.isFile() && !found.isDirectory();
 }

@@ -1,7 +1,7 @@
 // `export`: one row per field.
 import { renderReport } from "@kit/report";
 import { oneOf, parseOptions, print, UsageError } from "@tooling/command";
-import { logRows } from "../log-rows.js";
+import { rowsOf } from "../log-rows.js";
 import { openBatch, SHARED } from "./batch.js";
 import { flag, printJson, text } from "./shared.js";
 
@@ -9,12 +9,10 @@ export async function exportRows(args: string[]): Promise<number> {
   const { values, positionals } = parseOptions(args, { ...SHARED, format: text, "show-secrets": flag });
   const format = oneOf("--format", values.format ?? (values.json ? "jsonl" : "csv"), ["csv", "jsonl"]);
   const batch = await openBatch(positionals, values.suite);
+  const secrets = batch.secrets(values["show-secrets"]);
   let columns: string[] | undefined;
   for (const { file, log } of batch.entries()) {
-    const rows = logRows(log, { suite: batch.suite, showSecrets: values["show-secrets"] }).map((row) => ({
-      file,
-      ...row,
-    }));
+    const rows = rowsOf(log, secrets).map((row) => ({ file, ...row }));
     if (format === "jsonl") for (const row of rows) await printJson(row);
     else if (rows[0]) {
       const own = Object.keys(rows[0]);

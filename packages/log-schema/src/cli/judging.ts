@@ -15,7 +15,6 @@ import { MAX_LENGTH } from "../limits.js";
 import { hashOf } from "../node/case-log-name.js";
 import { type Question, questionsOf } from "../resolve-pending.js";
 import type { Log } from "../schema.js";
-import { secretsOf } from "../secrets.js";
 import { openBatch, SHARED } from "./batch.js";
 import { flag, printJson } from "./shared.js";
 
@@ -26,8 +25,9 @@ export async function pending(args: string[]): Promise<number> {
   const { values, positionals } = parseOptions(args, { ...SHARED, "show-secrets": flag });
   const batch = await openBatch(positionals, values.suite);
   const open = new Map<string, Question & { id: string; files: string[] }>();
+  const secrets = batch.secrets(values["show-secrets"]);
   for (const { file, log } of batch.entries()) {
-    const { hide } = secretsOf(log, { suite: batch.suite, showSecrets: values["show-secrets"] });
+    const { hide } = secrets.of(log);
     for (const [, question] of questionsOf(log)) {
       const id = idOf(question);
       const { value, source, expected, files } = open.get(id) ?? { ...question, files: [] as string[] };

@@ -292,3 +292,25 @@ test.each([
   });
   expect([(await start(cwd, "run", "e.yaml")).status, asked.length]).toEqual([0, 12]);
 });
+
+test("one case's secret is hidden in another's reply, by every command and format", async () => {
+  const leak = completion(JSON.stringify({ ...answerOf(1), vendor: "pay xx 6 SECRET", "XX-6-secret": 1 }));
+  const { flags } = await serve((response, prompt) => prompt === "old invoice 1" && !send(response, 200, leak));
+  const cwd = project({ "e.yaml": `${YAML}rules: { vendor: judge }` });
+  await start(cwd, "run", "e.yaml", ...flags, "--shard", "1/2", "--out", "shard.html");
+  await start(cwd, "run", "e.yaml", ...flags, "--out", "whole.json");
+  const printed = await Promise.all(
+    [
+      ["export"],
+      ["export", "--json"],
+      ["pending"],
+      ["summarize", "--values"],
+      ["summarize", "--by", "field", "--json"],
+    ].map(async (args) => (await start(cwd, ...args, "e-logs")).stdout),
+  );
+  for (const shown of [read(cwd, "shard.html"), read(cwd, "whole.json"), ...printed]) {
+    expect(shown).toMatch(/\[hidden\\?\]/);
+    expect(shown).not.toMatch(/6.secret/i);
+  }
+  expect((await start(cwd, "export", "e-logs", "--show-secrets")).stdout).toContain("pay xx 6 SECRET");
+});

@@ -21,7 +21,8 @@ import { type Request, requestOf, storedReply } from "../experiment/replies.js";
 import { jobsOf } from "../node/plan.js";
 import { fileOf, isDone, storedLog } from "../node/request.js";
 import { runExperiment } from "../node/run-experiment.js";
-import { experimentReport } from "../report/experiment-report.js";
+import { reportOn } from "../report/experiment-report.js";
+import { Secrets } from "../secrets/secrets.js";
 import { flag, metricOf, printJson, REPORT_FORMATS, text, withSkipped } from "./shared.js";
 
 const OPTIONS = {
@@ -71,8 +72,11 @@ export async function run(args: string[]): Promise<number> {
 
   const onWait = (seconds: number, reason: string): void =>
     showProgress(`Waiting ${Math.ceil(seconds)} s: ${JSON.stringify(reason)}`);
+  const secrets = new Secrets({ showSecrets: values["show-secrets"] });
+  for (const { expected } of experiment.cases) secrets.addDocument(expected, experiment.secret ?? []);
   const { extract, stop, tally } = await createAsker(
     experiment,
+    secrets,
     folder,
     baseUrl && due.length > 0 ? { baseUrl, timeoutSeconds, onWait } : undefined,
   );
@@ -103,7 +107,7 @@ export async function run(args: string[]): Promise<number> {
   if (!result.ok) return isInterrupted ? EXIT_INTERRUPTED : 1;
 
   const logs = result.value;
-  const summed = experimentReport(logs, { title, metric, values: true, showSecrets: values["show-secrets"] });
+  const summed = reportOn(logs, secrets, { title, metric, values: true });
   const gaps = [
     shard && `This is shard ${shard.index} of ${shard.count}.`,
     badCases.length > 0 && "Some cases could not be read, and are left out.",

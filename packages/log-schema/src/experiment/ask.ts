@@ -6,7 +6,7 @@ import { replaceFile } from "@tooling/command/write";
 import { type Client, type ClientOptions, connectModel, isFatal, isUnreached } from "@tooling/model";
 import { type LogCode, NO_REPLY } from "../codes.js";
 import type { ExperimentOptions } from "../node/run-experiment.js";
-import { hiderOf, secretValuesIn } from "../secrets.js";
+import type { Secrets } from "../secrets/secrets.js";
 import type { Experiment, ModelVariant } from "./read-experiment.js";
 import { REPLY_FORMAT, type Request, requestOf, type StoredReply, storedReply } from "./replies.js";
 
@@ -26,7 +26,8 @@ const TOKENS_PER_PRICE = 1e6;
 
 /** Without `server`, every reply must be stored. */
 export async function createAsker(
-  { variants, secret = [] }: Experiment,
+  { variants }: Experiment,
+  secrets: Secrets,
   folder: string,
   server: Server | undefined,
 ): Promise<Asker> {
@@ -42,7 +43,7 @@ export async function createAsker(
   const underWay = new Map<string, Promise<StoredReply>>();
   let unreached = 0;
 
-  async function call(request: Request, variant: ModelVariant, expected: object): Promise<StoredReply> {
+  async function call(request: Request, variant: ModelVariant): Promise<StoredReply> {
     let started = performance.now();
     const client = clients.get(variant) as Client;
     const onSend = (): void => {
@@ -53,7 +54,7 @@ export async function createAsker(
       unreached = isUnreached(error) ? unreached + 1 : 0;
       if (isFatal(error) || unreached >= MOST_UNREACHED) stop.abort();
       // A server may quote the document.
-      const reason = hiderOf(secretValuesIn(expected, secret))(error.message);
+      const reason = secrets.hide(error.message);
       tally.unanswered.push({ code: NO_REPLY, severity: "error", message: `${variant.name}: ${reason}` });
       error.name = NO_REPLY;
       throw error;
@@ -72,7 +73,7 @@ export async function createAsker(
     if (!underWay.has(request.file))
       underWay.set(
         request.file,
-        storedReply(request).then((stored) => stored ?? call(request, variant, testCase.expected)),
+        storedReply(request).then((stored) => stored ?? call(request, variant)),
       );
     record({ usage: { latencyMs: undefined } });
     const { text, truncated, withheld, usage, latency_ms } = await (underWay.get(request.file) as Promise<StoredReply>);

@@ -7,11 +7,17 @@ import type { Log } from "../schema.js";
 
 export const LOG_FILE = /\.json$/i;
 
+export interface LogEntry {
+  readonly file: string;
+  readonly text?: string;
+  readonly log: Result<Log, LogCode>;
+}
+
 /** Reads files and folders one file at a time. A file that is no log comes as a refusal, and the rest go on. */
 export function* readLogs(
   paths: string | readonly string[],
   options: Omit<LogOptions, "fileName"> = {},
-): Generator<{ readonly file: string; readonly text?: string; readonly log: Result<Log, LogCode> }> {
+): Generator<LogEntry> {
   const { suite, maxLength = MAX_LENGTH, maxDiagnostics } = options;
   for (const { file, text } of readFiles([paths].flat(), LOG_FILE, maxLength)) {
     yield text.ok

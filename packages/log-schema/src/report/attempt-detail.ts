@@ -1,9 +1,9 @@
 // One attempt, as a cell of the matrix shows it when opened.
 import type { MatrixDetail } from "@kit/report";
 import { isCaseLog } from "../case-log.js";
-import { logRows } from "../log-rows.js";
+import { rowsOf } from "../log-rows.js";
 import type { Log } from "../schema.js";
-import { type SecretOptions, secretsOf } from "../secrets.js";
+import type { SecretOptions, Secrets } from "../secrets/secrets.js";
 
 export interface ValueOptions extends SecretOptions {
   /** Shows what was expected and got, and the raw replies. Secrets stay hidden without `showSecrets`. */
@@ -20,8 +20,8 @@ export function detailColumns({ values }: ValueOptions): string[] {
   return values ? ["Field", "Status", "Expected", "Got"] : ["Field", "Status"];
 }
 
-export function detailOf(log: Log, options: ValueOptions): MatrixDetail {
-  const rows = logRows(log, options)
+export function detailOf(log: Log, secrets: Secrets, options: ValueOptions): MatrixDetail {
+  const rows = rowsOf(log, secrets)
     .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
     .map(({ field, status, expected = null, value }) => ({
       cells: options.values ? [field, status, clipped(expected), clipped(value)] : [field, status],
@@ -29,7 +29,7 @@ export function detailOf(log: Log, options: ValueOptions): MatrixDetail {
     }));
   const title = `Run ${log.iteration}${log.error ? ` failed (${log.error_type})` : ""}`;
   if (!options.values) return { title, rows };
-  const { hide, isReplyUnsafe } = secretsOf(log, options);
+  const { hide, isReplyUnsafe } = secrets.of(log);
   if (isReplyUnsafe) {
     const reason =
       log.error && isCaseLog(log) && KIT_CODE.test(String(log.error_type))

@@ -1,6 +1,7 @@
 // Cases by variants, the worst case first.
-import type { MatrixDetail, Section } from "@kit/report";
+import type { Section } from "@kit/report";
 import type { Log } from "../schema.js";
+import type { Secrets } from "../secrets/secrets.js";
 import { caseRate } from "../stats/case-rate.js";
 import { labelOf, valueIn } from "../stats/dimensions.js";
 import type { Metric } from "../stats/rates.js";
@@ -15,21 +16,22 @@ interface CaseMatrix {
   sections(variants: readonly Group[], metric: Metric): Section[];
 }
 
-const faultsIn = ({ rows = [] }: MatrixDetail): number => rows.filter(({ tone }) => tone).length;
-const worstFirst = (a: MatrixDetail, b: MatrixDetail): number =>
-  faultsIn(b) - faultsIn(a) || String(a.title).localeCompare(String(b.title), "en", { numeric: true });
+const faultsIn = (log: Log): number =>
+  log.expected_fields.filter(({ status }) => status !== "correct").length + log.unexpected_fields.length;
+const worstFirst = (a: Log, b: Log): number => faultsIn(b) - faultsIn(a) || a.iteration - b.iteration;
 
-export function createCaseMatrix(by: readonly string[], options: ValueOptions): CaseMatrix {
+export function createCaseMatrix(by: readonly string[], secrets: Secrets, options: ValueOptions): CaseMatrix {
   const summarizer = createSummarizer([...new Set([...by, "case"])]);
-  const details = new Map<string, MatrixDetail[]>();
+  const worst = new Map<string, Log[]>();
   return {
     add(log, variant): void {
       summarizer.add(log);
       const id = variant + valueIn(log, "case");
-      details.set(id, [...(details.get(id) ?? []), detailOf(log, options)].sort(worstFirst).slice(0, ATTEMPTS_SHOWN));
+      const kept = { ...log, request_content: undefined, ...(!options.values && { ai_response: undefined }) };
+      worst.set(id, [...(worst.get(id) ?? []), kept].sort(worstFirst).slice(0, ATTEMPTS_SHOWN));
     },
     sections(variants, metric): Section[] {
-      if (details.size === 0) return [];
+      if (worst.size === 0) return [];
       const { groups } = summarizer.summary();
       const variantOf = ({ key }: Group): string =>
         JSON.stringify(Object.fromEntries(by.map((name) => [name, key[name]])));
@@ -43,7 +45,7 @@ export function createCaseMatrix(by: readonly string[], options: ValueOptions): 
           return {
             value: caseRate(metric, [{ ...group, weight: 1 }]) ?? null,
             ...(mark && { mark }),
-            details: details.get(id),
+            details: worst.get(id)?.map((log) => detailOf(log, secrets, options)),
           };
         });
         const values = cells.flatMap((cell) => (cell ? (cell.value ?? 0) : []));

@@ -1,10 +1,10 @@
 import type { Report, Section } from "@kit/report";
 import { isCaseLog } from "../case-log.js";
 import type { Log } from "../schema.js";
+import { Secrets } from "../secrets/secrets.js";
 import { labelOf, valueIn } from "../stats/dimensions.js";
 import { METRICS, type Metric } from "../stats/rates.js";
 import { createStrata, createSummarizer, type Group, regroup } from "../stats/summarize.js";
-import { suiteOf } from "../suite.js";
 import type { ValueOptions } from "./attempt-detail.js";
 import { createCaseMatrix } from "./case-matrix.js";
 import { createCosts } from "./costs.js";
@@ -23,11 +23,17 @@ export interface ReportOptions extends ValueOptions {
  * the matrix of cases, and costs. Without `values`, it holds no field's value.
  */
 export function experimentReport(logs: Iterable<Log>, options: ReportOptions = {}): Report {
+  return reportOn(logs, new Secrets(options), options);
+}
+
+/** `secrets` may hold those of cases that have no log here. */
+export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportOptions): Report {
   const { by = ["algo"], metric = "accuracy", title = "Extraction results", values } = options;
   const variantBy = by.filter((dimension) => dimension !== "field");
-  const [byCase, byField] = [createStrata(variantBy), createSummarizer([...variantBy, "field"], options)];
-  const [matrix, costs] = [createCaseMatrix(variantBy, { ...options, suite: suiteOf(options) }), createCosts()];
+  const [byCase, byField] = [createStrata(variantBy), createSummarizer([...variantBy, "field"], secrets)];
+  const [matrix, costs] = [createCaseMatrix(variantBy, secrets, options), createCosts()];
   for (const log of logs) {
+    secrets.addLog(log);
     byCase.add(log);
     byField.add(log);
     if (!values && !isCaseLog(log)) continue;

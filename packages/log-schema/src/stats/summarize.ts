@@ -1,7 +1,7 @@
 import { isCaseLog } from "../case-log.js";
 import { withoutIndices } from "../fields/path.js";
 import type { Log } from "../schema.js";
-import { type SecretOptions, secretsOf } from "../secrets.js";
+import { type SecretOptions, Secrets } from "../secrets/secrets.js";
 import {
   DIMENSIONS,
   type Dimension,
@@ -45,10 +45,15 @@ interface Totals {
 /** Sums up logs in one pass, in memory that grows with the groups alone. `by` has dimensions and the names of labels. */
 export function summarizeLogs<By extends string = Dimension>(
   logs: Iterable<Log>,
-  { by = [], ...secrets }: { readonly by?: readonly By[] } & SecretOptions = {},
+  { by = [], ...options }: { readonly by?: readonly By[] } & SecretOptions = {},
 ): Summary<Dimension | By> {
+  const secrets = new Secrets(options);
   const summarizer = createSummarizer(by, secrets);
-  for (const log of logs) summarizer.add(log);
+  const showsNames = by.includes("field" as By);
+  for (const log of logs) {
+    if (showsNames && isCaseLog(log)) secrets.addLog(log);
+    summarizer.add(log);
+  }
   return summarizer.summary();
 }
 
@@ -72,10 +77,12 @@ export function createStrata(alsoBy: readonly string[] = []): { add(log: Log): v
   };
 }
 
-export function createSummarizer<By extends string>(by: readonly By[], secrets: SecretOptions = {}): Summarizer<By> {
+/** `secrets` are hidden in the names of fields that only a model gave. */
+export function createSummarizer<By extends string>(by: readonly By[], secrets?: Secrets): Summarizer<By> {
   const known = new Set<string>(DIMENSIONS);
   const isByField = by.includes("field" as By);
   const groups = new Map<string, Totals>();
+  const expectedNames = new Set<string>();
   function count(log: Log, fields: readonly { readonly status: keyof typeof INDEX }[], field: string): void {
     const totals = totalsOf(
       groups,
@@ -93,28 +100,39 @@ export function createSummarizer<By extends string>(by: readonly By[], secrets: 
     if (right !== undefined) totals.categories.judged++;
     if (right) totals.categories.correct++;
   }
+  function countByName(log: Log): void {
+    for (const [name, own] of byName(log)) {
+      if (!isCaseLog(log) || own.some(({ status }) => status !== "unexpected")) expectedNames.add(name);
+      count(log, own, name);
+    }
+  }
   return {
     add(log): void {
       for (const label of labelsOf(log)) known.add(label);
-      if (isByField) for (const [name, own] of byName(log, secrets)) count(log, own, name);
+      if (isByField) countByName(log);
       else count(log, [...log.expected_fields, ...log.unexpected_fields], "");
     },
     summary(): Summary<By> {
       const unknown = groups.size > 0 ? by.find((name) => !known.has(name)) : undefined;
       if (unknown !== undefined)
         throw new UnknownDimension(`by must be among ${[...known].join(", ")}, got ${unknown}.`);
-      return summaryOf(by, groups);
+      const summary = summaryOf(by, groups);
+      if (!isByField || !secrets) return summary;
+      const shown = (name: string): string => (expectedNames.has(name) ? name : secrets.hide(name));
+      const renamed = summary.groups.map((each) => ({
+        ...each,
+        key: { ...each.key, field: shown(String(each.key.field)) },
+      }));
+      return regroup(renamed, by);
     },
   };
 }
 
 /** In a case log, the same field of all a list's items is one. */
-function byName(log: Log, secrets: SecretOptions): Map<string, { readonly status: keyof typeof INDEX }[]> {
+function byName(log: Log): Map<string, { readonly status: keyof typeof INDEX }[]> {
   const named = new Map<string, { readonly status: keyof typeof INDEX }[]>();
-  const hide = isCaseLog(log) && log.unexpected_fields.length > 0 ? secretsOf(log, secrets).hideInName : undefined;
   for (const field of [...log.expected_fields, ...log.unexpected_fields]) {
-    const path = isCaseLog(log) ? withoutIndices(field.name) : field.name;
-    const name = hide && field.status === "unexpected" ? hide(path) : path;
+    const name = isCaseLog(log) ? withoutIndices(field.name) : field.name;
     if (!named.has(name)) named.set(name, []);
     named.get(name)?.push(field);
   }

@@ -1,0 +1,96 @@
+// Keeps the secret values of logs out of what is shown. A model may put one case's secret into another's reply, so
+// all logs that are shown together share theirs, and nothing is shown before the last is known.
+import { isCaseLog } from "../case-log.js";
+import { isWithin, pathTo, withoutIndices } from "../fields/path.js";
+import type { Log } from "../schema.js";
+import { AITESTAPP_SUITE, type SuiteOption, suiteOf } from "../suite.js";
+import { hideIn, SecretValues } from "./secret-values.js";
+
+export interface SecretOptions extends SuiteOption {
+  readonly showSecrets?: boolean;
+}
+
+/** For what is shown of one log. */
+export interface LogSecrets {
+  /** Hides the secret values in any text, since a note may repeat the password. */
+  readonly hide: (text: string) => string;
+  /** For the name of an unexpected field, as a model may put a secret into a key. */
+  readonly hideInName: (name: string) => string;
+  /** Whether the raw reply, and what quotes it, may spell a secret in a way that `hide` does not know. */
+  readonly isReplyUnsafe: boolean;
+}
+
+/** A shorter value would be found in ordinary names and numbers, so it is hidden only in its own log's values. */
+const SHORTEST_SHARED = 4;
+
+export class Secrets {
+  private readonly shared = new SecretValues();
+
+  constructor(private readonly options: SecretOptions) {}
+
+  addLog(log: Log): this {
+    const { got, right } = this.valuesOf(log);
+    return this.share([...got, ...right]);
+  }
+
+  addDocument(document: unknown, paths: readonly string[]): this {
+    return this.share(this.options.showSecrets ? [] : secretValuesIn(document, paths));
+  }
+
+  hide(text: string): string {
+    return hideIn(text, this.shared);
+  }
+
+  /** For a log that has been added. */
+  of(log: Log): LogSecrets {
+    const { got, right, hasPaths } = this.valuesOf(log);
+    const short = new SecretValues([...got, ...right].filter(({ length }) => length < SHORTEST_SHARED));
+    const isUnsure =
+      typeof log.error === "string" ||
+      got.length < right.length ||
+      got.some((value) => !log.ai_response?.includes(value));
+    return {
+      hide: (text) => hideIn(text, this.shared, short),
+      hideInName: (name) => (isCaseLog(log) ? this.hide(name) : name),
+      isReplyUnsafe: hasPaths && isUnsure,
+    };
+  }
+
+  private share(values: readonly string[]): this {
+    for (const value of values) if (value.length >= SHORTEST_SHARED) this.shared.add(value);
+    return this;
+  }
+
+  private valuesOf(log: Log): { got: string[]; right: string[]; hasPaths: boolean } {
+    const paths = this.options.showSecrets ? [] : secretPathsOf(log, this.options);
+    if (paths.length === 0) return { got: [], right: [], hasPaths: false };
+    // The documents also hold what a rule ignores.
+    if (isCaseLog(log))
+      return { got: secretValuesIn(log.extracted, paths), right: secretValuesIn(log.expected, paths), hasPaths: true };
+    const got = [...log.expected_fields, ...log.unexpected_fields].flatMap(({ name, value }) =>
+      value && isSecret(name, paths) ? value : [],
+    );
+    return { got, right: [], hasPaths: true };
+  }
+}
+
+/** A list where an object was expected hides no secret from its path. */
+const keysOf = (path: string): string => withoutIndices(path).replaceAll("[]", "").replace(/^\./, "").toLowerCase();
+
+function isSecret(name: string, paths: readonly string[]): boolean {
+  return paths.some((path) => isWithin(keysOf(name), keysOf(path)));
+}
+
+function secretValuesIn(document: unknown, paths: readonly string[], path = ""): string[] {
+  if (typeof document !== "object") return document !== "" && isSecret(path, paths) ? [String(document)] : [];
+  return Object.entries(document ?? {}).flatMap(([key, value]) =>
+    secretValuesIn(value, paths, pathTo(path, Array.isArray(document) ? null : key)),
+  );
+}
+
+/** The built-in suite says nothing about the user's own documents. */
+function secretPathsOf(log: Log, options: SuiteOption): readonly string[] {
+  const suite = suiteOf(options);
+  if (!isCaseLog(log)) return suite.secret ?? [];
+  return [...(log.secret ?? []), ...((suite !== AITESTAPP_SUITE && suite.secret) || [])];
+}
