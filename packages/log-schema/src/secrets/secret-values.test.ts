@@ -7,6 +7,7 @@ test.each([
   [["DE89 3704 0044"], "to de89-3704.0044, not DE89, 3704 0044", "to [hidden], not DE89, 3704 0044"],
   [["abcd", "cdef"], "xabcdefx", "x[hidden]x"],
   [[`${"k".repeat(150)}!`], `<${"k".repeat(150)}!>`, "<[hidden]>"],
+  [["strasse 12"], "ß Straße-12.", "ß [hidden]."],
   [["İstanbul1"], "İİ İSTANBUL 1.", "İİ [hidden]."],
 ])("%j is hidden in %j", (values, text, shown) => {
   expect(hideIn(text, new SecretValues(values))).toBe(shown);

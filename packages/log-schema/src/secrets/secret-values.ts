@@ -4,7 +4,7 @@ import { type Span, TextFinder } from "./text-finder.js";
 const HIDDEN = "[hidden]";
 /** A value with so many letters and digits is also known in another letter case, and with other marks between them. */
 const RESPELLED = { shortest: 6, longest: 100, between: /^[\s._/-]{0,3}$/ } as const;
-const SIGN = /[\p{L}\d]/gu;
+const WORD = /[\p{L}\d]{1,1000}/gu;
 
 export class SecretValues {
   private readonly exact = new TextFinder();
@@ -16,31 +16,48 @@ export class SecretValues {
 
   add(value: string): void {
     this.exact.add(value);
-    const signs = value.match(SIGN) ?? [];
+    const signs = value.match(WORD)?.join("") ?? "";
     if (signs.length >= RESPELLED.shortest && signs.length <= RESPELLED.longest)
-      this.respelled.add(signs.map((sign) => sign.toLowerCase()).join(""));
+      this.respelled.add(signs.toUpperCase());
   }
 
   *spansIn(text: string): Generator<Span> {
     yield* this.exact.spansIn(text);
     if (this.respelled.isEmpty) return;
-    const { signs, starts, ends } = signsOf(text);
-    for (const [from, to] of this.respelled.spansIn(signs)) yield [starts[from] as number, ends[to - 1] as number];
+    const { signs, words } = signsOf(text);
+    for (const [from, to] of this.respelled.spansIn(signs)) yield [placeOf(from, words)[0], placeOf(to - 1, words)[1]];
   }
 }
 
-/** The letters and digits in lower case, with a space where they are too far apart, and where each came from. */
-function signsOf(text: string): { signs: string; starts: number[]; ends: number[] } {
-  const [starts, ends]: [number[], number[]] = [[], []];
+interface Word {
+  readonly inText: Span;
+  readonly inSigns: Span;
+}
+
+/** The letters and digits in capitals, with a space where they are too far apart. */
+function signsOf(text: string): { signs: string; words: Word[] } {
+  const words: Word[] = [];
   let signs = "";
-  for (const { 0: sign, index } of text.matchAll(SIGN)) {
-    signs += (RESPELLED.between.test(text.slice(ends.at(-1), index)) ? "" : " ") + sign.toLowerCase();
-    while (starts.length < signs.length) {
-      starts.push(index);
-      ends.push(index + sign.length);
-    }
+  for (const { 0: word, index } of text.matchAll(WORD)) {
+    if (!RESPELLED.between.test(text.slice(words.at(-1)?.inText[1], index))) signs += " ";
+    const start = signs.length;
+    signs += word.toUpperCase();
+    words.push({ inText: [index, index + word.length], inSigns: [start, signs.length] });
   }
-  return { signs, starts, ends };
+  return { signs, words };
+}
+
+/** Where a sign came from. In a word whose capitals are longer, as with ß, that is the whole word. */
+function placeOf(sign: number, words: readonly Word[]): Span {
+  let [low, high] = [0, words.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if ((words[middle] as Word).inSigns[1] <= sign) low = middle + 1;
+    else high = middle;
+  }
+  const { inText, inSigns } = words[low] as Word;
+  const at = inText[0] + sign - inSigns[0];
+  return inText[1] - inText[0] === inSigns[1] - inSigns[0] ? [at, at + 1] : inText;
 }
 
 export function hideIn(text: string, ...secrets: readonly SecretValues[]): string {
