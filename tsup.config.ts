@@ -1,6 +1,6 @@
 // The build of every package, run from that package's folder. Its package.json says what to build:
 // the export "." is src/index.ts, "./name" is src/name/index.ts, and `bin.js` runs src/cli/index.ts.
-// Each file in src/programs is one that Node starts or loads by its path.
+// Each file in src/programs is one that Node starts or loads by its path. Types come from tooling/release/src/build-types.ts.
 import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 
@@ -20,14 +20,7 @@ const shared: Options = {
   external: [/^#/, /^@kit\//],
   silent: true,
 };
-// `npm run typecheck` checks the source. Checking it here too would double the time of a build.
-const library: Options = {
-  ...shared,
-  entry,
-  format: ["esm", "cjs"],
-  dts: { compilerOptions: { noCheck: true } },
-  shims: true,
-};
+const library: Options = { ...shared, entry, format: ["esm", "cjs"], shims: true };
 const programs = existsSync("src/programs") ? readdirSync("src/programs") : [];
 const command: Options = {
   ...shared,
