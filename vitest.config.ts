@@ -1,3 +1,4 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import type { Reporter, TestModule } from "vitest/node";
 import { projects } from "./vitest.workspace.js";
@@ -15,6 +16,9 @@ const closingLine: Reporter = {
   },
 };
 
+// Tests talk only to loopback. With these certificates to load, each Node that they start takes three times as long.
+delete process.env.NODE_EXTRA_CA_CERTS;
+
 export default defineConfig({
   resolve: {
     // Tests see the source of other packages. Tests of a command run its build.
@@ -24,6 +28,7 @@ export default defineConfig({
     projects,
     reporters: ["default", closingLine],
     setupFiles: ["tooling/testing/src/seed.ts"],
+    maxWorkers: availableParallelism(),
     testTimeout: 60_000,
   },
 });

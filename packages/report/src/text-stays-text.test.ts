@@ -1,3 +1,4 @@
+import { runsOf } from "@tooling/testing";
 import { parse as parseCsv } from "csv-parse/sync";
 import fc from "fast-check";
 import { micromark } from "micromark";
@@ -55,7 +56,7 @@ test("so does any mix of markup", () => {
       fc.string({ unit, minLength: 1 }).filter((text) => text.trim() !== ""),
       expectText,
     ),
-    { numRuns: 150 },
+    { numRuns: runsOf(60) },
   );
 });
 

@@ -1,7 +1,8 @@
 // The same replies through `parse`, the harness and `replay`.
 import { join } from "node:path";
 import { estimateTokens, unwrap } from "@kit/core";
-import { codesOf, runBuilt, scratch } from "@tooling/testing";
+import { codesOf, scratch } from "@tooling/testing";
+import { callCommand } from "@tooling/testing/call-command";
 import { expect, test, vi } from "vitest";
 import { analyzeChains, findFlows, openLog, replayLog } from "./harness/index.js";
 
@@ -64,7 +65,7 @@ test.each([
       sink: { file: "a.c", line: 2, name: "strcpy" },
       finish_reason: truncated ? "content_filter" : "stop",
     });
-  const parsed = runBuilt("taint-parser", ["parse", "--json"], {
+  const parsed = await callCommand("taint-parser", ["parse", "--json"], {
     input: `${record(step, "middle")}\n${record(end, "end")}`,
   });
   const harness = await run(newLog(), (messages) => (isEnd(messages) ? end : step));

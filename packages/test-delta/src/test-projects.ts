@@ -1,8 +1,9 @@
 // Small projects in git, for the tests that run the built command on the real runners.
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { commandOf, scratch } from "@tooling/testing";
+import { scratch } from "@tooling/testing";
+import { callCommand } from "@tooling/testing/call-command";
 
 type Files = Record<string, string | Buffer | null>;
 
@@ -35,11 +36,8 @@ export function project(committed: Files, edit: Files = {}): string {
 }
 
 /** The summary of `kit-test-delta run`, with the command's own exit code. */
-export function run(cwd: string, ...args: string[]): Record<string, unknown> {
-  const { status, stdout, stderr } = spawnSync(process.execPath, [commandOf("test-delta"), "run", "--json", ...args], {
-    cwd,
-    encoding: "utf8",
-  });
+export async function run(cwd: string, ...args: string[]): Promise<Record<string, unknown>> {
+  const { status, stdout, stderr } = await callCommand("test-delta", ["run", "--json", ...args], { cwd });
   return { ...(stdout && JSON.parse(stdout)), exit: status, stderr };
 }
 

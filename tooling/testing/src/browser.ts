@@ -15,6 +15,14 @@ export function lacksBrowser(what: string): boolean {
   return true;
 }
 
-export function launchBrowser(): Promise<Browser> {
-  return chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic"] });
+export function launchBrowser(...flags: string[]): Promise<Browser> {
+  return chromium.launch({ executablePath: chromiumPath, args: ["--disable-gpu", "--disable-quic", ...flags] });
+}
+
+/** The address of the browser that the tests share. */
+export const browserUrl = (): string => process.env.KIT_BROWSER_URL ?? "";
+
+/** Closing it only ends the connection. */
+export function connectToBrowser(): Promise<Browser> {
+  return chromium.connectOverCDP(browserUrl());
 }

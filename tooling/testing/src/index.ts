@@ -12,11 +12,18 @@ export function commandOf(name: string): string {
   return join(repository, "packages", name, "bin.js");
 }
 
+export interface Ended {
+  readonly status: number | null;
+  readonly stdout: string;
+  readonly stderr: string;
+}
+
+/** In a process of its own. Where that adds nothing, `callCommand` is much faster. */
 export function runBuilt(
   name: string,
   args: readonly string[],
   options: { input?: string | Buffer; cwd?: string } = {},
-): { status: number | null; stdout: string; stderr: string } {
+): Ended {
   const { status, stdout, stderr } = spawnSync(process.execPath, [commandOf(name), ...args], {
     encoding: "utf8",
     maxBuffer: 2 ** 28,

@@ -1,11 +1,8 @@
-import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:http";
 import { join } from "node:path";
 import { codesOf, readJsonLines, runBuilt, scratch } from "@tooling/testing";
-import { lacksBrowser, launchBrowser } from "@tooling/testing/browser";
 import fc from "fast-check";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { formatAnswer, parseAnswer } from "../index.js";
 import { captureAnswer } from "./index.js";
 
@@ -140,36 +137,3 @@ test("the command keeps evidence unless told, and counts what it leaves out", ()
     expect.stringContaining("INVALID"),
   ]);
 });
-
-test.skipIf(lacksBrowser("@kit/answer-md"))(
-  "an answer that streams into a real page has the words that the browser shows",
-  async () => {
-    const chat = `<!doctype html><meta charset="utf-8"><nav>History</nav><div class="bot" aria-busy="true"><div id="text"></div><button>Copy</button></div><script type="module">
-    let html = "";
-    for await (const chunk of (await fetch("/answer")).body.pipeThrough(new TextDecoderStream())) text.innerHTML = html += chunk;
-    text.parentNode.ariaBusy = "false";</script>`;
-    const pieces = [
-      "<p>許可は<b>一年</b>です。 R&amp;",
-      "D 👍 fine</p><ul><li>one<li>tw",
-      "o</ul><table><tr><td>a<td>b</table><pre>x  =  1\n  y</pre><span hidden>no</span>",
-    ];
-    const server = createServer(async (request, response) => {
-      response.setHeader("content-type", "text/html");
-      for (const piece of request.url === "/answer" ? pieces : [chat])
-        await new Promise((sent) => response.write(piece, () => setTimeout(sent, 30)));
-      response.end();
-    }).listen(0, "127.0.0.1");
-    await once(server, "listening");
-    const browser = await launchBrowser();
-    onTestFinished(() => browser.close().then(() => void server.close()));
-    const page = await browser.newPage();
-    await page.goto(`http://127.0.0.1:${server.address().port}/`);
-    await page.locator('.bot[aria-busy="false"]').waitFor();
-    const { value } = captureAnswer(await page.content(), { scope: ".bot" });
-    expect([value.status, wordsOf(value.extracted)]).toEqual([
-      "VALID",
-      wordsOf(await page.locator("#text").innerText()),
-    ]);
-    expect(value.extracted).toContain("x  =  1\n  y");
-  },
-);

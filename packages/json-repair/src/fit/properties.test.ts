@@ -1,3 +1,4 @@
+import { runsOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
@@ -77,7 +78,7 @@ const cases = typed.chain(({ schema, values }) =>
     value: values,
   }),
 );
-const often = { numRuns: 5 * fc.readConfigureGlobal().numRuns };
+const often = { numRuns: runsOf(5) * fc.readConfigureGlobal().numRuns };
 
 test("a value that fits comes back equal, with no diagnostic", () => {
   fc.assert(

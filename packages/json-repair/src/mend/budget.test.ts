@@ -1,3 +1,4 @@
+import { runsOf } from "@tooling/testing";
 import fc from "fast-check";
 import { afterEach, expect, test, vi } from "vitest";
 import { extractToolCalls, fitJson } from "../fit/index.js";
@@ -38,7 +39,7 @@ test("no reply reaches the budget, or has a turn that consumes nothing", () => {
       }
       expect(runOut).not.toHaveBeenCalled();
     }),
-    { numRuns: 5 * fc.readConfigureGlobal().numRuns },
+    { numRuns: runsOf(5) * fc.readConfigureGlobal().numRuns },
   );
 });
 

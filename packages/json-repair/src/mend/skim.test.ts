@@ -1,3 +1,4 @@
+import { runsOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { extractJson } from "../index.js";
@@ -21,6 +22,6 @@ test("the fast lane reads what the full rules read", () => {
     fc.property(fc.oneof(anyReply, dense, dense), (reply) => {
       expect(extractJson(reply)).toEqual(full.extractJson(reply));
     }),
-    { numRuns: 30 * fc.readConfigureGlobal().numRuns, examples: [['{"a":[["x"]\n]...}']] },
+    { numRuns: runsOf(30) * fc.readConfigureGlobal().numRuns, examples: [['{"a":[["x"]\n]...}']] },
   );
 });

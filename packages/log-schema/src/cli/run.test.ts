@@ -4,6 +4,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { commandOf, scratch } from "@tooling/testing";
+import { callCommand } from "@tooling/testing/call-command";
 import { completion, send, startModelServer } from "@tooling/testing/model-server";
 import fc from "fast-check";
 import { expect, test } from "vitest";
@@ -49,6 +50,8 @@ async function serve(trouble = () => false) {
   return { flags: ["--base-url", url], asked };
 }
 
+const call = (cwd, ...args) => callCommand("log-schema", args, { cwd });
+/** In a process of its own. */
 function start(cwd, ...args) {
   const child = spawn(process.execPath, [commandOf("log-schema"), ...args], { cwd });
   const ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
@@ -61,8 +64,8 @@ const read = (cwd, file) => readFileSync(join(cwd, file), "utf8");
 
 test("run asks, grades and reports; then nothing is paid again, also with new rules", async () => {
   const [cwd, { flags, asked }] = [project(), await serve()];
-  expect((await start(cwd, "run", "e.yaml", "--dry-run")).stdout).toContain("12 calls to make");
-  expect(await start(cwd, "run", "e.yaml", ...flags)).toMatchObject({
+  expect((await call(cwd, "run", "e.yaml", "--dry-run")).stdout).toContain("12 calls to make");
+  expect(await call(cwd, "run", "e.yaml", ...flags)).toMatchObject({
     status: 0,
     stdout: expect.stringMatching(/^new is better than old, by 33.3/),
   });
@@ -70,24 +73,24 @@ test("run asks, grades and reports; then nothing is paid again, also with new ru
   expect(read(cwd, "e.html")).toMatch(/Cost of 1,000 documents.*?<b>0.2<[\s\S]*<td>Birch<\/td><td>BIRCH</);
   expect(read(cwd, "e.html")).not.toContain("-secret");
 
-  const gate = (a, b) => start(cwd, "compare", "e-logs", "--a", `algo=${a}`, "--b", `algo=${b}`, "--fail-on", "worse");
+  const gate = (a, b) => call(cwd, "compare", "e-logs", "--a", `algo=${a}`, "--b", `algo=${b}`, "--fail-on", "worse");
   expect([(await gate("old", "new")).status, (await gate("new", "old")).status]).toEqual([0, 1]);
   writeFileSync(join(cwd, "rules.yaml"), "vendor: judge\nvendr: text");
-  expect(await start(cwd, "regrade", "e-logs", "--rules", "rules.yaml")).toMatchObject({
+  expect(await call(cwd, "regrade", "e-logs", "--rules", "rules.yaml")).toMatchObject({
     stdout: "12 logs graded again, 6 changed.\n",
     stderr: expect.stringContaining("rules.yaml:2 unused-rule"),
   });
   expect((await gate("new", "old")).stderr).toContain("unless a judge accepts");
   writeFileSync(
     join(cwd, "v.jsonl"),
-    (await start(cwd, "pending", "e-logs")).stdout.replaceAll("}\n", ',"verdict":"wrong"}\n'),
+    (await call(cwd, "pending", "e-logs")).stdout.replaceAll("}\n", ',"verdict":"wrong"}\n'),
   );
-  expect((await start(cwd, "resolve", "v.jsonl")).stdout).toContain("6 fields resolved");
-  expect((await start(cwd, "resolve", "v.jsonl")).stderr).toContain("Verdicts not applied");
-  expect((await start(cwd, "regrade", "e-logs", "--rules", "e.yaml")).stderr).toMatch(/are dropped.*: 6/);
+  expect((await call(cwd, "resolve", "v.jsonl")).stdout).toContain("6 fields resolved");
+  expect((await call(cwd, "resolve", "v.jsonl")).stderr).toContain("Verdicts not applied");
+  expect((await call(cwd, "regrade", "e-logs", "--rules", "e.yaml")).stderr).toMatch(/are dropped.*: 6/);
 
   writeFileSync(join(cwd, "e.yaml"), `${YAML.replace("  new:", "  renamed:")}rules: { vendor: text }`);
-  expect(await start(cwd, "run", "e.yaml")).toMatchObject({
+  expect(await call(cwd, "run", "e.yaml")).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("too close to call"),
     stderr: expect.stringContaining("other-logs"),
@@ -104,15 +107,15 @@ test("rate limits are waited out, an unreadable reply is paid for once, and a lo
     return response.writableEnded;
   });
   const cwd = project();
-  expect(await start(cwd, "run", "e.yaml", ...flags)).toMatchObject({
+  expect(await call(cwd, "run", "e.yaml", ...flags)).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(/^1 request got no reply.*2 attempts of old failed/),
   });
-  const gate = await start(cwd, "compare", "e-logs", "--a", "algo=old", "--b", "algo=new", "--fail-on", "worse");
+  const gate = await call(cwd, "compare", "e-logs", "--a", "algo=old", "--b", "algo=new", "--fail-on", "worse");
   expect([gate.status, gate.stderr]).toEqual([1, expect.stringContaining("1 request got no reply")]);
   isDown = false;
   const before = asked.length;
-  const again = await start(cwd, "run", "e.yaml", ...flags, "--json");
+  const again = await call(cwd, "run", "e.yaml", ...flags, "--json");
   expect([again.status, JSON.parse(again.stdout), asked.length - before]).toMatchObject([
     0,
     { calls: 1, failed: 1 },
@@ -125,7 +128,7 @@ test("a wrong key stops the run, and logs no failure against a variant", async (
     project(),
     await serve((response) => !send(response, 401, { error: { message: "bad key" } })),
   ];
-  const { status, stderr } = await start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1");
+  const { status, stderr } = await call(cwd, "run", "e.yaml", ...flags, "--concurrency", "1");
   expect([status, stderr, asked.length, readdirSync(join(cwd, "e-logs"))]).toEqual([
     1,
     expect.stringContaining("bad key"),
@@ -139,19 +142,19 @@ test("after a kill only the reply under way is asked again", async () => {
   const { flags, asked } = await serve((_, __, count) => count === 5 && first.child.kill("SIGKILL"));
   const first = start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1");
   await first;
-  expect([(await start(cwd, "run", "e.yaml", ...flags)).status, asked.length]).toEqual([0, 13]);
+  expect([(await call(cwd, "run", "e.yaml", ...flags)).status, asked.length]).toEqual([0, 13]);
 });
 
 test("two shards merge to the result of one run", async () => {
   const [cwd, { flags, asked }] = [project(), await serve()];
-  for (const i of [1, 2]) await start(cwd, "run", "e.yaml", ...flags, "--shard", `${i}/2`, "--folder", `part${i}`);
+  for (const i of [1, 2]) await call(cwd, "run", "e.yaml", ...flags, "--shard", `${i}/2`, "--folder", `part${i}`);
   expect(asked).toHaveLength(12);
-  await start(cwd, "run", "e.yaml", ...flags, "--folder", "whole", "--out", "whole.csv");
+  await call(cwd, "run", "e.yaml", ...flags, "--folder", "whole", "--out", "whole.csv");
   const summary = async (...paths) =>
-    (await start(cwd, "summarize", ...paths, "--by", "algo,model,case", "--json")).stdout;
+    (await call(cwd, "summarize", ...paths, "--by", "algo,model,case", "--json")).stdout;
   expect(await summary("part1", "part2")).toBe(await summary("whole"));
   cpSync(join(cwd, "part2"), join(cwd, "part1"), { recursive: true });
-  await start(cwd, "run", "e.yaml", "--folder", "part1", "--out", "merged.csv");
+  await call(cwd, "run", "e.yaml", "--folder", "part1", "--out", "merged.csv");
   expect(read(cwd, "merged.csv")).toBe(read(cwd, "whole.csv"));
 });
 
@@ -162,7 +165,7 @@ test("a bad case is named and the rest run; a document's text is no placeholder"
     "cases/1.txt": "\ufeff1 {{schema}} $&\r\nend\r\n",
   });
   const { flags, asked } = await serve();
-  const { status, stderr } = await start(cwd, "run", "e.yaml", ...flags);
+  const { status, stderr } = await call(cwd, "run", "e.yaml", ...flags);
   expect([status, stderr, asked.length]).toEqual([1, expect.stringMatching(/2.json not-json.*\n.*7.txt bad-case/), 10]);
   expect(asked.map(({ messages }) => messages[0].content)).toContain("old 1 {{schema}} $&\nend");
 });
@@ -222,12 +225,12 @@ test("no damage to the file throws, and each refusal names a file", async () => 
 
 test("logs of an earlier prompt are never pooled with today's", async () => {
   const [cwd, { flags }] = [project({ "e.yaml": `${YAML}repeats: 2` }), await serve()];
-  await start(cwd, "run", "e.yaml", ...flags);
+  await call(cwd, "run", "e.yaml", ...flags);
   cpSync(join(cwd, "e-logs"), join(cwd, "earlier"), { recursive: true });
   writeFileSync(join(cwd, "e.yaml"), YAML.replace("new {{", "newer {{"));
-  expect((await start(cwd, "run", "e.yaml", ...flags)).stderr).toContain("Moved 6 logs");
-  expect((await start(cwd, "validate", "e-logs")).status).toBe(0);
-  expect(await start(cwd, "validate", "e-logs", "earlier")).toMatchObject({
+  expect((await call(cwd, "run", "e.yaml", ...flags)).stderr).toContain("Moved 6 logs");
+  expect((await call(cwd, "validate", "e-logs")).status).toBe(0);
+  expect(await call(cwd, "validate", "e-logs", "earlier")).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("mixed-logs"),
   });
@@ -242,12 +245,12 @@ test("Ctrl-C keeps the reply under way", async () => {
   });
   const first = start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1");
   expect((await first).status).toBe(130);
-  expect([(await start(cwd, "run", "e.yaml", ...flags)).status, asked.length]).toEqual([0, 12]);
+  expect([(await call(cwd, "run", "e.yaml", ...flags)).status, asked.length]).toEqual([0, 12]);
 });
 
 test("cases that time out are failed attempts, and no sign of a dead server", async () => {
   const [cwd, { flags, asked }] = [project(), await serve((_, prompt) => /[1-4]/.test(prompt))];
-  const { stdout } = await start(cwd, "run", "e.yaml", ...flags, "--timeout", "1", "--concurrency", "8", "--json");
+  const { stdout } = await call(cwd, "run", "e.yaml", ...flags, "--timeout", "1", "--concurrency", "8", "--json");
   expect([JSON.parse(stdout), asked.length]).toMatchObject([{ attempts: 12, calls: 12, failed: 8 }, 12]);
 });
 
@@ -257,9 +260,9 @@ test("what failed before is asked last, and every call is counted", async () => 
     return response.writableEnded;
   });
   const cwd = project();
-  await start(cwd, "run", "e.yaml", ...flags, "--shard", "1/2");
+  await call(cwd, "run", "e.yaml", ...flags, "--shard", "1/2");
   asked.length = 0;
-  const { stdout } = await start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1", "--json");
+  const { stdout } = await call(cwd, "run", "e.yaml", ...flags, "--concurrency", "1", "--json");
   expect([JSON.parse(stdout).calls, asked.length]).toEqual([9, 9]);
   expect(asked.findIndex(({ messages }) => messages[0].content === "old invoice 1")).toBe(6);
 });
@@ -272,7 +275,7 @@ test("a second run in the same folder waits, and pays nothing", async () => {
     second = start(cwd, "run", "e.yaml", ...flags);
     return second.child.stderr.once("readable", () => send(response, 200, completion('{"total": 1}')));
   });
-  expect((await start(cwd, "run", "e.yaml", ...flags, "--concurrency", "1")).status).toBe(0);
+  expect((await call(cwd, "run", "e.yaml", ...flags, "--concurrency", "1")).status).toBe(0);
   expect(await second).toMatchObject({ status: 0, stderr: expect.stringMatching(/Another run[\s\S]*Calls: 0/) });
   expect(asked).toHaveLength(12);
 });
@@ -281,24 +284,24 @@ test.each([
   ["is graded without its raw text", 6e6, 0],
   ["fails, and is still kept", 18e6, 1],
 ])("a reply too long for its log %s, in run and in summarize alike", async (_, length, failed) => {
-  const reply = completion(JSON.stringify({ ...answerOf(1), vendor: "x".repeat(length) }));
+  const reply = completion(JSON.stringify({ ...answerOf(1), vendor: "a".repeat(length) }));
   const { flags, asked } = await serve((response, prompt) => prompt === "old invoice 1" && !send(response, 200, reply));
   const cwd = project();
-  const ran = JSON.parse((await start(cwd, "run", "e.yaml", ...flags, "--json")).stdout);
+  const ran = JSON.parse((await call(cwd, "run", "e.yaml", ...flags, "--json")).stdout);
   expect(ran.failed).toBe(failed);
-  expect(await start(cwd, "summarize", "e-logs", "--out", "s.md")).toMatchObject({
+  expect(await call(cwd, "summarize", "e-logs", "--out", "s.md")).toMatchObject({
     status: 0,
     stdout: `${ran.verdict.text}\n`,
   });
-  expect([(await start(cwd, "run", "e.yaml")).status, asked.length]).toEqual([0, 12]);
+  expect([(await call(cwd, "run", "e.yaml")).status, asked.length]).toEqual([0, 12]);
 });
 
 test("one case's secret is hidden in another's reply, by every command and format", async () => {
   const leak = completion(JSON.stringify({ ...answerOf(1), vendor: "pay xx 6 SECRET", "XX-6-secret": 1 }));
   const { flags } = await serve((response, prompt) => prompt === "old invoice 1" && !send(response, 200, leak));
   const cwd = project({ "e.yaml": `${YAML}rules: { vendor: judge }` });
-  await start(cwd, "run", "e.yaml", ...flags, "--shard", "1/2", "--out", "shard.html");
-  await start(cwd, "run", "e.yaml", ...flags, "--out", "whole.json");
+  await call(cwd, "run", "e.yaml", ...flags, "--shard", "1/2", "--out", "shard.html");
+  await call(cwd, "run", "e.yaml", ...flags, "--out", "whole.json");
   const printed = await Promise.all(
     [
       ["export"],
@@ -306,11 +309,11 @@ test("one case's secret is hidden in another's reply, by every command and forma
       ["pending"],
       ["summarize", "--values"],
       ["summarize", "--by", "field", "--json"],
-    ].map(async (args) => (await start(cwd, ...args, "e-logs")).stdout),
+    ].map(async (args) => (await call(cwd, ...args, "e-logs")).stdout),
   );
   for (const shown of [read(cwd, "shard.html"), read(cwd, "whole.json"), ...printed]) {
     expect(shown).toMatch(/\[hidden\\?\]/);
     expect(shown).not.toMatch(/6.secret/i);
   }
-  expect((await start(cwd, "export", "e-logs", "--show-secrets")).stdout).toContain("pay xx 6 SECRET");
+  expect((await call(cwd, "export", "e-logs", "--show-secrets")).stdout).toContain("pay xx 6 SECRET");
 });

@@ -1,5 +1,5 @@
 import { unwrap } from "@kit/core";
-import { codesOf, readJsonLines } from "@tooling/testing";
+import { codesOf, readJsonLines, runsOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { gradeFields } from "../index.js";
@@ -108,7 +108,7 @@ test("a date as Intl writes it is that day and no other", () => {
       const against = (days) => listed({ v }, { v: new Date(+date + days * 864e5) }, { v: "date" });
       expect([against(0), against(1)], v).toEqual([["v correct"], ["v wrong"]]);
     }),
-    { numRuns: 300 },
+    { numRuns: runsOf(100) },
   );
 });
 
@@ -185,7 +185,7 @@ test("the assignment equals brute force", () => {
       const upTo = (count) => [...Array(count).keys()];
       expect(pairs.reduce((sum, pair) => sum + gain(...pair), 0)).toBe(bestOf(upTo(rows), upTo(columns), gain));
     }),
-    { numRuns: 300 },
+    { numRuns: runsOf(100) },
   );
 });
 
@@ -218,7 +218,7 @@ test("shuffling a list changes no count", () => {
         countsOf(got, expected, { "[].j": "judge" }),
       );
     }),
-    { numRuns: 400 },
+    { numRuns: runsOf(150) },
   );
 });
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { unwrap } from "@kit/core";
 import { scratch } from "@tooling/testing";
-import { lacksBrowser, launchBrowser } from "@tooling/testing/browser";
+import { connectToBrowser, lacksBrowser } from "@tooling/testing/browser";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { findingsReport, parseReport, renderReport } from "../index.js";
 import { everySection, HOSTILE, sampleFinding } from "../samples.test-data.js";
@@ -16,7 +16,7 @@ test("the policy names the script by its hash", () => {
 describe.skipIf(lacksBrowser("@kit/report"))("in Chromium", () => {
   let browser;
   beforeAll(async () => {
-    browser = await launchBrowser();
+    browser = await connectToBrowser();
   }, 60_000);
   afterAll(() => browser.close());
 

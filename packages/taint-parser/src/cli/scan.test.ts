@@ -3,7 +3,8 @@ import { once } from "node:events";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
-import { commandOf, runBuilt, scratch } from "@tooling/testing";
+import { commandOf, scratch } from "@tooling/testing";
+import { callCommand } from "@tooling/testing/call-command";
 import { completion, send, startModelServer } from "@tooling/testing/model-server";
 import { expect, test } from "vitest";
 import { confirmAll } from "../review/question.js";
@@ -12,11 +13,11 @@ const GREET = "void greet(char *who) {\n  printf(who);\n}\n";
 const MAIN = "int main(int n, char **v) {\n  greet(v[1]);\n  system(v[2]);\n}\n";
 const BROKEN = "void broken(void) { int = = 3; }\n";
 const project = (more = {}) => scratch({ "app/greet.c": GREET, "app/main.c": MAIN, ...more });
-const scan = (cwd, ...args) => runBuilt("taint-parser", ["scan", "app", ...args], { cwd });
+const scan = (cwd, ...args) => callCommand("taint-parser", ["scan", "app", ...args], { cwd });
 
-test("it lists findings, writes their paths, and fails on them only when asked", () => {
+test("it lists findings, writes their paths, and fails on them only when asked", async () => {
   const cwd = project();
-  const { status, stdout } = scan(cwd, "--out", "r.sarif", "--out", "r.html");
+  const { status, stdout } = await scan(cwd, "--out", "r.sarif", "--out", "r.html");
   expect([status, stdout.split("\n")[0]]).toEqual([
     0,
     "greet.c:2 format_string Untrusted text is the format of printf. (high confidence)",
@@ -29,25 +30,25 @@ test("it lists findings, writes their paths, and fails on them only when asked",
     "app/greet.c:2",
   ]);
   expect(readFileSync(join(cwd, "r.html"), "utf8")).toMatch(/it is passed to greet.*<samp>greet\(v\[1\]\);/);
-  expect(scan(cwd, "--fail-on", "finding").status).toBe(1);
+  expect((await scan(cwd, "--fail-on", "finding")).status).toBe(1);
 });
 
-test("with a baseline, moved findings and old gaps pass, and new ones fail", () => {
+test("with a baseline, moved findings and old gaps pass, and new ones fail", async () => {
   const cwd = project({ "app/old.c": BROKEN });
-  expect(scan(cwd, "--out", "base.json").status).toBe(1);
+  expect((await scan(cwd, "--out", "base.json")).status).toBe(1);
   const check = (file, content) => {
     writeFileSync(join(cwd, "app", file), content);
     return scan(cwd, "--baseline", "base.json", "--fail-on", "finding");
   };
-  expect(check("greet.c", `\r\n\r\n${GREET.replace("  ", "\t")}`)).toMatchObject({
+  expect(await check("greet.c", `\r\n\r\n${GREET.replace("  ", "\t")}`)).toMatchObject({
     status: 0,
     stdout: expect.stringContaining("baseline: 0."),
   });
-  expect(check("greet.c", GREET.replace("}", "  printf(who);\n}"))).toMatchObject({
+  expect(await check("greet.c", GREET.replace("}", "  printf(who);\n}"))).toMatchObject({
     status: 1,
     stdout: expect.stringMatching(/greet.c:3 .*\(new;/),
   });
-  expect(check("greet.c", GREET + BROKEN).status).toBe(1);
+  expect((await check("greet.c", GREET + BROKEN)).status).toBe(1);
 });
 
 test.each([
@@ -55,9 +56,9 @@ test.each([
   ["a body that does not parse", `int main(int n, char **v) { puts(v[1]); }\n${BROKEN}`, 1, "unsure"],
   ["an unknown macro", "int main(int n, char **v) { RUN(v[1]); }", 0, "unsure"],
   ["code with no source", "void f(char *s) { system(s); }", 0, "unsure"],
-])("%s gives no findings, and never the word safe", (_, code, status, tone) => {
+])("%s gives no findings, and never the word safe", async (_, code, status, tone) => {
   const cwd = scratch({ "app/a.c": code });
-  expect(scan(cwd, "--out", "r.html")).toMatchObject({
+  expect(await scan(cwd, "--out", "r.html")).toMatchObject({
     status,
     stdout: expect.stringMatching(/^None found in 1 function\./),
   });
@@ -72,8 +73,8 @@ test.each([
   [["--baseline", "bad.json", "--out", "bad.json"], 2, "bad.json"],
   [["--fail-on", "error"], 2, "--fail-on must be"],
   [["--model", "m"], 2, "Give --base-url"],
-])("%j is refused", (args, status, words) => {
-  expect(scan(project({ "bad.json": '{"sinks": 1}' }), ...args)).toMatchObject({
+])("%j is refused", async (args, status, words) => {
+  expect(await scan(project({ "bad.json": '{"sinks": 1}' }), ...args)).toMatchObject({
     status,
     stdout: "",
     stderr: expect.stringContaining(words),
@@ -92,10 +93,10 @@ test("a review that is killed goes on where it was, and --dry-run says what is l
     child = spawn(process.execPath, [commandOf("taint-parser"), "scan", "app", ...args], { cwd });
     return Promise.all([text(child.stdout), once(child, "exit")]);
   };
-  const planned = () => JSON.parse(scan(cwd, ...args, "--dry-run", "--json").stdout).calls;
-  expect(planned()).toBe(2);
+  const planned = async () => JSON.parse((await scan(cwd, ...args, "--dry-run", "--json")).stdout).calls;
+  expect(await planned()).toBe(2);
   await start();
-  expect(planned()).toBe(1);
+  expect(await planned()).toBe(1);
   const [stdout, [status]] = await start();
   expect([status, calls, stdout]).toEqual([0, 3, expect.stringContaining("The model's review: 2 confirmed.")]);
 }, 30_000);

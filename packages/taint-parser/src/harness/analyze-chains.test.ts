@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { unwrap } from "@kit/core";
-import { codesOf, scratch } from "@tooling/testing";
+import { codesOf, runsOf, scratch } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { CALLS, FILES, replyTo } from "./app.test-data.js";
@@ -172,7 +172,7 @@ test("from a log cut at any byte, a run asks only for what it lacks and ends the
       ]);
       expect(JSON.stringify(unwrap(await replayLog(path, { sources })))).toBe(JSON.stringify(whole.analysis));
     }),
-    { numRuns: 40 },
+    { numRuns: runsOf(40) },
   );
 });
 

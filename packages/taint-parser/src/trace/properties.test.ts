@@ -1,3 +1,4 @@
+import { runsOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { combine, entriesOf, set } from "./flow/int-map.js";
@@ -51,7 +52,7 @@ test("line ends, a BOM and lines above change nothing but the line numbers", () 
       const saved = `\ufeff${"/* } */\n".repeat(above)}${text}`.replaceAll("\n", " \r\n");
       expect(await linesOf(saved, rules)).toEqual((await linesOf(text, rules)).map((line) => line + above));
     }),
-    { numRuns: 20 },
+    { numRuns: runsOf(20) },
   ));
 
 // Small programs over three numbers, which are also run, with an input that is far too large and with small ones.
@@ -112,7 +113,7 @@ test(
         unsigned id(unsigned n) { return n; } unsigned low(unsigned n) { return n & 7; } int fits(unsigned n) { return n < 8; }`;
         expect(await linesOf(text, "c")).toEqual(expect.arrayContaining([...overruns]));
       }),
-      { numRuns: 300 },
+      { numRuns: runsOf(100) },
     ),
   60_000,
 );

@@ -7,9 +7,9 @@ import { expect, test, vi } from "vitest";
 import { BAD_SUM, CART, CART_TESTS, git, project, run, SHOP, testsOf, write } from "../test-projects.js";
 
 /** For each test's title, its change or verdict. */
-function proofOf(cwd, ...args) {
+async function proofOf(cwd, ...args) {
   return Object.fromEntries(
-    run(cwd, "--prove", ...args).groups.flatMap(({ testIds, change, verdict, testFile }) => {
+    (await run(cwd, "--prove", ...args)).groups.flatMap(({ testIds, change, verdict, testFile }) => {
       const places = change ? [change, ...(change.together ?? [])].map(({ file, line }) => `${file}:${line}`) : [];
       return testIds.map((id) => [
         id.split(" > ").at(-1),
@@ -25,7 +25,7 @@ const livingAmong = (pids) =>
 test.each([
   ["LF", (text) => text],
   ["CRLF, Latin-1 and no last line break", (text) => Buffer.from(`${text}// café`.replaceAll("\n", "\r\n"), "latin1")],
-])("two bugs, a harmless change and an old failure, with %s", (_, saved) => {
+])("two bugs, a harmless change and an old failure, with %s", async (_, saved) => {
   const tests = testsOf("./cart.js", {
     ...CART_TESTS,
     both: "m.label(String(m.total([1]))) === '1'",
@@ -36,7 +36,7 @@ test.each([
     "  const rate = 2;\n  return weight * rate;",
   );
   expect(
-    proofOf(
+    await proofOf(
       project({ "cart.js": saved(CART), "cart.test.js": tests }, { "cart.js": saved(edited) }),
       "--max-runs",
       "7",
@@ -49,7 +49,7 @@ test.each([
   });
 });
 
-test("new, deleted, renamed and binary files", () => {
+test("new, deleted, renamed and binary files", async () => {
   const reads = (file) => `(await import("node:fs")).readFileSync("${file}")`;
   const root = project(
     {
@@ -72,7 +72,7 @@ test("new, deleted, renamed and binary files", () => {
       "löck file": "",
     },
   );
-  expect(proofOf(root, "--max-runs", "10")).toEqual({
+  expect(await proofOf(root, "--max-runs", "10")).toEqual({
     logo: "proved logo.bin:1",
     gone: "proved terms.txt:1",
     moved: "proved docs/list.txt:1",
@@ -80,39 +80,39 @@ test("new, deleted, renamed and binary files", () => {
   });
 });
 
-test("a rename across files is undone together, and its faulty part comes first", () => {
+test("a rename across files is undone together, and its faulty part comes first", async () => {
   const user = 'import { total } from "./cart.js";\n\nexport const bill = (prices) => total(prices) + 1;\n';
   const root = project(
     { "cart.js": CART, "bill.js": user, "bill.test.js": testsOf("./bill.js", { bills: "m.bill([1]) === 2" }) },
     { "cart.js": CART.replace("total", "sumOf"), "bill.js": user.replaceAll("total", "sumOf").replace("+ 1", "+ 2") },
   );
-  expect(proofOf(root).bills).toMatch(/^proved bill.js:3 \S+:1 \S+:1$/);
+  expect((await proofOf(root)).bills).toMatch(/^proved bill.js:3 \S+:1 \S+:1$/);
 });
 
-test("a new test is not said to have failed before, and a changed one says so", () => {
+test("a new test is not said to have failed before, and a changed one says so", async () => {
   const root = project(SHOP, {
     "cart.js": BAD_SUM,
     "cart.test.js": testsOf("./cart.js", { ...CART_TESTS, weighs: "m.fee(2) === 5" }),
     "new.test.js": testsOf("./cart.js", { wrong: 'm.label("b") === "b"' }),
   });
-  expect(proofOf(root, "--max-runs", "8")).toEqual({
+  expect(await proofOf(root, "--max-runs", "8")).toEqual({
     adds: "proved cart.js:2 changed",
     weighs: "proved cart.test.js:11 changed",
     wrong: "suspect new.test.js:1 new",
   });
 });
 
-test.each([1, 2])("a test that fails only %i times is flaky, and nothing is proved", (times) => {
+test.each([1, 2])("a test that fails only %i times is flaky, and nothing is proved", async (times) => {
   const count = JSON.stringify(join(scratch(), "count"));
   const check = `m.total([]) === 0 && (fs.appendFileSync(${count}, "x"), fs.statSync(${count}).size > ${times})`;
   const root = project(
     { "cart.js": CART, "a.test.js": `import fs from "node:fs";\n${testsOf("./cart.js", { shaky: check })}` },
     { "cart.js": BAD_SUM },
   );
-  expect(proofOf(root)).toEqual({ shaky: "flaky" });
+  expect(await proofOf(root)).toEqual({ shaky: "flaky" });
 });
 
-test("a workspace link leads to the copy's code, from a package in a subfolder", () => {
+test("a workspace link leads to the copy's code, from a package in a subfolder", async () => {
   const root = project(
     {
       "lib/package.json": '{ "type": "module", "main": "cart.js" }',
@@ -124,22 +124,22 @@ test("a workspace link leads to the copy's code, from a package in a subfolder",
   );
   mkdirSync(join(root, "node_modules/@shop"), { recursive: true });
   symlinkSync("../../lib", join(root, "node_modules/@shop/lib"));
-  expect(proofOf(join(root, "app"))).toEqual({ adds: "proved lib/cart.js:2" });
+  expect(await proofOf(join(root, "app"))).toEqual({ adds: "proved lib/cart.js:2" });
 });
 
-test("a test of built files is not said to have failed before, and is proved when the script builds", () => {
+test("a test of built files is not said to have failed before, and is proved when the script builds", async () => {
   const root = project(
     { ".gitignore": "dist", "cart.js": CART, "a.test.js": testsOf("./dist/cart.js", CART_TESTS) },
     { "cart.js": BAD_SUM, "dist/cart.js": BAD_SUM },
   );
-  const { groups, text } = run(root, "--prove");
+  const { groups, text } = await run(root, "--prove");
   expect([groups[0].verdict, text]).toEqual([undefined, expect.stringContaining("built from the edit")]);
   write(root, { "package.json": '{ "type": "module", "scripts": { "test": "cp cart.js dist && node --test" } }' });
-  expect(proofOf(root)).toEqual({ adds: "proved cart.js:2" });
+  expect(await proofOf(root)).toEqual({ adds: "proved cart.js:2" });
 });
 
-test("what --max-runs leaves stays a suspect, and the brief says so", () => {
-  const result = run(project(SHOP, { "cart.js": BAD_SUM }), "--prove", "--max-runs", "1");
+test("what --max-runs leaves stays a suspect, and the brief says so", async () => {
+  const result = await run(project(SHOP, { "cart.js": BAD_SUM }), "--prove", "--max-runs", "1");
   expect(result).toMatchObject({
     reruns: 1,
     groups: [{ change: { evidence: "suspect" } }],
@@ -183,10 +183,10 @@ fs.writeFileSync(${JSON.stringify(pids)}, [process.ppid, process.pid, child.pid]
   },
 );
 
-test("an old failure is told within the default number of reruns", () => {
+test("an old failure is told within the default number of reruns", async () => {
   const tests = testsOf("./cart.js", { ...CART_TESTS, old: "m.fee(1) === 5" });
   const root = project({ ...SHOP, "cart.test.js": tests }, { "cart.js": BAD_SUM.replace("toUpperCase", "trim") });
-  expect(proofOf(root)).toEqual({ adds: "proved cart.js:2", shouts: "proved cart.js:6", old: "failing-before" });
+  expect(await proofOf(root)).toEqual({ adds: "proved cart.js:2", shouts: "proved cart.js:6", old: "failing-before" });
 });
 
 const STORED = 'fs.existsSync("sum") || fs.writeFileSync("sum", String(m.total([1])))';
@@ -198,34 +198,36 @@ test.each([
     "sum",
   ],
   ["reads another file from the failing run", { second: `(${STORED}, fs.readFileSync("sum", "utf8") === "1")` }, ""],
-])("a test that %s is not said to have failed before", (_, cases, ignored) => {
+])("a test that %s is not said to have failed before", async (_, cases, ignored) => {
   const tests = `import fs from "node:fs";\n${testsOf("./cart.js", cases)}`;
   const root = project({ ".gitignore": ignored, "cart.js": CART, "a.test.js": tests }, { "cart.js": BAD_SUM });
-  const { groups, text } = run(root, "--prove");
+  const { groups, text } = await run(root, "--prove");
   expect(groups).toMatchObject([{ change: { evidence: "suspect" } }]);
   expect(text).toContain("they pass without the edit in a whole, fresh run");
 });
 
-test("a test that starts Python with an environment of its own is not said to have failed before", () => {
+test("a test that starts Python with an environment of its own is not said to have failed before", async () => {
   const report =
     '<testsuite name="pytest"><testcase file="test_a.py" classname="test_a" name="test_a"><failure message="no"/></testcase></testsuite>';
-  const verdictOf = (source) =>
-    run(
-      project({ "a.py": "A = 1\n", "test_a.py": source, "fixed.xml": report }, { "a.py": "A = 2\n" }),
-      ...["--prove", "--report", "out.xml", "--", "cp", "fixed.xml", "out.xml"],
+  const verdictOf = async (source) =>
+    (
+      await run(
+        project({ "a.py": "A = 1\n", "test_a.py": source, "fixed.xml": report }, { "a.py": "A = 2\n" }),
+        ...["--prove", "--report", "out.xml", "--", "cp", "fixed.xml", "out.xml"],
+      )
     ).groups[0].verdict;
-  expect(verdictOf("def test_a():\n    assert False\n")).toBe("failing-before");
+  expect(await verdictOf("def test_a():\n    assert False\n")).toBe("failing-before");
   expect(
-    verdictOf('import subprocess\ndef test_a():\n    subprocess.run(["a"], env={}, check=True)\n'),
+    await verdictOf('import subprocess\ndef test_a():\n    subprocess.run(["a"], env={}, check=True)\n'),
   ).toBeUndefined();
 });
 
-test("a program is found by a relative path out of the project, and one that the copy lacks costs only the proof", () => {
+test("a program is found by a relative path out of the project, and one that the copy lacks costs only the proof", async () => {
   const root = project({ ...SHOP, ".gitignore": ".tox" }, { "cart.js": BAD_SUM });
-  expect(proofOf(root, "--", relative(root, process.execPath), "--test")).toEqual({ adds: "proved cart.js:2" });
+  expect(await proofOf(root, "--", relative(root, process.execPath), "--test")).toEqual({ adds: "proved cart.js:2" });
   mkdirSync(join(root, ".tox"));
   symlinkSync(process.execPath, join(root, ".tox/node"));
-  expect(run(root, "--prove", "--", ".tox/node", "--test")).toMatchObject({
+  expect(await run(root, "--prove", "--", ".tox/node", "--test")).toMatchObject({
     groups: [{ change: { evidence: "suspect" } }],
     text: expect.stringContaining("cannot run in the copy"),
   });

@@ -1,3 +1,4 @@
+import { runsOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { searchChanges } from "./search.js";
@@ -42,7 +43,7 @@ test("with enough runs each test's own bugs are proved, and with few nothing els
         expect(few.judgements.get(id).changes?.toSorted() ?? bugs).toEqual(bugs);
       }
     }),
-    { numRuns: 40 },
+    { numRuns: runsOf(40) },
   );
 });
 

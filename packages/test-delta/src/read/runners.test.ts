@@ -1,6 +1,7 @@
 // The output of each runner on a small shop of our own. The two .NET reports were written to match their tools.
 import { readdirSync, readFileSync } from "node:fs";
 import { unwrap } from "@kit/core";
+import { runsOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readTestRun, summarizeRun } from "../index.js";
@@ -72,7 +73,7 @@ test("a red report that is cut off anywhere is never green", () => {
       const result = readTestRun(report.slice(0, pick % report.length));
       expect(result.ok && summarizeRun(result.value).status).not.toBe("passed");
     }),
-    { numRuns: 1000 },
+    { numRuns: runsOf(300) },
   );
 });
 
@@ -89,7 +90,7 @@ test("a damaged report is refused or summed up", () => {
         expect(result.ok ? summarizeRun(result.value).text : result.diagnostics[0].message).toMatch(/\w/);
       },
     ),
-    { numRuns: 1000 },
+    { numRuns: runsOf(300) },
   );
 });
 

@@ -21,9 +21,9 @@ function vitestProject(tests, edit) {
   return root;
 }
 
-test("run names the suspect, shows its line, and leaves only the history", () => {
+test("run names the suspect, shows its line, and leaves only the history", async () => {
   const root = project(SHOP, { "cart.js": BAD_SUM.replace("weight * 2", "2 * weight") });
-  const result = run(root);
+  const result = await run(root);
   expect(result).toMatchObject({
     exit: 1,
     exitCode: 1,
@@ -33,7 +33,7 @@ test("run names the suspect, shows its line, and leaves only the history", () =>
   expect(result.text).toMatch(/sum - price, 0\);` \(had `sum \+ price`\)[\s\S]*line 5: `assert.ok\(m.total/);
   expect(git(root, "status", "--short", "--ignored", "-uall")).toBe(" M cart.js\n?? .kit/test-history.json.gz\n");
   write(root, { "cart.js": CART });
-  expect(run(root)).toMatchObject({ exit: 0, status: "passed", delta: { newlyPassed: ["cart.test.js > adds"] } });
+  expect(await run(root)).toMatchObject({ exit: 0, status: "passed", delta: { newlyPassed: ["cart.test.js > adds"] } });
 });
 
 test.each([
@@ -59,9 +59,9 @@ test.each([
         { "cart.js": BAD_SUM },
       ),
   ],
-])("odd names reach %s as names, in a proof and in the rerun command", (_, make) => {
+])("odd names reach %s as names, in a proof and in the rerun command", async (_, make) => {
   const root = make();
-  const { groups } = run(root, "--prove");
+  const { groups } = await run(root, "--prove");
   expect(groups).toMatchObject([{ count: ODD_NAMES.length, change: { line: 2, evidence: "proved" } }]);
   const printed = execSync(`${groups[0].rerun} || true`, {
     cwd: root,
@@ -73,14 +73,14 @@ test.each([
   expect(git(root, "status", "--short")).not.toContain("made");
 });
 
-test("Vitest's diff is shown, and an unhandled rejection is not passed", () => {
+test("Vitest's diff is shown, and an unhandled rejection is not passed", async () => {
   const root = vitestProject(
     'it("adds", () => expect({ sum: total([1]) }).toEqual({ sum: 1 }));\nit("shouts", () => { label("a"); });',
     { "cart.js": BAD_SUM },
   );
-  expect(run(root).text).toContain('got: `"sum": -1,`');
+  expect((await run(root)).text).toContain('got: `"sum": -1,`');
   write(root, { "cart.js": CART.replace("return name", 'Promise.reject(new Error("no ink"));\n  return name') });
-  expect(run(root)).toMatchObject({
+  expect(await run(root)).toMatchObject({
     exit: 1,
     status: "failed",
     text: expect.stringMatching(/The console ends with:[\s\S]*no ink/),
@@ -88,19 +88,19 @@ test("Vitest's diff is shown, and an unhandled rejection is not passed", () => {
   });
 });
 
-test("a compile error is put down to its line", () => {
+test("a compile error is put down to its line", async () => {
   const root = project(SHOP, {
     "cart.js": CART.replace("toUpperCase()", "toUpperCase(").replace("weight * 2", "2 * weight"),
   });
-  expect(run(root, "--prove")).toMatchObject({
+  expect(await run(root, "--prove")).toMatchObject({
     text: expect.stringContaining("SyntaxError"),
     groups: [{ testIds: ["cart.test.js"], change: { line: 6, evidence: "proved" } }],
   });
 });
 
-test("a test that hangs is stopped, and its change is proved", () => {
+test("a test that hangs is stopped, and its change is proved", async () => {
   const root = project(SHOP, { "cart.js": CART.replace("return weight", "for (;;);\n  return weight") });
-  expect(run(root, "--timeout", "3", "--prove", "--max-runs", "2")).toMatchObject({
+  expect(await run(root, "--timeout", "3", "--prove", "--max-runs", "2")).toMatchObject({
     exit: 1,
     exitCode: null,
     text: expect.stringContaining("was stopped after 3 s"),
@@ -108,39 +108,45 @@ test("a test that hangs is stopped, and its change is proved", () => {
   });
 });
 
-test("with no git, or no commit yet, the tests run and the brief says why it has no suspect", () => {
+test("with no git, or no commit yet, the tests run and the brief says why it has no suspect", async () => {
   const root = scratch({ ...SHOP, "package.json": '{ "type": "module" }', "cart.js": BAD_SUM });
-  expect(run(root, "--prove")).toMatchObject({
+  expect(await run(root, "--prove")).toMatchObject({
     status: "failed",
     text: expect.stringContaining("in no git repository"),
   });
   git(root, "init");
-  const { text, groups } = run(root, "--prove");
+  const { text, groups } = await run(root, "--prove");
   expect([groups[0].change, text]).toEqual([undefined, expect.stringContaining("no commit yet")]);
 });
 
-test("--base takes in commits, and an unknown one is refused", () => {
+test("--base takes in commits, and an unknown one is refused", async () => {
   const root = project(SHOP, { "cart.js": BAD_SUM });
   git(root, "commit", "-am", "Break");
-  expect(run(root).text).toContain("nothing differs from HEAD");
-  expect(run(root, "--base", "HEAD~").groups).toMatchObject([{ change: { line: 2 } }]);
-  expect(run(root, "--base=--output=made")).toMatchObject({ exit: 1, stderr: expect.stringContaining("unknown-base") });
+  expect((await run(root)).text).toContain("nothing differs from HEAD");
+  expect((await run(root, "--base", "HEAD~")).groups).toMatchObject([{ change: { line: 2 } }]);
+  expect(await run(root, "--base=--output=made")).toMatchObject({
+    exit: 1,
+    stderr: expect.stringContaining("unknown-base"),
+  });
 });
 
-test("any command works with --report, whose exit code outranks it and whose old report is not read", () => {
+test("any command works with --report, whose exit code outranks it and whose old report is not read", async () => {
   const root = project({ ...SHOP, "old.tap": "1..1\nok 1 a\n" }, { "cart.js": BAD_SUM });
   const tap = ["node", "--test", "--test-reporter=tap", "--test-reporter-destination=out.tap"];
-  expect(run(root, "--prove", "--report", "out.tap", "--", ...tap).groups).toMatchObject([
+  expect((await run(root, "--prove", "--report", "out.tap", "--", ...tap)).groups).toMatchObject([
     { change: { line: 2, evidence: "proved" } },
   ]);
-  expect(run(root, "--report", "old.tap", "--", "node", "-e", "")).toMatchObject({ exit: 1, status: "incomplete" });
+  expect(await run(root, "--report", "old.tap", "--", "node", "-e", "")).toMatchObject({
+    exit: 1,
+    status: "incomplete",
+  });
   const green = 'fs.copyFileSync("old.tap", "out.tap"); console.log("coverage too low"); process.exit(3)';
-  expect(run(root, "--report", "out.tap", "--", "node", "-e", green)).toMatchObject({
+  expect(await run(root, "--report", "out.tap", "--", "node", "-e", green)).toMatchObject({
     status: "failed",
     text: expect.stringMatching(/exited with 3[\s\S]*coverage too low/),
   });
-  expect(run(root, "--report", "out.tap", "--", "no-such-program").stderr).toContain("cannot-run");
-  expect(run(root, "--", "make", "check").stderr).toContain("no-runner");
+  expect((await run(root, "--report", "out.tap", "--", "no-such-program")).stderr).toContain("cannot-run");
+  expect((await run(root, "--", "make", "check")).stderr).toContain("no-runner");
 });
 
 test("--diff gives suspects for a report, in a package in a subfolder", () => {
@@ -194,12 +200,12 @@ test.each([
   expect(findCommand(scratch({ [file]: "" }), []).value.start).toContain(word);
 });
 
-test("a pass says which checks of the script were left out", () => {
+test("a pass says which checks of the script were left out", async () => {
   const root = project({
     ...SHOP,
     "package.json": '{ "type": "module", "scripts": { "test": "eslint . && node --test" } }',
   });
-  expect(run(root)).toMatchObject({
+  expect(await run(root)).toMatchObject({
     status: "passed",
     text: expect.stringContaining("Left out of the script: `eslint .`"),
   });

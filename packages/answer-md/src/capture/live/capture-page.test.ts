@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer } from "node:http";
-import { codesOf } from "@tooling/testing";
-import { chromiumPath, lacksBrowser, launchBrowser } from "@tooling/testing/browser";
+import { codesOf, runsOf } from "@tooling/testing";
+import { browserUrl, connectToBrowser, lacksBrowser } from "@tooling/testing/browser";
 import fc from "fast-check";
 import puppeteer from "puppeteer-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
@@ -11,7 +11,7 @@ import { randomHtml } from "../random-pages.test-data.js";
 describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
   let browser;
   beforeAll(async () => {
-    browser = await launchBrowser();
+    browser = await connectToBrowser();
   }, 60_000);
   afterAll(() => browser.close());
 
@@ -24,8 +24,9 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     onTestFinished(() => server.close().closeAllConnections());
     return `http://127.0.0.1:${server.address().port}/`;
   }
-  async function open(html, from = browser) {
+  async function open(html, from = browser.contexts()[0]) {
     const page = await from.newPage();
+    onTestFinished(() => page.close());
     await page.goto(await serve(html));
     return page;
   }
@@ -189,9 +190,39 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
     expect(value.map(({ extracted }) => extracted)).toEqual(["First.", "See:\n\nFrom a frame."]);
   });
 
+  test("an answer that streams into a real page has the words that the browser shows", async () => {
+    const chat = `<!doctype html><meta charset="utf-8"><nav>History</nav><div class="bot" aria-busy="true"><div id="text"></div><button>Copy</button></div><script type="module">
+    let html = "";
+    for await (const chunk of (await fetch("/answer")).body.pipeThrough(new TextDecoderStream())) text.innerHTML = html += chunk;
+    text.parentNode.ariaBusy = "false";</script>`;
+    const pieces = [
+      "<p>許可は<b>一年</b>です。 R&amp;",
+      "D 👍 fine</p><ul><li>one<li>tw",
+      "o</ul><table><tr><td>a<td>b</table><pre>x  =  1\n  y</pre><span hidden>no</span>",
+    ];
+    const server = createServer(async (request, response) => {
+      response.setHeader("content-type", "text/html");
+      for (const piece of request.url === "/answer" ? pieces : [chat])
+        await new Promise((sent) => response.write(piece, () => setTimeout(sent, 30)));
+      response.end();
+    }).listen(0, "127.0.0.1");
+    await once(server, "listening");
+    onTestFinished(() => server.close().closeAllConnections());
+    const wordsOf = (text) => text.trim().split(/\s+/).join(" ");
+    const page = await browser.newPage();
+    await page.goto(`http://127.0.0.1:${server.address().port}/`);
+    await page.locator('.bot[aria-busy="false"]').waitFor();
+    const { value } = captureAnswer(await page.content(), { scope: ".bot" });
+    expect([value.status, wordsOf(value.extracted)]).toEqual([
+      "VALID",
+      wordsOf(await page.locator("#text").innerText()),
+    ]);
+    expect(value.extracted).toContain("x  =  1\n  y");
+  });
+
   test("it takes a Puppeteer page too", async () => {
-    const other = await puppeteer.launch({ executablePath: chromiumPath, args: ["--no-sandbox", "--disable-gpu"] });
-    onTestFinished(() => other.close());
+    const other = await puppeteer.connect({ browserURL: browserUrl() });
+    onTestFinished(() => other.disconnect());
     expect((await capturePage(await open(await framed(), other), now)).value.extracted).toBe("See:\n\nFrom a frame.");
   });
 
@@ -207,6 +238,7 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
         expect(wordsOf(captureAnswer(html, { scope: ".bot" }).value.extracted)).toEqual(shown);
         expect(wordsOf((await capturePage(page, now)).value.extracted)).toEqual(shown);
       }),
+      { numRuns: runsOf(40) },
     );
   });
 });
