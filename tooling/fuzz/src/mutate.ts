@@ -1,5 +1,5 @@
 // Small random changes to a text. New pieces come from other inputs, so they are in the format's own words.
-const LONGEST_INPUT = 40_000;
+const LONGEST_INPUT = 60_000;
 const ODD_CHARACTERS = [..."\0\t\r\n \"'`\\{}[]()<>#*/,:;=-09\u00a0\ufeff鍵😀", "\ud800"];
 /** One input in this many has a piece repeated to the greatest length, which shows work that is not linear. */
 const LONG_EVERY = 150;
@@ -31,10 +31,12 @@ function changed(text: string, change: (own: string) => string): string {
   return text.slice(0, at) + change(text.slice(at, end)) + text.slice(end);
 }
 
+const repeated = (piece: string): string => piece.repeat(LONGEST_INPUT / (piece.length || 1));
+
 export function mutate(corpus: readonly string[]): string {
   let text = anyOf(corpus);
   for (let left = 1 + below(4); left > 0; left--) text = changed(text, (own) => anyOf(CHANGES)(own, anyOf(corpus)));
   if (below(10) === 0) text = text.slice(0, below(text.length));
-  if (below(LONG_EVERY) === 0) text = changed(text, (own) => own.repeat(LONGEST_INPUT / (own.length || 1)));
+  if (below(LONG_EVERY) === 0) text = changed(text, (own) => repeated(below(2) === 0 ? own : own.charAt(0)) + own);
   return text;
 }

@@ -13,8 +13,7 @@ import type { Message } from "./search.js";
 
 const OUT = "out/fuzz";
 /** For one input, with the counters that slow it down. */
-const TIME_LIMIT_MS = 4000;
-const START_LIMIT_MS = 60_000;
+const MOST_SECONDS = { forInput: 4, toStart: 60 } as const;
 
 const { values, positionals } = parseArgs({
   options: { seconds: { type: "string", default: "600" } },
@@ -56,20 +55,23 @@ async function fuzz(file: string, name: string): Promise<void> {
     console.log(`${file}: ${fault.split("\n", 1)[0]}`);
     process.exitCode = 1;
   }
-  const endsAt = Date.now() + 1000 * Number(values.seconds);
-  while (Date.now() < endsAt) {
+  // Seconds are counted as they tick, so that a suspended machine is no hang.
+  let secondsLeft = Number(values.seconds);
+  while (secondsLeft > 0) {
     const child = fork(join(import.meta.dirname, "search.ts"), [bundle, current]);
     let progress: Message | undefined;
-    let watchdog = setTimeout(() => child.kill("SIGKILL"), START_LIMIT_MS);
+    let patience: number = MOST_SECONDS.toStart;
+    const clock = setInterval(() => {
+      if (patience-- === 0) child.kill("SIGKILL");
+      else if (--secondsLeft <= 0 && progress) child.kill();
+    }, 1000);
     child.on("message", (message: Message) => {
-      clearTimeout(watchdog);
-      watchdog = setTimeout(() => child.kill("SIGKILL"), TIME_LIMIT_MS);
+      patience = MOST_SECONDS.forInput;
       if ("inputs" in message) progress = message;
       else keep(message.fault, message.text);
-      if (Date.now() >= endsAt) child.kill();
     });
     const [, signal] = await once(child, "exit");
-    clearTimeout(watchdog);
+    clearInterval(clock);
     if (!progress) throw new Error(`${name} did not start.`);
     if (signal !== "SIGTERM") keep(`hang or crash ${faults.size + 1}`, JSON.parse(readFileSync(current, "utf8")));
     console.log(name, progress);
