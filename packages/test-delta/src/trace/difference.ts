@@ -25,13 +25,13 @@ const DIFFS: readonly { header: RegExp; expected: "-" | "+"; labels?: typeof SID
 const PAIRS: readonly { pattern: RegExp; labels?: typeof SIDES }[] = [
   {
     pattern:
-      /^[ \t]*expected(?: \w+)?: +(?<expected>.+)\n+[ \t]*(?:received(?: \w+)?|actual *|but was|got): +(?<got>.+)$/im,
+      /^[ \t]*expected(?: \w+)?: +(?<expected>[^ \n].*)\n+[ \t]*(?:received(?: \w+)?|actual *|but was|got): +(?<got>.+)$/im,
   },
   { pattern: /^Expected value .*:\n {2}(?<expected>.+)\nReceived:\n {2}(?<got>.+)$/m }, // Jest, for node:assert
   { pattern: /^ +left: (?<got>.+)\n right: (?<expected>.+)$/m, labels: SIDES },
   { pattern: /^E {1,80}(?:At index \d+ diff: |(?=\{))(?<got>.{1,500}?) != (?<expected>.+)$/m, labels: SIDES },
 ];
-const END_OF_DIFF = /^[ \t]*(?:at |❯ ).*:\d+|^ *>? +\d+ \||^\S+\.py:\d+:/m;
+const END_OF_DIFF = /^[ \t]*(?:at |❯ ).*:\d+|^(?: *>)? +\d+ \||^\S+\.py:\d+:/m;
 /** pytest explains an operand on a line that starts with a plus. */
 const EXPLAINS = /^\+ +(?:where|and) /;
 const LONGEST_READ = 200_000;

@@ -17,7 +17,7 @@ const NOT_FOUND = /([\w$]+) is not (?:a function|defined)|\(reading '([\w$]+)'\)
 const HEADER = /^ *(?=(?:[A-Z]\w*)?(?:Error|Exception)(?: \[\w+\])?: )/m;
 /** The failing line in an excerpt of source, and any line of one. */
 const MARKED_LINE = /^ *> +(\d+) \|(.*)/m;
-const EXCERPT = /\n *>? +\d+ \|/;
+const EXCERPT = /\n(?: *>)? +\d+ \|/;
 
 export function readJavaScriptTrace(text: string, root: string, message: string): Stack {
   const printed = framesByLine(text.slice(Math.max(0, text.lastIndexOf("\nCaused by: "))), (line) =>

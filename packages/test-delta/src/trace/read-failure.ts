@@ -26,6 +26,7 @@ const DIALECTS: readonly Dialect[] = [
 /** The middle of a deeper recursion tells nothing new. */
 const FRAMES_KEPT = { outer: 10, inner: 50 } as const;
 const LONGEST_MESSAGE = 2000;
+const LONGEST_TYPE = 200;
 /** Messages that only say that there was a failure. */
 const SAYS_NOTHING =
   /^(?:$|failed on (?:setup|teardown) with|collection failure|Traceback \(|Failed$|thread '.*panicked at )/;
@@ -40,9 +41,10 @@ export function readFailure(trace: string, message: string, type: string, root: 
   const said = whole.slice(0, LONGEST_MESSAGE).split(FIRST_FRAME, 1)[0]?.trim() ?? "";
   // A panic has no class, whatever the report or its text says.
   const isPanic = stack.type === "panic";
-  const typed = isPanic ? null : TYPED.exec(said.slice(0, 200));
+  const typed = isPanic ? null : TYPED.exec(said.slice(0, LONGEST_TYPE));
+  const given = (isPanic ? "" : type) || stack.type || (said.startsWith("assert ") ? "AssertionError" : "");
   return {
-    type: typed?.[1] ?? ((isPanic ? "" : type) || stack.type || (said.startsWith("assert ") ? "AssertionError" : "")),
+    type: typed?.[1] ?? given.slice(0, LONGEST_TYPE),
     message: typed ? said.slice(typed[0].length).trim() : said,
     frames: withoutMiddle(stack.frames),
     trace,

@@ -5,7 +5,7 @@ import { NO_STACK, type Stack } from "./dialect.js";
 /** Before Rust 1.73 the message came first, in quotes. */
 const PANIC = /^thread '.{0,300}' (?:\(\d+\) )?panicked at (?:'([\s\S]{0,2000}?)', )?(.{1,300}?):(\d+):\d+:?$/m;
 const AFTER_MESSAGE = /\n(?:note: run with|stack backtrace:|\n|$)/;
-const FRAME = /^ +\d+: +(?:0x\w+ - )?(.+)\n +at (.+):(\d+):\d+$/gm;
+const FRAME = /^ +\d+: +(?! )(?:0x\w+ - )?(.+)\n +at (.+):(\d+):\d+$/gm;
 const NO_NAME = /^(?:\{\{closure\}\}|h[\da-f]{16})$/;
 
 export function readRustTrace(text: string, root: string): Stack {
