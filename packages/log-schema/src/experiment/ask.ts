@@ -26,7 +26,7 @@ const TOKENS_PER_PRICE = 1e6;
 
 /** Without `server`, every reply must be stored. */
 export async function createAsker(
-  { variants }: Experiment,
+  { variants, secret = [] }: Experiment,
   secrets: Secrets,
   folder: string,
   server: Server | undefined,
@@ -43,7 +43,7 @@ export async function createAsker(
   const underWay = new Map<string, Promise<StoredReply>>();
   let unreached = 0;
 
-  async function call(request: Request, variant: ModelVariant): Promise<StoredReply> {
+  async function call(request: Request, variant: ModelVariant, expected: object): Promise<StoredReply> {
     let started = performance.now();
     const client = clients.get(variant) as Client;
     const onSend = (): void => {
@@ -54,7 +54,7 @@ export async function createAsker(
       unreached = isUnreached(error) ? unreached + 1 : 0;
       if (isFatal(error) || unreached >= MOST_UNREACHED) stop.abort();
       // A server may quote the document.
-      const reason = secrets.hide(error.message);
+      const reason = secrets.hideAbout(expected, secret, error.message);
       tally.unanswered.push({ code: NO_REPLY, severity: "error", message: `${variant.name}: ${reason}` });
       error.name = NO_REPLY;
       throw error;
@@ -73,7 +73,7 @@ export async function createAsker(
     if (!underWay.has(request.file))
       underWay.set(
         request.file,
-        storedReply(request).then((stored) => stored ?? call(request, variant)),
+        storedReply(request).then((stored) => stored ?? call(request, variant, testCase.expected)),
       );
     record({ usage: { latencyMs: undefined } });
     const { text, truncated, withheld, usage, latency_ms } = await (underWay.get(request.file) as Promise<StoredReply>);

@@ -30,7 +30,7 @@ export function detailOf(log: Log, secrets: Secrets, options: ValueOptions): Mat
   const title = `Run ${log.iteration}${log.error ? ` failed (${log.error_type})` : ""}`;
   if (!options.values) return { title, rows };
   const { hide, isReplyUnsafe } = secrets.of(log);
-  if (isReplyUnsafe) {
+  if (isReplyUnsafe()) {
     const reason =
       log.error && isCaseLog(log) && KIT_CODE.test(String(log.error_type))
         ? `${hide(log.error).replace(QUOTED_VALUE, "…")}\n`

@@ -17,11 +17,12 @@ export interface LogSecrets {
   /** For the name of an unexpected field, as a model may put a secret into a key. */
   readonly hideInName: (name: string) => string;
   /** Whether the raw reply, and what quotes it, may spell a secret in a way that `hide` does not know. */
-  readonly isReplyUnsafe: boolean;
+  readonly isReplyUnsafe: () => boolean;
 }
 
 /** A shorter value would be found in ordinary names and numbers, so it is hidden only in its own log's values. */
 const SHORTEST_SHARED = 4;
+const JSON_ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
 
 export class Secrets {
   private readonly shared = new SecretValues();
@@ -30,11 +31,17 @@ export class Secrets {
 
   addLog(log: Log): this {
     const { got, right } = this.valuesOf(log);
-    return this.share([...got, ...right]);
+    // A wrong value may be the secret misread, or just "unknown". A log of format 2.0 has no other.
+    return this.share([...right, ...got.filter((value) => !isCaseLog(log) || /\d/.test(value))]);
   }
 
   addDocument(document: unknown, paths: readonly string[]): this {
     return this.share(this.options.showSecrets ? [] : secretValuesIn(document, paths));
+  }
+
+  /** For a text about one document, whose short secrets are hidden too. */
+  hideAbout(document: unknown, paths: readonly string[], text: string): string {
+    return hideIn(text, this.shared, new SecretValues(secretValuesIn(document, paths)));
   }
 
   hide(text: string): string {
@@ -44,16 +51,24 @@ export class Secrets {
   /** For a log that has been added. */
   of(log: Log): LogSecrets {
     const { got, right, hasPaths } = this.valuesOf(log);
-    const short = new SecretValues([...got, ...right].filter(({ length }) => length < SHORTEST_SHARED));
-    const isUnsure =
+    const own = [...got, ...right];
+    const inNames = new SecretValues(own.filter(({ length }) => length >= SHORTEST_SHARED));
+    const inValues = new SecretValues(own);
+    const isUnsure = (): boolean =>
       typeof log.error === "string" ||
       got.length < right.length ||
       got.some((value) => !log.ai_response?.includes(value));
     return {
-      hide: (text) => hideIn(text, this.shared, short),
-      hideInName: (name) => (isCaseLog(log) ? this.hide(name) : name),
-      isReplyUnsafe: hasPaths && isUnsure,
+      hide: (text) => hideIn(text, this.shared, inValues),
+      hideInName: (name) => (isCaseLog(log) ? hideIn(name, this.shared, inNames) : name),
+      isReplyUnsafe: () => (hasPaths && isUnsure()) || this.holdsEscaped(log.ai_response ?? ""),
     };
+  }
+
+  private holdsEscaped(reply: string): boolean {
+    if (!reply.includes("\\")) return false;
+    const unescaped = this.hide(reply).replace(JSON_ESCAPE, (written) => JSON.parse(`"${written}"`));
+    return this.hide(unescaped) !== unescaped;
   }
 
   private share(values: readonly string[]): this {
