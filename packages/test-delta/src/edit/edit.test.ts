@@ -140,3 +140,30 @@ test.each([
 test("an empty diff is said to be so", () => {
   expect(summaryOf(JS, [], [["a.test.ts > works", "a.test.ts", 3]]).text).toContain("the diff holds no change");
 });
+
+test("an edit of 1,500 new files whose functions all call each other is ranked within a test's time", () => {
+  const files = Object.fromEntries(
+    Array.from({ length: 1500 }, (_, i) => [
+      `vendor/m${i}.py`,
+      Array.from({ length: 20 }, (_, j) => {
+        const calls = [1, 2, 3].map((k) => `f${(i * 7 + k * j) % 1500}_${(j + k) % 20}()`);
+        return `def f${i}_${j}():\n    return ${calls.join(" + ")} + hub()\n`;
+      }).join(""),
+    ]),
+  );
+  files["vendor/m0.py"] += `def hub():\n    return ${Array.from({ length: 1500 }, (_, i) => `f${i}_0`)}\n`;
+  const added = Object.entries(files).map(([file, text]) => {
+    const lines = text.trimEnd().split("\n");
+    return `--- /dev/null\n+++ b/${file}\n@@ -0,0 +1,${lines.length} @@\n+${lines.join("\n+")}\n`;
+  });
+  const sources = {
+    ...files,
+    "shop.py": "def total():\n    return 2\n",
+    "test_shop.py": "from shop import total\ndef test_total():\n    assert total() == 1\n",
+  };
+  const diff = `${added.join("")}--- a/shop.py\n+++ b/shop.py\n@@ -2 +2 @@\n-    return 1\n+    return 2\n`;
+  const failure = { type: "AssertionError", message: "", frames: [{ file: "test_shop.py", line: 3 }], trace: "" };
+  const run = { tests: [{ id: "test_shop.py::test_total", module: "test_shop.py", outcome: "failed", failure }] };
+  const { groups } = summarizeEdit(run, diff, { sources: (file) => sources[file] }).value;
+  expect(groups).toMatchObject([{ change: { file: "shop.py", line: 2 } }]);
+});

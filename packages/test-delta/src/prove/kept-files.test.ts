@@ -4,6 +4,7 @@ import { dirname, join } from "node:path";
 import { runsOf, scratch } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { environmentsIn } from "../run/environments.js";
 import { BAD_SUM, CART, git, project, run, SHOP, testsOf, write } from "../test-projects.js";
 import { confinedTo, OutsideTheCopy } from "./confined-folder.js";
 
@@ -118,7 +119,24 @@ test("after a proof of any edit to any tree, every byte outside the copy is the 
     fs.rmSync(join(root, "out.tap"));
     expect(everythingIn(top)).toEqual(before);
     // A link at such a path is no part of the edit, so it stays in the way of the folder that was there.
-    if (reruns === 0) expect(text).toMatch(/under `[^`]*(?:node_modules|ignored|bin)[^`]*`, which is no folder/);
+    if (reruns === 0) expect(text).toMatch(/under `[^`]*(?:node_modules|ignored)[^`]*`, which is no folder/);
   });
   await fc.assert(property, { numRuns: runsOf(15) });
+});
+
+test("a new file among an environment's own is part of the edit, and what pip put there is not", async () => {
+  const unset = '!(await import("node:fs")).existsSync("bin/mine")';
+  const root = project(
+    { "cart.js": CART, "a.test.js": testsOf("./cart.js", { unset }) },
+    {
+      "pyvenv.cfg": "",
+      "lib/python3.12/site-packages/a-1.dist-info/RECORD": "../../../bin/tool,sha256=x,1\r\na.py,,\r\n",
+      ...{ "bin/activate": "", "bin/tool": "", "bin/mine": "" },
+    },
+  );
+  expect(await run(root, "--prove")).toMatchObject({
+    groups: [{ change: { file: "bin/mine", evidence: "proved" } }],
+  });
+  const isInstalled = environmentsIn(root, new Set([""]));
+  expect(["bin/activate", "bin/tool", "bin/mine", "bin"].map(isInstalled)).toEqual([true, true, false, false]);
 });
