@@ -78,7 +78,7 @@ const cases = typed.chain(({ schema, values }) =>
     value: values,
   }),
 );
-const often = { numRuns: runsOf(5) * fc.readConfigureGlobal().numRuns };
+const often = { numRuns: runsOf(500) };
 
 test("a value that fits comes back equal, with no diagnostic", () => {
   fc.assert(

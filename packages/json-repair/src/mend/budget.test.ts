@@ -39,7 +39,7 @@ test("no reply reaches the budget, or has a turn that consumes nothing", () => {
       }
       expect(runOut).not.toHaveBeenCalled();
     }),
-    { numRuns: runsOf(5) * fc.readConfigureGlobal().numRuns },
+    { numRuns: runsOf(500) },
   );
 });
 

@@ -8,7 +8,7 @@ const STEPS_TO_READ = 32;
 const PASSES = 8;
 const FREE_CHARACTERS = 100_000;
 
-export const OUT_OF_STEPS = "The reply has too many unclosed brackets and quotes.";
+export const OUT_OF_STEPS = "Its brackets and quotes are too tangled to read. Give valid JSON.";
 
 /** Leaves a look ahead, from any depth. The parser catches it. */
 export class OutOfSteps extends Error {}

@@ -22,6 +22,6 @@ test("the fast lane reads what the full rules read", () => {
     fc.property(fc.oneof(anyReply, dense, dense), (reply) => {
       expect(extractJson(reply)).toEqual(full.extractJson(reply));
     }),
-    { numRuns: runsOf(30) * fc.readConfigureGlobal().numRuns, examples: [['{"a":[["x"]\n]...}']] },
+    { numRuns: runsOf(3000), examples: [['{"a":[["x"]\n]...}']] },
   );
 });

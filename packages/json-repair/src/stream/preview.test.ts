@@ -54,7 +54,7 @@ test("among values in prose, fences and reasoning, the last preview is the one t
     fc.property(composed, sizes, fc.constantFrom(undefined, "M"), (reply, lengths, marker) => {
       expect(previewsOf(reply, lengths, { marker }).at(-1)).toEqual(extractJson(reply, { marker }).value);
     }),
-    { numRuns: runsOf(10) * fc.readConfigureGlobal().numRuns },
+    { numRuns: runsOf(1000) },
   );
 });
 

@@ -4,6 +4,7 @@ import { createLineIndex, fail, type LineIndex, ok, type Result } from "@kit/cor
 import { type Candidate, readCandidate } from "../../find/candidate.js";
 import { describe } from "../../find/describe.js";
 import { isObject } from "../../is-object.js";
+import { Budget } from "../../mend/budget.js";
 import type { ReadOptions } from "../../mend/source.js";
 import { type Limits, refuse } from "../../options.js";
 import { refusedByStrict } from "../../strict.js";
@@ -39,6 +40,7 @@ export class CallText {
   readonly spellings: Spellings = new Map();
   readonly options: ReadOptions;
   readonly lines: LineIndex;
+  private readonly budget: Budget;
   private readonly lastFound = new Map<string, number>();
 
   constructor(
@@ -46,20 +48,20 @@ export class CallText {
     limits: Limits,
   ) {
     this.options = withSpellings({ limits }, this.spellings);
+    this.budget = new Budget(reply.length);
     this.lines = createLineIndex(reply);
   }
 
   /** The value at `start`. One that lacks only its last brackets is whole when `closer` follows it. */
   readJson(start: number, closer?: string): Result<Candidate, FitCode> {
-    const { reply, options } = this;
-    let read = readCandidate(reply, start, options);
-    const closerAt =
-      closer && (read.problem || read.isUnclosed || read.counts.size > 0) ? this.find(closer, start) : -1;
-    if (closerAt >= 0 && (read.problem || read.isUnclosed || closerAt < read.end)) {
-      const inside = readCandidate(reply.slice(0, closerAt), start, { ...options, finished: true });
-      if (read.problem || read.isUnclosed || (!inside.problem && !inside.isUnclosed)) read = inside;
-    }
-    return this.accept(read);
+    const { reply, options, budget } = this;
+    const closerAt = closer ? this.find(closer, start) : -1;
+    const inside =
+      closerAt < 0 ? undefined : readCandidate(reply.slice(0, closerAt), start, { ...options, finished: true }, budget);
+    if (inside && !inside.problem && !inside.counts.has("missing-quote")) return this.accept(inside);
+    // The closer may be a part of a string.
+    const read = readCandidate(reply, start, options, budget);
+    return this.accept(inside && (read.problem || read.isUnclosed) ? inside : read);
   }
 
   /** As `indexOf`, for offsets that only grow. No stretch of the reply is searched twice. */

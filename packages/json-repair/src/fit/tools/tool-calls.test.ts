@@ -170,3 +170,8 @@ test("no text makes it throw", () => {
     }),
   );
 });
+
+test.each(['{"a": [1}, "c": 2}}', '{"a": "b"'])("each of 20,000 calls with the arguments %s is read once", (broken) => {
+  const result = extractToolCalls(`<tool_call>{"name": "f", "arguments": ${broken}</tool_call>\n`.repeat(20_000));
+  expect(result.value).toHaveLength(20_000);
+});
