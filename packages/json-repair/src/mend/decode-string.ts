@@ -14,8 +14,11 @@ const ESCAPES: Readonly<Record<string, string>> = {
 const HEX = /^[\da-fA-F]{4}$/;
 const SHARE_PATH = /^\\\\[\w.-]{2,}\\\w/;
 
-/** Decodes what stands between the quotes. `at` is its offset in the source, for notes. */
-export function decodeString(body: string, opener: string, source: Source, at: number): string {
+/**
+ * Decodes what stands between the quotes. `at` is its offset in the source, for notes. A writer who left a line
+ * break `isUnescaped` did not escape the backslash of `\frac` either.
+ */
+export function decodeString(body: string, opener: string, source: Source, at: number, isUnescaped = false): string {
   let decoded = "";
   let from = 0;
   let suspect = -1;
@@ -23,7 +26,7 @@ export function decodeString(body: string, opener: string, source: Source, at: n
   for (let i = body.indexOf("\\"); i >= 0; i = body.indexOf("\\", from)) {
     const sign = body.charAt(i + 1);
     const character = ESCAPES[sign] ?? (sign === "'" || sign === opener ? sign : unicodeAt(body, i));
-    if (character === undefined) {
+    if (character === undefined || (isUnescaped && isSuspectEscape(body, i))) {
       source.note("raw-backslash", at + i);
       return decodeRaw(body, opener);
     }

@@ -84,6 +84,7 @@ export class KeyReader {
     if (!match)
       return source.final || source.text.includes("\n", at) || source.text.length - at > WINDOW ? undefined : NEED_MORE;
     source.note("markdown", at);
+    source.boldKeys = true;
     if (match[1] !== '"') source.note(match[1] ? "wrong-quotes" : "unquoted-key", at);
     this.value = (match[2] as string).replace(ESCAPED_UNDERSCORE, "_");
     return at + match[0].length;

@@ -9,11 +9,13 @@ import {
   isJsonSpace,
   LINE_FEED,
   opensJson,
+  PLUS,
   SPACE,
 } from "./ascii.js";
 import { type Closer, closes, isApostrophe, isCloser, isOpener, isSpace, isWordy, kindOf } from "./characters.js";
 import { evidenceOfEnd } from "./closing-quote.js";
 import { decodeString, isHalfEscape, isRawBackslash } from "./decode-string.js";
+import { closingQuoteByLayout } from "./layout.js";
 import { FENCE_LENGTH, NEED_MORE, type Source } from "./source.js";
 
 const HIGH_SURROGATE = /[\ud800-\udbff]/;
@@ -38,6 +40,10 @@ export class StringReader {
   private raw = false;
   private controlAt = -1;
   private innerQuotes = 0;
+  private innerQuoteAt = -1;
+  /** Whether it holds what may be the end of a key, as in `x", answer": "5`. */
+  private holdsKey = false;
+  private layoutEnd: number | undefined;
   /** Whether an inner quote has begun a quotation that none has ended yet. */
   private quoting = false;
   /** Whether a quote was passed that might have been the end, and that no pairing explains. */
@@ -70,7 +76,8 @@ export class StringReader {
     this.opener = opener;
     this.value = this.head = "";
     this.tookComma = this.cut = this.escaped = this.raw = this.quoting = false;
-    this.doubtful = this.passedEnd = this.strayCloser = this.inFence = false;
+    this.doubtful = this.passedEnd = this.strayCloser = this.inFence = this.holdsKey = false;
+    this.layoutEnd = undefined;
     this.innerQuotes = this.brackets = this.unopened = 0;
     this.controlAt = this.fenceAt = -1;
     return at + (this.triple ? 3 : 1);
@@ -129,12 +136,15 @@ export class StringReader {
 
   private atQuote(from: number, i: number): number | undefined {
     const { source } = this;
-    const evidence = evidenceOfEnd(source, i, this.expected);
+    const shown = evidenceOfEnd(source, i, this.expected);
     if (source.mustWait()) return this.pause(from, i);
+    if (shown === "strong" && this.innerQuotes > 0 && !this.holdsKey && i === this.endByLayout())
+      return this.finishAtQuote(from, i);
+    const evidence = shown === "weak" && this.isOverruledByLayout(i) ? "none" : shown;
     if (this.quoting ? evidence === "strong" && this.brackets === 0 : evidence !== "none") {
       const unpaired = this.quoting && (this.passedEnd || this.innerQuotes > 1);
       if (unpaired || (this.doubtful && this.strayCloser)) return source.stuck("ambiguous", this.start, UNCLEAR);
-      return this.finish(from, i, i + 1);
+      return this.finishAtQuote(from, i);
     }
     if (!this.quoting && this.brackets === 0 && this.startsNextMember(from, i)) return this.finishUnclosed(from, i);
 
@@ -154,8 +164,41 @@ export class StringReader {
       this.quoting = !endsWord;
       this.doubtful ||= endsWord;
     }
-    if (this.innerQuotes++ === 0) source.note("inner-quote", i);
+    this.holdsKey ||= this.brackets === 0 && after === COLON && source.valueAt(source.skipBlank(i + 2));
+    if (this.innerQuotes++ === 0) this.innerQuoteAt = i;
     return undefined;
+  }
+
+  private endByLayout(): number {
+    this.layoutEnd ??= this.opener === DOUBLE_QUOTE ? closingQuoteByLayout(this.source, this.start) : -1;
+    return this.layoutEnd;
+  }
+
+  /** A weak sign of the end, in the middle of a line, counts for less than an end that the layout shows. */
+  private isOverruledByLayout(quoteAt: number): boolean {
+    const { source } = this;
+    source.look(quoteAt);
+    const next = source.skipBlank(quoteAt + 1);
+    const kind = source.kindAt(next);
+    if (source.crossedLine || source.bareKeys || source.at(next) === PLUS || source.keyAt(next) === "quoted")
+      return false;
+    const isValidSoFar = this.innerQuotes === 0 && (kind === "comma" || isCloser(kind));
+    return !isValidSoFar && this.endByLayout() > quoteAt;
+  }
+
+  /** In `"Why?""` the first of the two last quotes closes nothing. After a digit it is an inch mark. */
+  private finishAtQuote(from: number, at: number): number {
+    const isDoubled =
+      this.innerQuotes === 1 &&
+      this.innerQuoteAt === at - 1 &&
+      at - 1 > from &&
+      this.opener === DOUBLE_QUOTE &&
+      !/[\d\s]/.test(this.source.text.charAt(at - 2)) &&
+      !this.source.text.slice(from, at - 1).includes('"');
+    if (!isDoubled) return this.finish(from, at, at + 1);
+    this.innerQuotes = 0;
+    this.source.note("extra-quote", at - 1);
+    return this.finish(from, at - 1, at + 1);
   }
 
   /** Whether this quote, after a comma, opens the next key or item: the string lacks its closing quote. */
@@ -172,9 +215,7 @@ export class StringReader {
   /** A quoted key, a colon and the start of a value. */
   private memberAt(i: number): boolean {
     const { source } = this;
-    // A label in bold, as in `**Note:**`, is more likely a part of the text than a key.
-    const isKey = source.keyAt(i) === "quoted" && (source.kindAt(i) === "quote" || source.kindAt(i + 2) === "quote");
-    return isKey && source.valueAt(source.skipBlank(source.pastColon));
+    return source.keyAt(i) === "quoted" && source.valueAt(source.skipBlank(source.pastColon));
   }
 
   /** Whole strings with commas between them, up to the end of the line or of the array. */
@@ -282,8 +323,12 @@ export class StringReader {
   }
 
   private decode(body: string, at: number): void {
-    if (this.controlAt >= 0 && !this.triple) this.source.note("control-character", this.controlAt);
-    this.value = this.escaped ? decodeString(body, String.fromCharCode(this.opener), this.source, at) : body;
+    const isUnescaped = this.controlAt >= 0 && !this.triple;
+    if (this.innerQuotes > 0) this.source.note("inner-quote", this.innerQuoteAt);
+    if (isUnescaped) this.source.note("control-character", this.controlAt);
+    this.value = this.escaped
+      ? decodeString(body, String.fromCharCode(this.opener), this.source, at, isUnescaped)
+      : body;
   }
 }
 

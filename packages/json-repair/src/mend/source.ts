@@ -85,6 +85,8 @@ export class Source {
   problem: Problem | undefined;
   /** Whether a key without quotes has been read. Then a word and a colon are more likely another. */
   bareKeys = false;
+  /** Whether a key in bold has been read. Until then, `**Note:**` is as likely a label in some text. */
+  boldKeys = false;
   /** Whether the current look ahead reached the end of the text, so that more text could change its answer. */
   starved = false;
   /** Whether the last `skipBlank` passed a line break. */
@@ -224,9 +226,10 @@ export class Source {
     const first = this.at(from);
     if (first === ASTERISK) {
       BOLD_KEY.lastIndex = from;
-      if (BOLD_KEY.test(this.text)) {
+      const bold = BOLD_KEY.exec(this.text);
+      if (bold) {
         this.pastColon = BOLD_KEY.lastIndex;
-        return "quoted";
+        return bold[1] || this.boldKeys ? "quoted" : "bare";
       }
     }
     const quoted = kindOf(first) === "quote";

@@ -1,0 +1,43 @@
+// Kinds of fault that real replies have, in our own words.
+import { codesOf } from "@tooling/testing";
+import { expect, test } from "vitest";
+import { extractJson } from "./index.js";
+
+const indented = (steps) => `{\n    "steps": "${steps}",\n    "answer": "5"\n}`;
+
+test.each([
+  'It joins them with `" ".join(words)` and ends.',
+  `It drops each '"' and keeps each '"'. There is no '"' here.`,
+  'The call f("7 ", 10) gives "  7  ".',
+  'The list is ["1", "2", " ", "a"] or any other order.',
+  'With {15: "a", 12: "b"} it gives {12: "b", 15: "a"}',
+])("the layout shows where this ends: %s", (steps) => {
+  const result = extractJson(indented(steps));
+  expect([result.value, codesOf(result)]).toEqual([{ steps, answer: "5" }, ["inner-quote"]]);
+});
+
+test.each([
+  ['{\n  "a": "x" "b": "y",\n  "c": 1\n}', { a: "x", b: "y", c: 1 }],
+  ['{\n  "a": "x" + "y",\n  "c": 1\n}', { a: "xy", c: 1 }],
+  ['{\n  "a": "say "hi"", "b": "y",\n  "c": 1\n}', { a: 'say "hi"', b: "y", c: 1 }],
+  ['{\n  "a": "answer": "2"\n}', undefined],
+])("the layout swallows no member of %j", (reply, value) => {
+  expect(extractJson(reply).value).toEqual(value);
+});
+
+test.each([
+  ['{"a": "He said "hi"\n**Note:**\ny", "b": "1"}', { a: 'He said "hi"\n**Note:**\ny', b: "1" }],
+  ['{"a": "Add.\n\n**Final Answer:** 0",\n"b": "0"\n}', { a: "Add.\n\n**Final Answer:** 0", b: "0" }],
+  ['{**a**: "x\n**b**: "y"}', { a: "x", b: "y" }],
+])("a label in bold is a key only among such keys: %j", (reply, value) => {
+  expect(extractJson(reply).value).toEqual(value);
+});
+
+test.each([
+  ['["Who?", "Why?""]', ["Who?", "Why?"], ["extra-quote"]],
+  ['{"size": "27""}', { size: '27"' }, ["inner-quote"]],
+  ['{"a": "x\n\\frac{1}{2} \\times 4"}', { a: "x\n\\frac{1}{2} \\times 4" }, ["control-character", "raw-backslash"]],
+])("%j", (reply, value, codes) => {
+  const result = extractJson(reply);
+  expect([result.value, codesOf(result)]).toEqual([value, codes]);
+});
