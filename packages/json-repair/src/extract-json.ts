@@ -12,6 +12,8 @@ export interface ExtractOptions<T = unknown> extends RepairOptions {
   readonly schema?: Schema<T>;
   /** Among several values, one for which this holds wins. */
   readonly prefer?: (value: unknown) => boolean;
+  /** Which of several equally likely values wins. Default `first`, but `last` with a marker. */
+  readonly pick?: "first" | "last";
 }
 
 /**

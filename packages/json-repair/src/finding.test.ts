@@ -248,7 +248,7 @@ test.each([
 test("the schema sees each value once", () => {
   const seen = [];
   extractJson('{"n":1}\n{"n":2}\n{"n":3}', { schema: z.object({ n: z.number().refine((n) => seen.push(n) > 1) }) });
-  expect(seen).toEqual([1, 2]);
+  expect(seen).toEqual([1, 2, 3]);
 });
 
 test.each([

@@ -1,14 +1,15 @@
 // Warnings about what a reply holds besides the value that was taken.
 
 import { quote } from "@kit/core";
-import { inOrder } from "./choose.js";
+import { choose } from "./choose/choose.js";
+import { isSurelyExample } from "./choose/examples.js";
 import type { JsonDiagnostic } from "./codes.js";
-import { INTRODUCES_ONLY_EXAMPLE } from "./examples.js";
 import type { Candidate } from "./find/candidate.js";
 import type { Found } from "./find/find-candidates.js";
-import { CONTEXT_LENGTH, HEAD_LENGTH } from "./find/sighting.js";
+import { HEAD_LENGTH } from "./find/sighting.js";
 import { skipSpace } from "./find/text.js";
 import { opensJson } from "./mend/ascii.js";
+import { takenBack } from "./taken-back.js";
 
 /** The start of a member, or of its value, right after a value. */
 const MORE_DATA = /^\s*(?:[,:]\s*(?:["[{]|-?[\d.]+\s*(?:[,\]}]|$)|(?:true|false|null)\b)|"[^"\n]*"\s*[:,\]}])/;
@@ -17,7 +18,7 @@ const EARLIER_DATA = /(?:(?:["\]}]|(?:^|[\s,:[])(?:-?[\d.]+|true|false|null))\s*
 const ONLY_START = /^\s*(?:,|(?:,\s*)?[[{])\s*$/;
 const BRACKET_OR_FENCE = /[[\]{}]|```|~~~/g;
 
-/** Other values, or else a sign that the chosen one is an example, or only a part of a larger one. */
+/** Other values, or else a sign that the chosen one is an example, is taken back, or is only a part of a larger one. */
 export function otherData(chosen: Candidate, found: Found): JsonDiagnostic[] {
   const { candidates, reply, lines } = found;
   if (candidates.length > 1) return otherValues(chosen, found);
@@ -26,7 +27,7 @@ export function otherData(chosen: Candidate, found: Found): JsonDiagnostic[] {
     const message = "These brackets were taken for prose, and may be the answer. Give one JSON value alone.";
     return [{ code: "several-values", severity: "warning", message, ...lines.positionAt(lookalikeAt) }];
   }
-  if (start > 0 && INTRODUCES_ONLY_EXAMPLE.test(reply.slice(Math.max(0, start - CONTEXT_LENGTH), start)))
+  if (isSurelyExample(chosen, reply))
     return [
       {
         code: "only-example",
@@ -35,7 +36,8 @@ export function otherData(chosen: Candidate, found: Found): JsonDiagnostic[] {
         ...lines.positionAt(start),
       },
     ];
-  return remainsAround(0, found);
+  const remains = remainsAround(0, found);
+  return remains.length > 0 || chosen.end >= reply.length ? remains : takenBack(chosen, found);
 }
 
 /** Warns when the text between a candidate and its neighbours looks like more of the same JSON. */
@@ -65,9 +67,8 @@ function closesUnopened(text: string): boolean {
 }
 
 function otherValues(chosen: Candidate, found: Found): JsonDiagnostic[] {
-  const other = inOrder(found).find((candidate) => candidate !== chosen);
-  if (!other) return [];
   const { candidates, lines } = found;
+  const other = choose({ ...found, candidates: candidates.filter((each) => each !== chosen) }).candidate;
   const message = `The reply holds ${candidates.length} JSON values. The one on line ${lines.positionAt(chosen.start).line} was taken.`;
   return [{ code: "several-values", severity: "warning", message, ...lines.positionAt(other.start) }];
 }

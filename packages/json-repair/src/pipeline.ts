@@ -1,7 +1,7 @@
 // Every function of the package is these stages: find the candidates, choose one, and check it.
 
 import { capDiagnostics, fail, type Result } from "@kit/core";
-import { type Check, choose } from "./choose.js";
+import { type Check, choose } from "./choose/choose.js";
 import type { JsonCode, JsonDiagnostic } from "./codes.js";
 import type { Candidate, JsonPlace } from "./find/candidate.js";
 import { diagnosticsOf, type Found, findCandidates, type Search } from "./find/find-candidates.js";

@@ -10,8 +10,11 @@ import { describe } from "./describe.js";
 import { readOnlyValue, readScalar } from "./only-value.js";
 import { scanReply } from "./scan-reply.js";
 
+export type ReplyEnd = "first" | "last";
+
 export interface Search extends ReadOptions {
   readonly marker?: string;
+  readonly pick: ReplyEnd;
   /** The text is meant to be one value, so a lone string counts too. */
   readonly isOneValue?: boolean;
   /** Reads a reply that holds no JSON. `start` is past its reasoning. */
@@ -31,8 +34,13 @@ const HTML_PAGE = /^\s{0,99}<(?:!doctype html|html)[\s>]/i;
 /** As in "1.", which starts a list of points. */
 const ENDS_IN_ORDINAL = /\d\.\s*$/;
 
-export function searchOf(options: RepairOptions<string> & { readonly marker?: string }, isOneValue = false): Search {
-  return { limits: limitsOf(options), finished: options.finished, marker: options.marker, isOneValue };
+export function searchOf(
+  options: RepairOptions<string> & { readonly marker?: string; readonly pick?: ReplyEnd },
+  isOneValue = false,
+): Search {
+  const { finished, marker, pick = marker === undefined ? "first" : "last" } = options;
+  if (pick !== "first" && pick !== "last") throw new RangeError(`pick must be "first" or "last", got ${pick}.`);
+  return { limits: limitsOf(options), finished, marker, pick, isOneValue };
 }
 
 export function findCandidates(given: unknown, search: Search): Result<Found, JsonCode> {

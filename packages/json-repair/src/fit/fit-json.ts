@@ -1,6 +1,7 @@
 import { capDiagnostics, fail, isDeeperThan, ok, type Result } from "@kit/core";
 import type { ExtractOptions } from "../extract-json.js";
 import { type Candidate, candidateOf } from "../find/candidate.js";
+import { searchOf } from "../find/find-candidates.js";
 import { otherData } from "../left-out.js";
 import { limitsOf, type RepairOptions, refuse, tooDeepMessage } from "../options.js";
 import { type Extraction, runPipeline } from "../pipeline.js";
@@ -12,7 +13,7 @@ import { joinValues } from "./join-values.js";
 import { proseReader } from "./prose.js";
 import { type FitSchema, type OutputOf, prepare } from "./schema/prepare.js";
 
-export interface FitOptions extends RepairOptions<FitCode>, Pick<ExtractOptions, "marker" | "prefer"> {}
+export interface FitOptions extends RepairOptions<FitCode>, Pick<ExtractOptions, "marker" | "prefer" | "pick"> {}
 
 /**
  * Finds and mends the JSON in a reply, and makes it a value of the schema. It changes only what has one sensible
@@ -36,12 +37,10 @@ export function fitReply<T>(
   output: (fitted: Fitted, chosen: Candidate) => T,
 ): Extraction<T, FitCode> {
   const prepared = prepare(schema);
-  const { marker, finished, strict, prefer } = options;
+  const { strict, prefer } = options;
   const limits = limitsOf(options);
   const search = {
-    limits,
-    marker,
-    finished,
+    ...searchOf(options),
     commasInWords: true,
     readProse: proseReader(prepared.shape, { limits, commasInWords: true }),
   };
@@ -63,7 +62,7 @@ export function fitReply<T>(
 export function fitValue<S extends FitSchema>(
   value: unknown,
   schema: S,
-  options: Omit<FitOptions, "marker" | "prefer" | "finished"> = {},
+  options: Omit<FitOptions, "marker" | "prefer" | "pick" | "finished"> = {},
 ): Result<OutputOf<S>, FitCode> {
   const prepared = prepare(schema);
   const limits = limitsOf(options);

@@ -1,7 +1,7 @@
-// Several values in a row, where the schema wants one list of them.
-import { inOrder } from "../choose.js";
+// Several values in a row, where the schema wants one list of them, become one candidate.
+import { choose } from "../choose/choose.js";
+import { mayBeExample } from "../choose/examples.js";
 import type { RepairCode } from "../codes.js";
-import { isExampleAt } from "../examples.js";
 import { type Candidate, candidateOf, jsonTextOf } from "../find/candidate.js";
 import type { Found } from "../find/find-candidates.js";
 import { RANKS } from "../find/rank.js";
@@ -36,12 +36,10 @@ export function joinValues(found: Found, shape: Shape): Found {
     problem !== undefined ||
     isUnclosed ||
     (!resembles(value, shape) && (item.kind === "any" ? isObject(value) : resembles(value, item)));
-  const best = inOrder(found)[0] as Candidate;
+  const best = choose(found).candidate;
   const real = candidates.filter(
     (each) =>
-      each.rank > RANKS.notJson &&
-      !isExampleAt(reply, each.start) &&
-      !(best.place === "fence" && each.place === "prose"),
+      each.rank > RANKS.notJson && !mayBeExample(each, reply) && !(best.place === "fence" && each.place === "prose"),
   );
   const isWholeList = ({ value }: Candidate): boolean =>
     Array.isArray(value) && resembles(value, shape) && !resembles(value, item);

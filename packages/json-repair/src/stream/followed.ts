@@ -43,10 +43,6 @@ export class Followed {
     return this.reading.builder.containers;
   }
 
-  get isMarked(): boolean {
-    return this.setting.isMarked;
-  }
-
   /** Once the value has ended, gives text that holds its end, and where that is. */
   add(chunk: string): { text: string; from: number } | undefined {
     const { reading } = this;

@@ -56,8 +56,8 @@ export class Preview {
   private leader(): Followed | undefined {
     const { best, last } = this;
     if (!last || last.rank === RANKS.notJson) return best;
-    // Among equals the first wins, but with a marker the last.
-    return !best || last.rank > best.rank || last.isMarked || last.isSecondTryOf(best) ? last : best;
+    const isPicked = this.search.pick === "last" && last.rank > RANKS.inCode;
+    return !best || last.rank > best.rank || isPicked || last.isSecondTryOf(best) ? last : best;
   }
 
   /** Gives the text after the value, once that has ended. */

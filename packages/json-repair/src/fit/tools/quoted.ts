@@ -1,5 +1,5 @@
 // Text that has the form of a call, and that the model only quotes.
-import { INTRODUCES_ONLY_EXAMPLE } from "../../examples.js";
+import { INTRODUCES_ONLY_EXAMPLE } from "../../choose/examples.js";
 import { CONTEXT_LENGTH } from "../../find/sighting.js";
 import { matchAt } from "../../find/text.js";
 
