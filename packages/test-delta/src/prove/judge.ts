@@ -1,4 +1,5 @@
 // What the reruns so far show of one test, and what to undo next to learn more. Changes are indices.
+import { remembered } from "../edit/project.js";
 import type { Links } from "./links.js";
 
 /** `same` and `other` are failures: as with the whole edit, or in another way. `absent`: it did not get to run. */
@@ -30,14 +31,23 @@ export type Judgement =
     };
 
 const hasFailed = ({ seen }: Trial): boolean => seen === "same" || seen === "other";
-const holds = (all: readonly number[], some: readonly number[]): boolean =>
-  some.every((change) => all.includes(change));
+const sets = new WeakMap<readonly number[], ReadonlySet<number>>();
+
+/** An edit may have 2,000 changes that all need each other, so no list is searched. */
+function has(list: readonly number[], change: number): boolean {
+  const set = sets.get(list) ?? new Set(list);
+  sets.set(list, set);
+  return set.has(change);
+}
+const holds = (all: readonly number[], some: readonly number[]): boolean => some.every((change) => has(all, change));
 const equals = (a: readonly number[], b: readonly number[]): boolean => a.length === b.length && holds(a, b);
 const firstHalf = (changes: readonly number[]): number[] => changes.slice(0, Math.ceil(changes.length / 2));
 
 /** With all that must be undone with them, in rising order. */
 export function closed(changes: readonly number[], links: Links): number[] {
-  return [...new Set(changes.flatMap(links.needs))].sort((a, b) => a - b);
+  const all = new Set<number>();
+  for (const change of changes) if (!all.has(change)) for (const needed of links.needs(change)) all.add(needed);
+  return [...all].sort((a, b) => a - b);
 }
 
 /** The first trial undid nothing. `ranking` has the test's suspects, the likeliest first. */
@@ -50,7 +60,7 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
   const [smallest] = passes.toSorted((a, b) => a.length - b.length);
   const isTried = (undone: readonly number[]): boolean => trials.some((trial) => equals(trial.undone, undone));
 
-  const pool = [...new Set([...ranking, ...candidates])].filter((change) => (smallest ?? candidates).includes(change));
+  const pool = [...new Set([...ranking, ...candidates])].filter((change) => has(smallest ?? candidates, change));
   // Undoing one of these alone made the test fail in another way.
   const involved = pool.filter((change) =>
     trials.some(({ undone, seen }) => seen === "other" && equals(undone, links.needs(change))),
@@ -58,11 +68,11 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
   const open = pool.filter(
     (change) =>
       !involved.includes(change) &&
-      passes.every((pass) => pass.includes(change)) &&
+      passes.every((pass) => has(pass, change)) &&
       !trials.some(({ undone, seen }) => seen !== "passed" && holds(undone, [...involved, change])),
   );
   const without = (changes: readonly number[]): number[] =>
-    pool.filter((each) => !links.needs(each).some((needed) => changes.includes(needed)));
+    pool.filter((each) => !changes.some((change) => has(links.needs(each), change)));
 
   if (smallest && pool.every((change) => failures.some((failure) => equals(failure, without([change]))))) {
     // A failure with even more undone may be chance, so the pass must be seen twice.
@@ -74,7 +84,7 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
   }
 
   const known = pool.filter((change) => culprits.has(change));
-  const suspect = ranking.find((change) => pool.includes(change));
+  const suspect = ranking.find((change) => has(pool, change));
   const guesses = smallest
     ? [
         involved,
@@ -89,9 +99,10 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
         [...involved, ...firstHalf(open)],
         candidates,
       ];
-  const next = guesses
-    .map((guess) => closed(guess, links))
-    .find((undone) => !isTried(undone) && (!smallest || undone.length < smallest.length));
+  const isNews = (undone: readonly number[]): boolean =>
+    !isTried(undone) && (!smallest || undone.length < smallest.length);
+  const guess = guesses.find((each) => isNews(closed(each, links)));
+  const next = guess && closed(guess, links);
   if (
     !smallest &&
     failures.some((failure) => equals(failure, candidates)) &&
@@ -100,7 +111,7 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
     return { state: "fails-without-edit" };
   const likely = [
     ...involved,
-    ...open.filter((change) => smallest || ranking.includes(change)),
+    ...open.filter((change) => smallest || has(ranking, change)),
     ...(smallest ? pool : ranking),
   ];
   return {
@@ -120,7 +131,7 @@ function shrinking(changes: readonly number[]): number[][] {
 /** One that is undone only because another needs that, or that only follows a new name, is not the fault. */
 function likeliestFirst(changes: readonly number[], { needs, onlyRenames }: Links): number[] {
   const isTakenAlong = (change: number): boolean =>
-    changes.some((other) => needs(other).includes(change) && !needs(change).includes(other));
-  const doubt = (change: number): number => Number(isTakenAlong(change)) + 2 * Number(onlyRenames(change));
+    changes.some((other) => has(needs(other), change) && !has(needs(change), other));
+  const doubt = remembered((change: number) => Number(isTakenAlong(change)) + 2 * Number(onlyRenames(change)));
   return changes.toSorted((a, b) => doubt(a) - doubt(b));
 }

@@ -21,26 +21,34 @@ export function linksAmong(changes: readonly Described[], candidates: ReadonlySe
     for (const name of taken) if (defined.has(name)) append(oldDefinitions, name, at);
   }
   const inTheWay = obstaclesAmong(changes, candidates);
-  const direct = remembered((at: number): number[] => {
+  const direct = remembered((at: number): Set<number> => {
     const { brought, taken, defines } = changes[at] as Described;
-    return [
+    return new Set([
       ...inTheWay(at),
       ...[...brought]
         .filter((name) => defines.has(name))
         .flatMap((name) => (newUses.get(name) ?? []).filter((user) => sees(user, at, name))),
       ...[...taken].flatMap((name) => (oldDefinitions.get(name) ?? []).filter((owner) => sees(at, owner, name))),
-    ];
+    ]);
   });
   /** An import gives a name only to its own file. */
   function sees(user: number, owner: number, name: string): boolean {
     const { change, imports } = changes[owner] as Described;
     return !imports.has(name) || change.file === changes[user]?.change.file;
   }
-  const needs = remembered((at: number) => {
-    const found = new Set([at]);
-    for (const each of found) for (const next of direct(each)) found.add(next);
-    return [...found];
-  });
+  const known = new Map<number, readonly number[]>();
+  function needs(at: number): readonly number[] {
+    const found = new Set<number>();
+    const waiting = new Set([at]);
+    for (const each of known.has(at) ? [] : waiting) {
+      if (found.has(each)) continue;
+      // What is known of a change is all that it leads to.
+      for (const needed of known.get(each) ?? [each]) found.add(needed);
+      if (!known.has(each)) for (const next of direct(each)) waiting.add(next);
+    }
+    if (!known.has(at)) known.set(at, [...found]);
+    return known.get(at) as readonly number[];
+  }
 
   const moved = new Set(
     changes.flatMap(({ brought, taken, defines, defined }) =>

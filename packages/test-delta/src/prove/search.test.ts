@@ -54,3 +54,12 @@ test("a test that no undoing mends fails without the edit", async () => {
   ]);
   expect([...judgements.values()].map(({ state }) => state)).toEqual(["fails-without-edit", "proved"]);
 });
+
+test("among 2,000 changes that all need each other but one, that one is proved within a test's time", async () => {
+  const candidates = [...Array(2000).keys()];
+  const tangle = candidates.slice(1);
+  const links = { needs: (change) => (change === 0 ? [0] : tangle), onlyRenames: () => false };
+  const rerun = async (undone) => () => (undone.includes(0) ? "passed" : "same");
+  const { judgements } = await searchChanges(new Map([["a", tangle]]), { candidates, links }, 20, rerun);
+  expect(judgements.get("a")).toEqual({ state: "proved", changes: [0] });
+});
