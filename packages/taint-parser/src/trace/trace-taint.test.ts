@@ -168,6 +168,12 @@ test.each([
     31,
   ],
   ["a comment that never ends", "/* void f(void) {}", "file-not-followed", 1],
+  [
+    "a name that macros paste to any length",
+    `#define P(a) a##a\n#define D(a) P(a)\nvoid f(void) { ${"D(".repeat(40)}x${")".repeat(40)}; }`,
+    "not-followed",
+    3,
+  ],
   ["an unknown macro", "void f(void) {\n LOCK_ALL\n g(); }", "unknown-macro", 2],
   ["an unknown function", 'void f(void) {\n handle(getenv("X")); }', "unknown-call", 2],
   ["an unknown pointer", 'void f(void (*run)(char *)) {\n run(getenv("X")); }', "unknown-call", 2],

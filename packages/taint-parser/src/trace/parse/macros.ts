@@ -8,6 +8,9 @@ import { Unreadable } from "./unreadable.js";
 const SPARE_TOKENS = 20_000;
 const MOST_GROWTH = 100;
 const MOST_NESTED_ARGUMENTS = 100;
+/** A longer token counts as several, since pasting can double one again and again. */
+const CHARACTERS_PER_TOKEN = 16;
+const weightOf = ({ text }: Token): number => Math.ceil(text.length / CHARACTERS_PER_TOKEN);
 const VARIADIC = "__VA_ARGS__";
 
 interface Macro {
@@ -42,7 +45,7 @@ export class Macros {
 
   /** All that a macro gives stands on the line of its name. */
   expand(tokens: readonly Token[], file: string): Token[] {
-    let budget = SPARE_TOKENS + MOST_GROWTH * tokens.length;
+    let budget = SPARE_TOKENS + MOST_GROWTH * tokens.reduce((sum, token) => sum + weightOf(token), 0);
     const active = new Set<Macro>();
 
     const expandAll = (input: readonly Token[], depth: number): Token[] => {
@@ -52,9 +55,11 @@ export class Macros {
       const take = (): Token | undefined => {
         for (let next = pending.pop(); next; next = pending.pop()) {
           if (!("text" in next)) active.delete(next);
-          else if (--budget < 0 || depth > MOST_NESTED_ARGUMENTS)
+          else {
+            budget -= weightOf(next);
+            if (budget >= 0 && depth <= MOST_NESTED_ARGUMENTS) return next;
             throw new Unreadable("its macros expand past the limit", next.line);
-          else return next;
+          }
         }
         return undefined;
       };
