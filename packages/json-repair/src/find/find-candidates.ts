@@ -17,8 +17,8 @@ export interface Search extends ReadOptions {
   readonly pick: ReplyEnd;
   /** The text is meant to be one value, so a lone string counts too. */
   readonly isOneValue?: boolean;
-  /** Reads a reply that holds no JSON. `start` is past its reasoning. */
-  readonly readProse?: (reply: string, start: number) => Candidate | undefined;
+  /** Reads a reply in which none of the `values` is meant as the answer. `start` is past its reasoning. */
+  readonly readProse?: (reply: string, start: number, values: readonly Candidate[]) => Candidate | undefined;
 }
 
 export interface Found {
@@ -98,7 +98,10 @@ function searchText(reply: string, lines: LineIndex, search: Search): Result<Can
     const message = "The reply ends inside its reasoning, before any answer. It may have run out of tokens.";
     return fail({ code: "unfinished-reasoning", severity: "error", message, ...lines.positionAt(openReasoning) });
   }
-  if (candidates.length > 0) return ok(candidates);
+  if (candidates.length > 0) {
+    const instead = marker === undefined ? search.readProse?.(reply, textStart, candidates) : undefined;
+    return ok(instead ? [instead] : candidates);
+  }
   if (marker !== undefined)
     return refuse("no-marker", `The reply has no ${marker}=. Write ${marker}= and then the JSON value.`);
   // A string in other quotes may be prose, so only a number or a literal is taken here.
@@ -110,7 +113,7 @@ function searchText(reply: string, lines: LineIndex, search: Search): Result<Can
     !ENDS_IN_ORDINAL.test(reply.slice(-40))
   )
     return ok([scalar]);
-  const inProse = search.readProse?.(reply, textStart);
+  const inProse = search.readProse?.(reply, textStart, []);
   if (inProse) return ok([inProse]);
   const text = reply.trim();
   const what = text ? `There is no JSON in ${quote(text)}` : "The reply is empty";

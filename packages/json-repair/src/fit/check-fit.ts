@@ -3,18 +3,19 @@
 import { fail, ok, type Result } from "@kit/core";
 import { type Candidate, readCandidate } from "../find/candidate.js";
 import { isObject } from "../is-object.js";
-import { type Limits, refuse } from "../options.js";
+import { refuse } from "../options.js";
 import { validate } from "../schema.js";
 import type { FitCode, FitDiagnostic } from "./codes.js";
 import { dropUnfinished, moveStrayKeys } from "./cut-off.js";
 import { diagnosticsOfFit, type Fit, kept } from "./fit.js";
-import { createFitter, type Spellings, withSpellings } from "./fitter.js";
+import { createFitter, type FitSettings, type Spellings, withSpellings } from "./fitter.js";
 import { isJoined } from "./join-values.js";
+import { findAnswer, isLoneAnswer } from "./lone-answer.js";
 import { mayLoseData } from "./loses-data.js";
-import { findAnswer, isLoneAnswer } from "./prose.js";
 import { isFormOfSchema } from "./recognize.js";
 import type { Prepared } from "./schema/prepare.js";
 import type { Shape } from "./shape.js";
+import { withAnswerMovedOut } from "./worked-answer.js";
 
 export interface Fitted {
   /** What the validator was given, and what it made of that. */
@@ -28,7 +29,7 @@ const ODD_NUMBER = /\.\d{0,20}0\b|\d{16}|\d[eE][-+\d]|-0\b|\.0{5}/;
 export function checkFit(
   candidate: Candidate,
   { shape, validator }: Prepared,
-  limits: Limits,
+  settings: FitSettings,
   spellings: Spellings = new Map(),
 ): Result<Fitted, FitCode> {
   try {
@@ -37,8 +38,8 @@ export function checkFit(
     const asItIs = isWhole && !mayLoseData(value, shape) ? validate(validator, value) : undefined;
     if (asItIs?.ok) return ok({ input: value, output: asItIs.value });
 
-    const fit = fitCandidate(candidate, shape, limits, spellings);
-    const diagnostics = diagnosticsOfFit(fit, limits.maxDiagnostics);
+    const fit = fitCandidate(candidate, shape, settings, spellings);
+    const diagnostics = diagnosticsOfFit(fit, settings.limits.maxDiagnostics);
     const checked = fit.isFinal ? undefined : fit.changes === 0 && asItIs ? asItIs : validate(validator, fit.value);
     // The validator may take what the fitter could not, by a coercion of its own.
     if (checked?.ok)
@@ -68,7 +69,7 @@ function withIssues(diagnostics: readonly FitDiagnostic[], issues: readonly FitD
   return [...diagnostics.filter(({ severity }) => severity !== "info"), ...issues.filter(isNews)];
 }
 
-function fitCandidate(given: Candidate, shape: Shape, limits: Limits, spellings: Spellings): Fit {
+function fitCandidate(given: Candidate, shape: Shape, settings: FitSettings, spellings: Spellings): Fit {
   const { origin, counts } = given;
   const text = origin?.text.slice(origin.from, origin.to) ?? "";
   const { value, cut } =
@@ -81,13 +82,20 @@ function fitCandidate(given: Candidate, shape: Shape, limits: Limits, spellings:
     isCut && cut ? dropUnfinished(cut, value) : kept(null),
     { ...kept(null), remarks: cut ? moveStrayKeys(value, shape) : [] },
   ];
-  const fitter = createFitter(limits, spellings, isCut);
+  const moved = isCut ? undefined : withAnswerMovedOut(value, shape);
+  if (moved) before.push({ ...kept(null), remarks: [moved.remark], changes: 1 });
+  const fitter = createFitter(settings, spellings, isCut);
   const fit = fitter.fit(
-    value,
+    moved ? moved.value : value,
     shape,
     typeof value === "number" && /^-?\d[\d.eE+-]*$/.test(text.trim()) ? text.trim() : undefined,
   );
   const last = (fit.faults > 0 && !isCut && isLoneAnswer(shape) && findAnswer(value, shape, fitter)) || fit;
   const all = [...before, last];
-  return { ...last, remarks: all.flatMap(({ remarks }) => remarks), isFinal: all.some(({ isFinal }) => isFinal) };
+  return {
+    ...last,
+    remarks: all.flatMap(({ remarks }) => remarks),
+    changes: all.reduce((sum, { changes }) => sum + changes, 0),
+    isFinal: all.some(({ isFinal }) => isFinal),
+  };
 }

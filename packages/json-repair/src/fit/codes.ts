@@ -17,6 +17,7 @@ export const CHANGES = {
   "json-in-string": "info",
   "guessed-separator": "warning",
   "dropped-currency": "warning",
+  "unchecked-unit": "warning",
   "not-applicable": "warning",
   "absent-key": "warning",
   "one-item": "warning",

@@ -13,7 +13,10 @@ import { joinValues } from "./join-values.js";
 import { proseReader } from "./prose.js";
 import { type FitSchema, type OutputOf, prepare } from "./schema/prepare.js";
 
-export interface FitOptions extends RepairOptions<FitCode>, Pick<ExtractOptions, "marker" | "prefer" | "pick"> {}
+export interface FitOptions extends RepairOptions<FitCode>, Pick<ExtractOptions, "marker" | "prefer" | "pick"> {
+  /** `drop` reads `"5 PCS"` and `"2 x"` as numbers, with a warning. A word that scales, such as `million`, still refuses. */
+  readonly units?: "drop";
+}
 
 /**
  * Finds and mends the JSON in a reply, and makes it a value of the schema. It changes only what has one sensible
@@ -51,7 +54,9 @@ export function fitReply<T>(
     join: (found) => joinValues(found, prepared.shape),
     check: (candidate) => {
       const isTooDeep = candidate.place === "object" && isDeeperThan(candidate.value, limits.maxDepth);
-      return isTooDeep ? refuse("too-deep", tooDeepMessage(limits)) : checkFit(candidate, prepared, limits);
+      return isTooDeep
+        ? refuse("too-deep", tooDeepMessage(limits))
+        : checkFit(candidate, prepared, { ...options, limits });
     },
     leftOut: (chosen, found) => [...otherData(chosen, found), ...doubtsAbout(chosen, found)],
     output: (chosen, checked) => output(checked?.value as Fitted, chosen),
@@ -67,7 +72,7 @@ export function fitValue<S extends FitSchema>(
   const prepared = prepare(schema);
   const limits = limitsOf(options);
   if (isDeeperThan(value, limits.maxDepth)) return refuse("too-deep", tooDeepMessage(limits));
-  const result = checkFit(candidateOf({ value }), prepared, limits);
+  const result = checkFit(candidateOf({ value }), prepared, { ...options, limits });
   if (!result.ok) return fail(capDiagnostics(result.diagnostics, limits.maxDiagnostics));
   const refused = refusedByStrict(result.diagnostics, options.strict);
   return refused ? fail(refused) : ok(result.value.output as OutputOf<S>, result.diagnostics);

@@ -18,6 +18,13 @@ import { fitUnion } from "./kinds/union.js";
 import { isWrapperKey, reshape } from "./reshape.js";
 import type { Shape } from "./shape.js";
 
+/** The options that bear on one value. */
+export interface FitSettings {
+  readonly limits: Limits;
+  readonly units?: "drop";
+  readonly partial?: boolean;
+}
+
 /** By container and key, the numbers that were not written in their shortest form. */
 export type Spellings = Map<object, Map<Step, string>>;
 
@@ -34,7 +41,7 @@ export function withSpellings(options: ReadOptions, spellings: Spellings): ReadO
   };
 }
 
-export function createFitter(limits: Limits, spellings: Spellings, isCut: boolean): Fitter {
+export function createFitter({ limits, units }: FitSettings, spellings: Spellings, isCut: boolean): Fitter {
   const strings = new Map<string, Fit | undefined>();
 
   /** How many unions and other readings are being tried. Outside them, what fits is met only once. */
@@ -70,7 +77,7 @@ export function createFitter(limits: Limits, spellings: Spellings, isCut: boolea
         return fitString(value, shape, spelling);
       case "number":
       case "integer":
-        return fitNumber(value, shape);
+        return fitNumber(value, shape, units === "drop");
       case "enum":
         return fitEnum(value, shape, spelling);
       case "list":

@@ -3,7 +3,7 @@
 export { type AdapterOptions, fitOutput, outputParser, repairText, repairToolCall, toolArguments } from "./adapters.js";
 export type { FitCode } from "./codes.js";
 export { type FitOptions, fitJson, fitValue } from "./fit-json.js";
-export { numberIn } from "./kinds/number.js";
+export { numberIn } from "./kinds/read-number.js";
 export type { FitSchema, OutputOf } from "./schema/prepare.js";
 export { createFitStream, streamFit } from "./stream-fit.js";
 export { extractToolCalls, type ToolCall } from "./tools/extract-tool-calls.js";

@@ -5,7 +5,7 @@ import { nameFor } from "../keys.js";
 import { isFailure, isFormOfSchema, isSameJson } from "../recognize.js";
 import { branchesOf, describeShape, hasKind, type ObjectShape, onlyListOf, type Shape } from "../shape.js";
 import { readAsNothing } from "./null.js";
-import { readWithUnit } from "./number.js";
+import { readWithUnit } from "./units.js";
 
 export function fitObject(value: unknown, shape: ObjectShape, fitter: Fitter): Fit {
   if (!isObject(value)) return mismatch(value, shape);
@@ -33,7 +33,9 @@ export function fitObject(value: unknown, shape: ObjectShape, fitter: Fitter): F
       claims.set(name, key);
       const wanted = shape.properties.get(name) as Shape;
       const asGiven = fitter.fitPart(value, key, wanted);
-      const fit = (asGiven.faults > 0 && readWithUnit(value[key], name, wanted)) || asGiven;
+      const hasUnit =
+        asGiven.faults > 0 || asGiven.remarks.some((each) => "code" in each && each.code === "unchecked-unit");
+      const fit = (hasUnit && readWithUnit(value[key], name, wanted)) || asGiven;
       const nothing = fit.faults > 0 && !shape.required.has(name) && readAsNothing(value[key]);
       if (nothing)
         parts.add(

@@ -50,7 +50,7 @@ export function extractToolCalls<T extends Tools | undefined = undefined>(
     const name = tools && Object.hasOwn(tools, written) ? written : written.replace(/^functions\./, "");
     const schema = tools ? Object.hasOwn(tools, name) && tools[name] : ANY_ARGUMENTS;
     const fitted = schema
-      ? checkFit(candidateOf({ value: given }), prepare(schema), limits, text.spellings)
+      ? checkFit(candidateOf({ value: given }), prepare(schema), { limits }, text.spellings)
       : unknownTool(tools);
     for (const each of fitted.diagnostics)
       diagnostics.push({
