@@ -2,4 +2,4 @@
 // as an optional peer.
 export { type Client, type ClientOptions, connectModel } from "./client.js";
 export { isFatal, isUnreached } from "./failure.js";
-export { wasCutOff } from "./read-completion.js";
+export { wasCutOff } from "./finish-reason.js";

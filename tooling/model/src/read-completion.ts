@@ -1,6 +1,7 @@
 // A server's answer as a reply. Servers that call themselves OpenAI-compatible differ in much of this.
 import * as z from "zod";
 import { ModelError } from "./failure.js";
+import { wasCutOff } from "./finish-reason.js";
 
 export interface Reply {
   readonly text: string;
@@ -14,9 +15,6 @@ export interface Reply {
 
 const OK = 200;
 const LONGEST_QUOTE = 200;
-/** Any other word, such as `length` or `content_filter`, is the server's doing. */
-const ENDED_BY_MODEL =
-  /^(?:stop(?:ped|_sequence)?|end(?:_turn)?|eos(?:_token)?|completed?|finished|normal|tool_calls|function_call)$/i;
 
 const orAbsent = <T>(shape: z.ZodType<T>): z.ZodCatch<z.ZodOptional<z.ZodType<T>>> => shape.optional().catch(undefined);
 
@@ -48,10 +46,6 @@ const answerShape = z.object({
 });
 type Answer = z.infer<typeof answerShape>;
 type Choice = NonNullable<Answer["choices"]>[number];
-
-export function wasCutOff(finishReason: string | null | undefined): boolean {
-  return !!finishReason && !ENDED_BY_MODEL.test(finishReason);
-}
 
 /** Throws a `ModelError` for an answer that is no completion, though its status was 200. */
 export function readCompletion(body: unknown): Reply {

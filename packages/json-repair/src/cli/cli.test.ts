@@ -1,8 +1,16 @@
 import { spawnSync } from "node:child_process";
+import { join } from "node:path";
 import { commandOf, runBuilt, scratch } from "@tooling/testing";
 import { expect, test } from "vitest";
 
 const run = (args, input) => runBuilt("json-repair", args, { input });
+
+test("--last, --partial and --drop-units", () => {
+  const schema = { properties: { a: { type: "number" }, b: { type: "number" } } };
+  const file = join(scratch({ "s.json": JSON.stringify(schema) }), "s.json");
+  const reply = '{"a": "1 kg", "b": "x"}\n{"a": "2 kg", "b": "y"}';
+  expect(run(["--schema", file, "--last", "--partial", "--drop-units"], reply).stdout).toBe('{"a":2}\n');
+});
 
 test("prints the mended JSON, and the repairs apart", () => {
   expect(run([], "\ufeffSure:\r\n{n: 1.50}")).toEqual({

@@ -28,6 +28,9 @@ Usage: kit-json [FILE] [options]      With - or no FILE, it reads standard input
 
   --marker M   Take the value after M= or M:
   --schema F   Fit the value to the JSON Schema in the file F
+  --partial    With --schema: print the parts that fit, and name the others
+  --drop-units With --schema: read "5 PCS" as a number
+  --last       Of equally likely values, take the last
   --all        Print every value in the reply, one per line
   --lines      Read each line as a reply of its own, and print JSON Lines
   --finished   The model stopped by itself, so the text is not cut off
@@ -57,6 +60,9 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
     {
       marker: { type: "string" },
       schema: { type: "string" },
+      partial: flag,
+      "drop-units": flag,
+      last: flag,
       all: flag,
       finished: flag,
       strict: flag,
@@ -72,7 +78,19 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   if (values.all && values.schema !== undefined) throw new UsageError("--all and --schema do not go together.");
   if (values.marker?.trim() === "") throw new UsageError("--marker must not be empty.");
 
-  const options = { marker: values.marker, finished: values.finished, strict: values.strict };
+  if (values.schema === undefined && (values.partial || values["drop-units"]))
+    throw new UsageError("--partial and --drop-units need --schema.");
+
+  const { marker, finished, strict, partial } = values;
+  const pick = values.last ? "last" : undefined;
+  const options = {
+    marker,
+    finished,
+    strict,
+    partial,
+    pick,
+    units: values["drop-units"] ? "drop" : undefined,
+  } as const;
 
   const schema = values.schema === undefined ? undefined : await readSchema(values.schema);
 

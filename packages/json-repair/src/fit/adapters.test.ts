@@ -1,14 +1,16 @@
 // Each adapter in its real SDK, against a server on loopback.
 import { createOpenAICompatible } from "@ai-sdk/openai-compatible";
-import { AIMessageChunk } from "@langchain/core/messages";
+import { AIMessage, AIMessageChunk } from "@langchain/core/messages";
 import { ChatOpenAI } from "@langchain/openai";
+import { codesOf } from "@tooling/testing";
 import { completion, send, startModelServer } from "@tooling/testing/model-server";
-import { generateObject, generateText, jsonSchema, Output, tool } from "ai";
+import { generateObject, generateText, jsonSchema, Output, streamText, tool, zodSchema } from "ai";
 import OpenAI from "openai";
 import { describe, expect, test, vi } from "vitest";
 import * as z from "zod";
+import * as z3 from "zod/v3";
 import { createJsonStream } from "../index.js";
-import { fitOutput, outputParser, repairText, repairToolCall, streamFit, toolArguments } from "./index.js";
+import { fitJson, fitOutput, outputParser, repairText, repairToolCall, streamFit, toolArguments } from "./index.js";
 
 const schema = z.object({
   path: z.string(),
@@ -126,7 +128,7 @@ test("a stream takes LangChain's chunks and lists of parts, and leaves reasoning
   ];
   const updates = [];
   for await (const update of streamFit(chunks, schema, { snapshots: true }))
-    updates.push(update.done ? update.result.value : update.value.Path);
+    updates.push(update.done ? update.result.value : update.value.path);
   expect(updates).toEqual(["/tmp/", "/tmp/build/", "/tmp/build/cache", FITTED]);
 });
 
@@ -138,4 +140,55 @@ test("snapshots never change, and share what has not", () => {
   });
   expect([first, second]).toEqual([{ a: [{ b: 1 }, { b: "x" }] }, { a: [{ b: 1 }, { b: "xy" }], c: [] }]);
   expect([second.a[0] === first.a[0], third === second]).toEqual([true, true]);
+});
+
+test.each([
+  [{ response_metadata: { stopReason: "max_tokens" } }, false],
+  [{ response_metadata: { messageStop: { stopReason: "guardrail_intervened" } } }, false],
+  [{ response_metadata: { stop_reason: "model_context_window_exceeded" } }, false],
+  [{ additional_kwargs: { stop_reason: "pause_turn" } }, false],
+  [{ response_metadata: { finishReason: "RECITATION" } }, false],
+  [{ response_metadata: { stopReason: "end_turn" } }, true],
+  [{ response_metadata: { finish_reason: "stopstop" } }, true],
+  [{}, true],
+])("a list whose reply ended with %j is whole: %s", (about, isWhole) => {
+  const parse = () =>
+    outputParser(z.array(z.object({ n: z.int() })))(new AIMessage({ content: '{"n": 1}\n{"n": 2}', ...about }));
+  if (isWhole) expect(parse()).toHaveLength(2);
+  else expect(parse).toThrow("cut off");
+});
+
+test.each([z, z3])("the AI SDK's zodSchema() fits, and says that its validator did not run", ({ object, number }) => {
+  const given = zodSchema(object({ total: number().min(1) }));
+  const result = fitJson('{"Total": "5", "note": "x"}', given);
+  expect([result.value.total, codesOf(result)]).toEqual([5, ["renamed-key", "to-number", "validator-skipped"]]);
+  expect(fitJson('{"total": 0}', given).ok).toBe(false);
+});
+
+async function streamed(pieces, output) {
+  const baseURL = await startModelServer((response) => {
+    const event = (delta, reason) =>
+      `data: ${JSON.stringify({ choices: [{ index: 0, delta, finish_reason: reason }] })}\n\n`;
+    const events = [...pieces.map((content) => event({ content })), event({}, "stop")];
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(events.join(""));
+  });
+  const model = createOpenAICompatible({ name: "test", baseURL, supportsStructuredOutputs: true })("m");
+  return streamText({ model, prompt: "?", output: fitOutput(output) });
+}
+async function all(stream) {
+  const values = [];
+  for await (const value of stream) values.push(value);
+  return values;
+}
+
+test("fitOutput gives partial values of a fenced reply that reasons first", async () => {
+  const pieces = ['<think>{"path": "no"}</think>', '```json\n{"Path": "/t', 'mp", "depth": "2"', "}\n```"];
+  const result = await streamed(pieces, Output.object({ schema }));
+  expect(await all(result.partialOutputStream)).toEqual([{ path: "/t" }, { path: "/tmp", depth: 2 }]);
+  expect(await result.output).toEqual({ path: "/tmp", depth: 4 });
+});
+
+test("fitOutput gives each item of a list only when it is whole", async () => {
+  const result = await streamed(['Here:\n["ab', 'c", "d', 'e"]'], Output.array({ element: z.string() }));
+  expect(await all(result.elementStream)).toEqual(["abc", "de"]);
 });

@@ -1,18 +1,20 @@
 // Fitting inside the SDKs. Their types are given by shape, so that Kit depends on none of them.
 
 import { type Diagnostic, fail, type Result, unwrap } from "@kit/core";
+import { wasCutOff } from "@tooling/model/finish-reason";
 import type { JsonObject } from "../is-object.js";
 import { type LimitOptions, refuse } from "../options.js";
 import { type TextChunk, textOfChunk } from "../stream/chunk.js";
 import { refusedByStrict, type Strict } from "../strict.js";
 import type { Fitted } from "./check-fit.js";
 import type { FitCode } from "./codes.js";
-import { fitReply } from "./fit-json.js";
-import { converterOf, type FitSchema, type OutputOf, prepare } from "./schema/prepare.js";
+import { type FitOptions, fitReply } from "./fit-json.js";
+import { converterOf, type FitSchema, type OutputOf, prepare, withOpenObjects } from "./schema/prepare.js";
+import { createFitStream } from "./stream-fit.js";
 import { UNSAFE_TO_RUN } from "./tools/call.js";
 import { unknownTool } from "./tools/extract-tool-calls.js";
 
-export interface AdapterOptions extends LimitOptions {
+export interface AdapterOptions extends LimitOptions, Pick<FitOptions, "pick" | "units"> {
   /** Hears of the changes to each value, and of the reasons for each refusal. */
   readonly onDiagnostics?: (diagnostics: readonly Diagnostic<FitCode>[]) => void;
   /** What to refuse besides text that is cut off. */
@@ -27,7 +29,8 @@ const UNSAFE_ARGUMENTS: readonly FitCode[] = [
   "surrounding-text",
   "only-example",
 ];
-const STOPPED_EARLY = /^(?:length|max_(?:output_)?tokens|content.filter|error|incomplete)$/i;
+/** Where LangChain's providers put why a reply ended. */
+const REASON_KEYS = ["finish_reason", "finishReason", "stop_reason", "stopReason", "done_reason", "status"];
 
 function fitWhole<T>(
   text: unknown,
@@ -37,10 +40,9 @@ function fitWhole<T>(
   unsafe = CUT_OFF,
   finishReason?: unknown,
 ): Result<T, FitCode> {
-  const fitted: Result<T, FitCode> =
-    typeof finishReason === "string" && STOPPED_EARLY.test(finishReason)
-      ? refuse("truncated", `The reply was cut off (${finishReason}).`)
-      : fitReply(text, schema, { ...options, finished: false }, output);
+  const fitted: Result<T, FitCode> = wasCutOff(finishReason)
+    ? refuse("truncated", `The reply was cut off (${finishReason}).`)
+    : fitReply(text, schema, { ...options, finished: false, partial: false }, output);
   const refused = refusedByStrict(fitted.diagnostics, unsafe);
   const result = refused ? fail(refused) : fitted;
   if (result.diagnostics.length > 0) options.onDiagnostics?.(result.diagnostics);
@@ -55,9 +57,12 @@ export function repairText(
   schema: FitSchema,
   options: AdapterOptions = {},
 ): (failed: { readonly text: string }) => Promise<string | null> {
-  prepare(schema);
+  // The SDK runs an async validator itself.
+  const checked = prepare(schema).skipsValidator
+    ? withOpenObjects((schema as { jsonSchema: unknown }).jsonSchema)
+    : schema;
   return async ({ text }) => {
-    const result = fitWhole(text, schema, options, asText);
+    const result = fitWhole(text, checked, options, asText);
     return result.ok ? result.value : null;
   };
 }
@@ -94,25 +99,33 @@ export function repairToolCall(
 interface SdkOutput {
   readonly responseFormat: unknown;
   parseCompleteOutput(reply: { text: string }, context: never): Promise<unknown>;
+  parsePartialOutput?(reply: { text: string }): Promise<unknown>;
 }
 
 /** Wraps the AI SDK's `Output.object()`, `Output.array()` or `Output.choice()`. A refusal throws, as `unwrap` does. */
 export function fitOutput<Output extends SdkOutput>(output: Output, options: AdapterOptions = {}): Output {
-  let schema: FitSchema | undefined;
+  let known: Promise<FitSchema> | undefined;
+  function schemaOf(): Promise<FitSchema> {
+    known ??= Promise.resolve(output.responseFormat).then((format) =>
+      withOpenObjects((format as { schema?: object } | undefined)?.schema ?? {}),
+    );
+    return known;
+  }
   return {
     ...output,
     async parseCompleteOutput({ text }: { text: string }, context: { finishReason?: unknown }): Promise<unknown> {
-      const format = (await output.responseFormat) as { schema?: object } | undefined;
-      // The SDK closes every object for the provider's sake. Whether other keys are a fault is its validator's to say.
-      schema ??= JSON.parse(
-        JSON.stringify(format?.schema ?? {}, (key, value) =>
-          key === "additionalProperties" && value === false ? undefined : value,
-        ),
-      ) as object;
-      return output.parseCompleteOutput(
-        { text: unwrap(fitWhole(text, schema, options, asText, CUT_OFF, context.finishReason)) },
-        context as never,
-      );
+      const fitted = fitWhole(text, await schemaOf(), options, asText, CUT_OFF, context.finishReason);
+      return output.parseCompleteOutput({ text: unwrap(fitted) }, context as never);
+    },
+    async parsePartialOutput({ text }: { text: string }): Promise<unknown> {
+      const stream = createFitStream(await schemaOf(), options);
+      stream.push(text);
+      const value = stream.value();
+      if (value === undefined) return undefined;
+      // Without its last bracket, the SDK knows that the last item of a list may still grow.
+      const whole = stream.end();
+      const isWhole = whole.ok && !refusedByStrict(whole.diagnostics, CUT_OFF);
+      return output.parsePartialOutput?.({ text: JSON.stringify(value).slice(0, isWhole ? undefined : -1) });
     },
   };
 }
@@ -124,8 +137,12 @@ export function outputParser<S extends FitSchema>(
 ): (message: TextChunk) => OutputOf<S> {
   prepare(schema);
   return (message) => {
-    const about = (message as { response_metadata?: JsonObject }).response_metadata ?? {};
-    const reason = about.finish_reason ?? about.stop_reason ?? about.done_reason ?? about.finishReason ?? about.status;
+    const { response_metadata: about, additional_kwargs: more } = message as {
+      response_metadata?: JsonObject;
+      additional_kwargs?: JsonObject;
+    };
+    const holders = [about, about?.messageStop as JsonObject | undefined, more];
+    const reason = holders.flatMap((holder) => REASON_KEYS.map((key) => holder?.[key])).find(wasCutOff);
     return unwrap(
       fitWhole(textOfChunk(message), schema, options, ({ output }) => output as OutputOf<S>, CUT_OFF, reason),
     );

@@ -12,6 +12,7 @@ import { createFitter, type FitSettings, type Spellings, withSpellings } from ".
 import { isJoined } from "./join-values.js";
 import { findAnswer, isLoneAnswer } from "./lone-answer.js";
 import { mayLoseData } from "./loses-data.js";
+import { keepWhatFits } from "./partial.js";
 import { isFormOfSchema } from "./recognize.js";
 import type { Prepared } from "./schema/prepare.js";
 import type { Shape } from "./shape.js";
@@ -26,11 +27,28 @@ export interface Fitted {
 /** Text with a number that may not be in its shortest form. */
 const ODD_NUMBER = /\.\d{0,20}0\b|\d{16}|\d[eE][-+\d]|-0\b|\.0{5}/;
 
+const VALIDATOR_SKIPPED: FitDiagnostic = {
+  code: "validator-skipped",
+  severity: "warning",
+  message:
+    "The validator is async, so only its JSON Schema was checked. No refinement, default or transform was applied.",
+};
+
 export function checkFit(
+  candidate: Candidate,
+  prepared: Prepared,
+  settings: FitSettings,
+  spellings: Spellings = new Map(),
+): Result<Fitted, FitCode> {
+  const result = fitAndValidate(candidate, prepared, settings, spellings);
+  return result.ok && prepared.skipsValidator ? ok(result.value, [...result.diagnostics, VALIDATOR_SKIPPED]) : result;
+}
+
+function fitAndValidate(
   candidate: Candidate,
   { shape, validator }: Prepared,
   settings: FitSettings,
-  spellings: Spellings = new Map(),
+  spellings: Spellings,
 ): Result<Fitted, FitCode> {
   try {
     const { value } = candidate;
@@ -48,7 +66,14 @@ export function checkFit(
         diagnostics.filter(({ severity }) => severity !== "error"),
       );
     if (checked?.diagnostics.some(({ message }) => /call stack|too much recursion/.test(message))) return outOfStack();
-    return fail(withIssues(diagnostics, checked?.diagnostics ?? []));
+    if (settings.partial) {
+      const all = diagnosticsOfFit(fit, Number.MAX_SAFE_INTEGER);
+      const issues = newsIn((checked ?? validate(validator, fit.value)).diagnostics, all);
+      const rest = keepWhatFits(fit.value, shape, all, issues, settings.limits.maxDiagnostics);
+      if (rest?.ok) return ok({ input: rest.value, output: rest.value }, rest.diagnostics);
+    }
+    const told = diagnostics.filter(({ severity }) => severity !== "info");
+    return fail([...told, ...newsIn(checked?.diagnostics ?? [], diagnostics)]);
   } catch (error) {
     if (error instanceof RangeError) return outOfStack();
     throw error;
@@ -59,14 +84,14 @@ function outOfStack(): Result<never, FitCode> {
   return refuse("too-deep", "The value is nested too deep to be fitted and checked.");
 }
 
-/** The faults and the warnings, with the validator's issues at other places. */
-function withIssues(diagnostics: readonly FitDiagnostic[], issues: readonly FitDiagnostic[]): FitDiagnostic[] {
+/** The validator's issues at other places than the fitter's faults. */
+function newsIn(issues: readonly FitDiagnostic[], diagnostics: readonly FitDiagnostic[]): FitDiagnostic[] {
   const keyOf = (path: FitDiagnostic["path"] = []): string => JSON.stringify(path);
   const faults = diagnostics.filter(({ severity }) => severity === "error");
   // A plain JSON Schema tells of a missing key at its object, and of a fault in a union at that union.
   const told = new Set(faults.flatMap(({ path = [] }) => [keyOf(path), keyOf(path.slice(0, -1))]));
   const isNews = ({ path = [] }: FitDiagnostic): boolean => !told.has(keyOf(path));
-  return [...diagnostics.filter(({ severity }) => severity !== "info"), ...issues.filter(isNews)];
+  return issues.filter(isNews);
 }
 
 function fitCandidate(given: Candidate, shape: Shape, settings: FitSettings, spellings: Spellings): Fit {

@@ -26,6 +26,8 @@ export const CHANGES = {
   "moved-key": "warning",
   "unfinished-item": "warning",
   "answer-in-prose": "warning",
+  "does-not-fit": "warning",
+  "validator-skipped": "warning",
 } as const;
 
 export type ChangeCode = keyof typeof CHANGES;

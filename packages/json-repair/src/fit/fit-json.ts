@@ -11,12 +11,18 @@ import type { FitCode } from "./codes.js";
 import { doubtsAbout } from "./doubts.js";
 import { joinValues } from "./join-values.js";
 import { proseReader } from "./prose.js";
-import { type FitSchema, type OutputOf, prepare } from "./schema/prepare.js";
+import { type FitSchema, type OutputOf, type PartialOf, prepare } from "./schema/prepare.js";
 
 export interface FitOptions extends RepairOptions<FitCode>, Pick<ExtractOptions, "marker" | "prefer" | "pick"> {
   /** `drop` reads `"5 PCS"` and `"2 x"` as numbers, with a warning. A word that scales, such as `million`, still refuses. */
   readonly units?: "drop";
 }
+
+interface PartialOption<Is extends boolean> {
+  /** Gives the parts that fit, and a warning `does-not-fit` with the path of each that does not. */
+  readonly partial?: Is;
+}
+type ValueOptions = Omit<FitOptions, "marker" | "prefer" | "pick" | "finished">;
 
 /**
  * Finds and mends the JSON in a reply, and makes it a value of the schema. It changes only what has one sensible
@@ -28,15 +34,21 @@ export interface FitOptions extends RepairOptions<FitCode>, Pick<ExtractOptions,
 export function fitJson<S extends FitSchema>(
   reply: unknown,
   schema: S,
-  options: FitOptions = {},
-): Extraction<OutputOf<S>, FitCode> {
-  return fitReply(reply, schema, options, ({ output }) => output as OutputOf<S>);
+  options?: FitOptions & PartialOption<false>,
+): Extraction<OutputOf<S>, FitCode>;
+export function fitJson<S extends FitSchema>(
+  reply: unknown,
+  schema: S,
+  options: FitOptions & PartialOption<boolean>,
+): Extraction<PartialOf<S>, FitCode>;
+export function fitJson(reply: unknown, schema: FitSchema, options: FitOptions = {}): Extraction<unknown, FitCode> {
+  return fitReply(reply, schema, options, ({ output }) => output);
 }
 
 export function fitReply<T>(
   reply: unknown,
   schema: FitSchema,
-  options: FitOptions,
+  options: FitOptions & PartialOption<boolean>,
   output: (fitted: Fitted, chosen: Candidate) => T,
 ): Extraction<T, FitCode> {
   const prepared = prepare(schema);
@@ -67,13 +79,19 @@ export function fitReply<T>(
 export function fitValue<S extends FitSchema>(
   value: unknown,
   schema: S,
-  options: Omit<FitOptions, "marker" | "prefer" | "pick" | "finished"> = {},
-): Result<OutputOf<S>, FitCode> {
+  options?: ValueOptions & PartialOption<false>,
+): Result<OutputOf<S>, FitCode>;
+export function fitValue<S extends FitSchema>(
+  value: unknown,
+  schema: S,
+  options: ValueOptions & PartialOption<boolean>,
+): Result<PartialOf<S>, FitCode>;
+export function fitValue(value: unknown, schema: FitSchema, options: ValueOptions = {}): Result<unknown, FitCode> {
   const prepared = prepare(schema);
   const limits = limitsOf(options);
   if (isDeeperThan(value, limits.maxDepth)) return refuse("too-deep", tooDeepMessage(limits));
   const result = checkFit(candidateOf({ value }), prepared, { ...options, limits });
   if (!result.ok) return fail(capDiagnostics(result.diagnostics, limits.maxDiagnostics));
   const refused = refusedByStrict(result.diagnostics, options.strict);
-  return refused ? fail(refused) : ok(result.value.output as OutputOf<S>, result.diagnostics);
+  return refused ? fail(refused) : ok(result.value.output, result.diagnostics);
 }

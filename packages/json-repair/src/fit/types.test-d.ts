@@ -30,6 +30,14 @@ test("the value has the schema's output type", () => {
   expectTypeOf(unwrap(fitJson("", { type: "number" }))).toBeUnknown();
 });
 
+test("with partial, any part may be absent", () => {
+  const plain = z.object({ n: z.number(), items: z.array(z.object({ on: z.boolean() })) });
+  type Part = { n?: number; items?: { on?: boolean }[] };
+  expectTypeOf(unwrap(fitJson("", plain, { partial: true }))).toEqualTypeOf<Part>();
+  expectTypeOf(unwrap(fitValue(0, schema, { partial: true })).n).toEqualTypeOf<number | string | undefined>();
+  expectTypeOf(unwrap(fitJson("", schema, { partial: false }))).toEqualTypeOf<Fitted>();
+});
+
 test("a call's name tells the type of its arguments", () => {
   for (const call of unwrap(extractToolCalls("", { tools: { f: schema, g: z.object({ on: z.boolean() }) } }))) {
     if (call.name === "f") expectTypeOf(call.arguments).toEqualTypeOf<Fitted>();

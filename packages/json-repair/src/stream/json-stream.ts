@@ -38,6 +38,12 @@ export type JsonUpdate<T = unknown, Code extends string = JsonCode> =
   | { readonly done: false; readonly value: DeepPartial<T> }
   | { readonly done: true; readonly result: Extraction<T, Code> };
 
+/** A value, and those of its containers that may still change. */
+export interface Growing {
+  readonly value: unknown;
+  readonly open: readonly object[];
+}
+
 export type Chunks = AsyncIterable<TextChunk> | Iterable<TextChunk>;
 
 /** Follows a reply as it arrives. The work is linear in its length, however it is cut into chunks. */
@@ -59,6 +65,7 @@ export function streamJson<T = unknown>(
 export function openStream<T, Code extends string>(
   options: Parameters<typeof searchOf>[0] & SnapshotOption,
   readWhole: (text: string) => Extraction<T, Code | JsonCode>,
+  shown: (arriving: Growing) => Growing = (arriving) => arriving,
 ): JsonStream<T, Code | JsonCode> {
   const search = searchOf(options);
   const { limits } = search;
@@ -76,9 +83,8 @@ export function openStream<T, Code extends string>(
     value(): DeepPartial<T> | undefined {
       if (previewed < chunks.length) preview.add(chunks.slice(previewed).join(""));
       previewed = chunks.length;
-      return (snapshots ? snapshots.of(preview.value, preview.openContainers) : preview.value) as
-        | DeepPartial<T>
-        | undefined;
+      const { value, open } = shown({ value: preview.value, open: preview.openContainers });
+      return (snapshots ? snapshots.of(value, open) : value) as DeepPartial<T> | undefined;
     },
     end: () => (length > limits.maxLength ? tooLarge(limits) : readWhole(chunks.join(""))),
   };

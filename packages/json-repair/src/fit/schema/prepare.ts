@@ -1,6 +1,7 @@
 // Every kind of schema as the two things that fitting takes: a shape to fit to, and a validator with the last word.
 import { isObject } from "../../is-object.js";
 import { ASYNC, isStandardSchema, type Outcome, type Schema } from "../../schema.js";
+import type { DeepPartial } from "../../stream/json-stream.js";
 import type { Shape } from "../shape.js";
 import { openDocument } from "./document.js";
 import { jsonValidator } from "./json-validator.js";
@@ -18,9 +19,19 @@ export type OutputOf<S> = S extends { readonly "~standard": { readonly types?: i
     ? T
     : unknown;
 
+/** What is left of a value in which some part does not fit. No transform has been applied to it. */
+export type PartialOf<S> = DeepPartial<OutputOf<S> | InputOf<S>>;
+type InputOf<S> = S extends { readonly "~standard": { readonly types?: infer Types } }
+  ? NonNullable<Types> extends { readonly input: infer T }
+    ? T
+    : never
+  : never;
+
 export interface Prepared {
   readonly shape: Shape;
   readonly validator: Schema<unknown>;
+  /** The schema's own validator is async, and its JSON Schema stands in for it. */
+  readonly skipsValidator?: boolean;
 }
 
 interface Converter {
@@ -84,6 +95,8 @@ function fromJsonSchema(schema: unknown): Prepared {
 function fromSdk({ jsonSchema, validate: check }: SdkSchema): Prepared {
   const plain = fromJsonSchema(jsonSchema);
   if (!check) return plain;
+  if (check.constructor.name === "AsyncFunction")
+    return { ...fromJsonSchema(withOpenObjects(jsonSchema)), skipsValidator: true };
   function outcomeOf(value: unknown): Outcome<unknown> {
     const result = check?.(value);
     if (!result || result instanceof Promise) {
@@ -93,4 +106,11 @@ function fromSdk({ jsonSchema, validate: check }: SdkSchema): Prepared {
     return result.success ? { value: result.value } : { issues: [{ message: String(result.error?.message) }] };
   }
   return { shape: plain.shape, validator: { "~standard": { validate: outcomeOf } } };
+}
+
+/** The AI SDK closes every object for the provider's sake. Whether other keys are a fault is its validator's to say. */
+export function withOpenObjects(schema: unknown): object {
+  return JSON.parse(
+    JSON.stringify(schema, (key, value) => (key === "additionalProperties" && value === false ? undefined : value)),
+  );
 }
