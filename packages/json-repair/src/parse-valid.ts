@@ -5,6 +5,11 @@ import { OPEN_BRACE, OPEN_BRACKET, opensJson } from "./mend/ascii.js";
 import { isSuspectEscape } from "./mend/backslashes.js";
 import type { Note } from "./mend/source.js";
 
+/** A first key with no double quotes, and a comma before the last brackets. */
+const BROKEN_START = /^[[\s]{0,40}\{\s{0,40}[\w']/;
+const BROKEN_END = /,\s*[\]}][\s\]}]*$/;
+const END_LENGTH = 40;
+
 /** The value of valid JSON, or undefined. */
 export function parseValid(text: string): unknown {
   // A parse that fails is work lost, so the first and last characters are asked first.
@@ -12,6 +17,7 @@ export function parseValid(text: string): unknown {
   const first = trimmed.charCodeAt(0);
   const closer = first === OPEN_BRACE ? "}" : "]";
   if (opensJson(first) ? !trimmed.endsWith(closer) : !/^["\dtfn-]/.test(trimmed)) return undefined;
+  if (opensJson(first) && (BROKEN_START.test(trimmed) || BROKEN_END.test(trimmed.slice(-END_LENGTH)))) return undefined;
   try {
     return JSON.parse(text);
   } catch {
