@@ -20,7 +20,7 @@ test.each([
   ['{\n  "a": "x" "b": "y",\n  "c": 1\n}', { a: "x", b: "y", c: 1 }],
   ['{\n  "a": "x" + "y",\n  "c": 1\n}', { a: "xy", c: 1 }],
   ['{\n  "a": "say "hi"", "b": "y",\n  "c": 1\n}', { a: 'say "hi"', b: "y", c: 1 }],
-  ['{\n  "a": "answer": "2"\n}', undefined],
+  ['{\n  "a": "b": "2"\n}', undefined],
 ])("the layout swallows no member of %j", (reply, value) => {
   expect(extractJson(reply).value).toEqual(value);
 });
@@ -40,4 +40,14 @@ test.each([
 ])("%j", (reply, value, codes) => {
   const result = extractJson(reply);
   expect([result.value, codesOf(result)]).toEqual([value, codes]);
+});
+
+test.each([
+  ['{\n  "steps": "Add.\n\nanswer": "5"\n}', "Add."],
+  ['```json\n{\n  "steps": "Add.\n\nAnswer: "answer": "5"\n```', "Add.\n\nAnswer:"],
+  ['{\n  "steps": "Add.",\n  "answer": "answer": "5"\n}', "Add."],
+])("the last member of %j is found, with a warning", (reply, steps) => {
+  const { value, diagnostics } = extractJson(reply);
+  expect(value).toEqual({ steps, answer: "5" });
+  expect(diagnostics.map(({ severity }) => severity)).toContain("warning");
 });

@@ -57,6 +57,10 @@ test.each([
   expect([result.value, codesOf(result)]).toEqual([{ reasoning: STEPS, answer }, ["lost-braces"]]);
 });
 
+test("of two labels in a row, the answer follows the second", () => {
+  expect(fitJson(`${STEPS}\n**Answer:** \`"answer": "9"\``, worked).value.answer).toBe("9");
+});
+
 test.each([
   [`${STEPS}\nAnswer: 9\nNo, that is wrong.`, worked],
   [`${STEPS}\nThe final answer is:`, worked],
@@ -66,7 +70,10 @@ test.each([
   expect(fitJson(reply, schema).ok).toBe(false);
 });
 
-test.each(["Answer: 9", '\\"answer\\": \\"9\\"'])("%s at the end of the reasoning is the missing key", (line) => {
-  const result = fitJson(`{"reasoning": "Add them.\\n\\n${line}"}`, worked);
-  expect([result.value, codesOf(result)]).toEqual([{ reasoning: "Add them.", answer: "9" }, ["moved-key"]]);
-});
+test.each(["Answer: 9", '**answer**: \\"9', '\\"answer\\": \\"9\\"'])(
+  "%s at the end of the reasoning is the missing key",
+  (line) => {
+    const result = fitJson(`{"reasoning": "Add them.\\n\\n${line}"}`, worked);
+    expect([result.value, codesOf(result)]).toEqual([{ reasoning: "Add them.", answer: "9" }, ["moved-key"]]);
+  },
+);

@@ -12,16 +12,9 @@ const ENDING_LENGTH = 400;
 const HEADING = /^[#*\s]*(\p{L}+)\**:\**/u;
 const SIGN_OFF = /\.? I hope it is correct\.?$/;
 const LABEL =
-  /(?:^|\n|\. |: )[#* \t]*(?:(?:so|thus|hence|therefore),? )?(?:the )?(?:final )?["*`]*([\p{L}_]+)["*`]*(?: is)?(?:\**:[*\s]*|\s+(?=(?:\$+|\\[([])\s*\\boxed))/giu;
+  /(?:^|\n|\. |(?<=\$)\.|(?<=:[*\s]{1,9}))[#* \t]*(?:(?:so|thus|hence|therefore),? )?(?:the )?(?:final )?["*`]*([\p{L}_]+)["*`]*(?: is)?(?:\**:[*\s]*|\s+(?=(?:\$+|\\[([])\s*\\boxed))/giu;
 /** Each has what it wraps as its group. */
-const WRAPPINGS = [
-  /^\*\*(.+)\*\*$/s,
-  /^\$+([^$]+)\$+$/,
-  /^\\[([](.+)\\[)\]]$/s,
-  /^\\boxed\{(.+)\}$/s,
-  /^"([^"]*)"$/,
-  /^`([^`]+)`$/,
-];
+const WRAPPINGS = [/^\*\*(.+)\*\*$/s, /^\$+([^$]+)\$+$/, /^\\[([](.+)\\[)\]]$/s, /^\\boxed\{(.+)\}$/s, /^"([^"]*)"$/];
 
 /** The shape's key for reasoning, and its only other key that is needed. */
 function keysOf(shape: Shape): { object: ObjectShape; reasoning: string; answer: string } | undefined {
@@ -45,10 +38,10 @@ export function readWorkedAnswer(text: string, shape: Shape): JsonObject | undef
   if (!label) return undefined;
   const answer = unwrapped(text.slice(from + label.index + label[0].length).replace(SIGN_OFF, ""));
   // The sign that ends the sentence before the label is the reasoning's.
-  const before = label.index === 0 ? text.slice(0, from) : text.slice(0, from + label.index + 1);
+  const before = text.slice(0, from + label.index + Number(label[0].startsWith(".")));
   const [heading = "", word = ""] = HEADING.exec(before) ?? [];
   const reasoning = before.slice(nameFor(word, keys.object) === keys.reasoning ? heading.length : 0).trim();
-  if (!reasoning || !answer || answer.includes("\n")) return undefined;
+  if (!reasoning || !answer || /\n|^"[^"]*$/.test(answer)) return undefined;
   return Object.fromEntries([
     [keys.reasoning, reasoning],
     [keys.answer, answer],
@@ -57,7 +50,7 @@ export function readWorkedAnswer(text: string, shape: Shape): JsonObject | undef
 
 function unwrapped(written: string): string {
   // A full stop after a word may be the answer's own.
-  const text = written.trim().replace(/(?<=[\d$}\])*])\.$/, "");
+  const text = written.trim().replace(/^`+|`+[,.]?$|(?<=[\d$}\])*])\.$/g, "");
   const inner = WRAPPINGS.map((pattern) => pattern.exec(text)?.[1]).find((each) => each !== undefined);
   if (inner === undefined || !isBalanced(inner)) return text;
   return text.startsWith('"') ? inner : unwrapped(inner);
@@ -78,7 +71,14 @@ export function withAnswerMovedOut(value: unknown, shape: Shape): { value: JsonO
   if (!keys || !isObject(value) || Object.keys(value).some((key) => nameFor(key, keys.object) === keys.answer))
     return undefined;
   const reasoning = value[keys.reasoning];
-  const parts = typeof reasoning === "string" ? readWorkedAnswer(reasoning.trimEnd(), shape) : undefined;
+  if (typeof reasoning !== "string") return undefined;
+  // In `Answer: "8"` the last quote closed the reasoning too.
+  const parts = readWorkedAnswer(
+    /: *\**\s*"[^"\n]*$/.test(reasoning.slice(-ENDING_LENGTH))
+      ? `${reasoning.replace(/\\$/, "")}"`
+      : reasoning.trimEnd(),
+    shape,
+  );
   const message = `Took it from the end of ${quote(keys.reasoning)}.`;
   return (
     parts && { value: { ...value, ...parts }, remark: { step: keys.answer, inner: [{ code: "moved-key", message }] } }

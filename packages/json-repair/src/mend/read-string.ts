@@ -16,6 +16,7 @@ import { type Closer, closes, isApostrophe, isCloser, isOpener, isSpace, isWordy
 import { evidenceOfEnd } from "./closing-quote.js";
 import { decodeString, isHalfEscape, isRawBackslash } from "./decode-string.js";
 import { closingQuoteByLayout } from "./layout.js";
+import { findFenceAtLineEnd, isLastMember, itemsAt, memberAt } from "./missing-quote.js";
 import { FENCE_LENGTH, NEED_MORE, type Source } from "./source.js";
 
 const HIGH_SURROGATE = /[\ud800-\udbff]/;
@@ -201,34 +202,16 @@ export class StringReader {
     return this.finish(from, at - 1, at + 1);
   }
 
-  /** Whether this quote, after a comma, opens the next key or item: the string lacks its closing quote. */
+  /** Whether this quote opens the next key or item: the string lacks its closing quote. */
   private startsNextMember(from: number, quoteAt: number): boolean {
     const { source } = this;
     let i = quoteAt - 1;
     while (i >= from && isSpace(kindOf(source.text.charCodeAt(i)))) i--;
+    if (i >= from && i < quoteAt - 1 && this.expected.at(-1) === "}" && isLastMember(source, quoteAt)) return true;
     if (i < from || source.text[i] !== ",") return false;
     source.look(quoteAt);
-    if (this.expected[this.expected.length - 1] === "}") return this.memberAt(quoteAt);
-    return this.innerQuotes === 0 && this.itemAt(quoteAt);
-  }
-
-  /** A quoted key, a colon and the start of a value. */
-  private memberAt(i: number): boolean {
-    const { source } = this;
-    return source.keyAt(i) === "quoted" && source.valueAt(source.skipBlank(source.pastColon));
-  }
-
-  /** Whole strings with commas between them, up to the end of the line or of the array. */
-  private itemAt(from: number): boolean {
-    const { source } = this;
-    for (let i = from; source.at(i) === this.opener; ) {
-      for (i++; source.at(i) !== this.opener; i++) if (isControl(source.at(i))) return false;
-      i = source.skipBlank(i + 1);
-      if (source.kindAt(i) !== "comma") return source.kindAt(i) === this.expected.at(-1);
-      i = source.skipBlank(i + 1);
-      if (source.crossedLine) return source.at(i) === this.opener;
-    }
-    return false;
+    if (this.expected[this.expected.length - 1] === "}") return memberAt(source, quoteAt);
+    return this.innerQuotes === 0 && itemsAt(source, quoteAt, this.expected.at(-1));
   }
 
   /** The string ends with its line when what comes next is structure: brackets, a key, or the end. */
@@ -255,7 +238,10 @@ export class StringReader {
     }
     const atEnd =
       closers > 0 && closers >= this.expected.length && (source.kindAt(next) === "end" || source.fenceAt(next));
-    const ends = this.brackets === 0 && !this.quoting && (atEnd || this.memberAt(next));
+    const ends =
+      this.brackets === 0 &&
+      !this.quoting &&
+      (atEnd || memberAt(source, next) || (this.expected.at(-1) === "}" && isLastMember(source, next)));
     if (source.mustWait()) return this.pause(from, at);
     return ends ? this.finishUnclosed(from, at) : undefined;
   }
@@ -330,12 +316,4 @@ export class StringReader {
       ? decodeString(body, String.fromCharCode(this.opener), this.source, at, isUnescaped)
       : body;
   }
-}
-
-/** A fence that ends the string's first line, after a closing bracket or at the end of the text. -1 for none. */
-function findFenceAtLineEnd(text: string, from: number): number {
-  const lineEnd = text.indexOf("\n", from);
-  const line = text.slice(from, lineEnd < 0 ? undefined : lineEnd).trimEnd();
-  const ending = lineEnd < 0 && line.indexOf("```") === line.length - FENCE_LENGTH ? /```$/ : /[\]}] ?```$/;
-  return ending.test(line.slice(-2 - FENCE_LENGTH)) ? from + line.length - FENCE_LENGTH : -1;
 }
