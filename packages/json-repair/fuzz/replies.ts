@@ -13,8 +13,8 @@ export const REPLIES: readonly string[] = [
   ...fc.sample(writtenReply, 200),
 ];
 
-/** Long text may be so tangled that it is refused. Short text reaches the budget only by a fault of a rule. */
-const SHORT_TEXT = 1000;
+/** Text this short can be read twice from each of its characters, so only a fault of a rule spends its budget. */
+const SHORT_TEXT = 300;
 let hasRunOut = false;
 const { runOut } = Budget.prototype;
 Budget.prototype.runOut = function (): void {

@@ -18,10 +18,19 @@ interface View {
   settledShown: number;
 }
 
-export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growing) => Growing {
+/**
+ * The members of an open object are fitted again at each update. Where that is a great many characters, the next update
+ * waits for more text, which keeps the whole work linear.
+ */
+const EFFORT = { free: 4000, forCharacterArrived: 32, ofKey: 8 };
+
+/** The function that it gives takes the value so far, and the length of its text. */
+export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growing, length: number) => Growing {
   const views = new WeakMap<object, View>();
   let open: readonly object[] = [];
   let shownOpen: object[] = [];
+  let effort = 0;
+  let last: { readonly value: unknown; readonly length: number } = { value: undefined, length: 0 };
 
   /** Undefined for what cannot be shown. `mayGrow` is for the last value so far. */
   function show(value: unknown, shape: Shape, mayGrow: boolean, name = ""): unknown {
@@ -30,6 +39,7 @@ export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growin
       return value;
     }
     if (typeof value === "object" && value !== null) return showContainer(value, shape);
+    if (typeof value === "string" && shape.kind !== "string") effort += value.length;
     const direct = fitter.fitInPlace(value, shape);
     const fit =
       direct.faults === 0
@@ -43,10 +53,9 @@ export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growin
   function showContainer(value: object, wanted: Shape): unknown {
     const known = views.get(value);
     const ofKind = branchesOf(wanted).filter(({ kind }) => kind === (Array.isArray(value) ? "list" : "object"));
-    const isBare = !Array.isArray(value) && Object.keys(value).length === 0;
-    const shape =
-      discriminated(value, ofKind)[0] ??
-      ofKind.find((each) => isBare || Array.isArray(value) || resembles(value, each));
+    const keys = Array.isArray(value) ? [] : Object.keys(value);
+    for (const key of keys) effort += EFFORT.ofKey + key.length;
+    const shape = discriminated(value, ofKind)[0] ?? ofKind.find((each) => keys.length === 0 || resembles(value, each));
     if (!shape) return showRewrapped(value, wanted);
     if (known?.shape === shape && known.isFinal) return known.shown;
     const view = known?.shape === shape ? known : newView(value, shape);
@@ -104,9 +113,13 @@ export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growin
     return made;
   }
 
-  return (arriving) => {
-    [open, shownOpen] = [arriving.open, []];
+  return (arriving, length) => {
+    const hasJustEnded = open.length > 0 && arriving.open.length === 0;
+    if (!hasJustEnded && effort > EFFORT.free + EFFORT.forCharacterArrived * (length - last.length))
+      return { value: last.value, open: [...shownOpen, ...arriving.open] };
+    [open, shownOpen, effort] = [[...arriving.open], [], 0];
     const value = arriving.value === undefined ? undefined : show(arriving.value, root, true);
+    last = { value, length };
     return { value, open: shownOpen };
   };
 }

@@ -90,3 +90,23 @@ test("a stream of 50,000 items fits each once", () => {
   }
   expect(stream.value()[49_998]).toEqual({ n: 49_998 });
 });
+
+test.each([
+  [
+    "a long string for an enum",
+    z.object({ mood: z.enum(["a"]), n: z.number() }),
+    `{"mood": "${"no ".repeat(100_000)}", `,
+  ],
+  [
+    "a record of many keys",
+    z.record(z.string(), z.number()),
+    `{${Array.from({ length: 30_000 }, (_, i) => `"k${i}": 1, `).join("")}`,
+  ],
+])("a stream of %s is not fitted again at each chunk", (_, schema, start) => {
+  const stream = createFitStream(schema);
+  for (const chunk of chunksOf(`${start}"n": "7"}\nDone.`, [5])) {
+    stream.push(chunk);
+    stream.value();
+  }
+  expect(stream.value().n).toBe(7);
+});

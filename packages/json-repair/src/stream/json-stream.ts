@@ -65,7 +65,7 @@ export function streamJson<T = unknown>(
 export function openStream<T, Code extends string>(
   options: Parameters<typeof searchOf>[0] & SnapshotOption,
   readWhole: (text: string) => Extraction<T, Code | JsonCode>,
-  shown: (arriving: Growing) => Growing = (arriving) => arriving,
+  shown: (arriving: Growing, length: number) => Growing = (arriving) => arriving,
 ): JsonStream<T, Code | JsonCode> {
   const search = searchOf(options);
   const { limits } = search;
@@ -83,7 +83,7 @@ export function openStream<T, Code extends string>(
     value(): DeepPartial<T> | undefined {
       if (previewed < chunks.length) preview.add(chunks.slice(previewed).join(""));
       previewed = chunks.length;
-      const { value, open } = shown({ value: preview.value, open: preview.openContainers });
+      const { value, open } = shown({ value: preview.value, open: preview.openContainers }, length);
       return (snapshots ? snapshots.of(value, open) : value) as DeepPartial<T> | undefined;
     },
     end: () => (length > limits.maxLength ? tooLarge(limits) : readWhole(chunks.join(""))),
