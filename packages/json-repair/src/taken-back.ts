@@ -5,8 +5,8 @@ import type { Candidate } from "./find/candidate.js";
 import type { Found } from "./find/find-candidates.js";
 
 const KEY = String.raw`(?<![\w-])([\p{L}_][\p{L}\d_-]{0,60})`;
-const IS = String.raw`["'\x60*]{0,4}(?: ?[:=]| (?:should|must) (?:be|read))[ \x60*]{0,5}`;
-const SCALAR = String.raw`(?:"([^"\n]{0,200})"|'([^'\n]{0,200})'|(-?\d+(?:\.\d+)?(?![\d,.]?\d)|true\b|false\b|null\b))`;
+const IS = String.raw`["'\x60*]{0,4}(?: ?[:=]| (?:should|must) (?:be|read)| is(?: actually| really| in fact)?)[ \x60*]{0,5}`;
+const SCALAR = String.raw`(?:"([^"\n]{0,200})"(?! ?:)|'([^'\n]{0,200})'|(-?\d+(?:\.\d+)?(?![\d,.]?\d)|true\b|false\b|null\b))`;
 /** It consumes nothing, as the value of one match may be the key of the next. */
 const MEMBER = new RegExp(`(?=(${KEY}${IS}${SCALAR}))`, "gu");
 
@@ -17,12 +17,14 @@ export function takenBack({ value, end }: Candidate, { reply, lines }: Found): J
     .slice(end)
     .matchAll(MEMBER)) {
     held ??= scalarsByKey(value);
-    if (held.get(key.toLowerCase())?.has(comparable(double ?? single ?? bare)) !== false) continue;
+    if (held.get(plainKey(key))?.has(comparable(double ?? single ?? bare)) !== false) continue;
     const message = `The text after the value says ${quote(member, 100)}, which may correct it. Give one JSON value alone.`;
     return [{ code: "several-values", severity: "warning", message, ...lines.positionAt(end + index) }];
   }
   return [];
 }
+
+const plainKey = (key: string): string => key.toLowerCase().replace(/[_-]/g, "");
 
 /** `"9"`, `9` and `9.0` say the same. */
 function comparable(scalar: unknown): string {
@@ -36,7 +38,7 @@ function scalarsByKey(root: unknown): Map<string, Set<string>> {
   for (const container of containers) {
     for (const [key, part] of Object.entries(typeof container === "object" ? (container ?? {}) : {})) {
       if (typeof part === "object" && part !== null) containers.push(part);
-      else held.set(key.toLowerCase(), (held.get(key.toLowerCase()) ?? new Set<string>()).add(comparable(part)));
+      else held.set(plainKey(key), (held.get(plainKey(key)) ?? new Set<string>()).add(comparable(part)));
     }
   }
   return held;

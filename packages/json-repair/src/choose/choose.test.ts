@@ -30,6 +30,8 @@ test("a marker picks the last unless told, a preview follows pick, and another p
   const stream = createJsonStream({ pick: "last" });
   stream.push('{"n": 1}\nNo:\n{"n": 2,');
   expect(stream.value()).toEqual({ n: 2 });
+  stream.push(' "m": 1}\nSee {"note": "x"} too.');
+  expect(stream.value()).toEqual({ n: 2, m: 1 });
   expect(() => picked("best")).toThrow(RangeError);
 });
 
@@ -43,11 +45,26 @@ test("a blank form that is the only value comes with a warning", () => {
 
 test.each([
   ['That is off by one. It should be `"b": "9"`.', ["several-values"]],
+  ['Wait, "b" is actually "9".', ["several-values"]],
+  ["Wait, that is wrong. The b is 9.", ["several-values"]],
   ["Correction: **B**: 9", ["several-values"]],
   ["Sorry, `ok` should be false.", ["several-values"]],
+  ['So b is `"b": "10"`.', []],
   ['As a number, that is `"b": 10.0`.', []],
   ["- `b`: the sum of 9 and 1\n- c: 9", []],
 ])("a value that is followed by %j has the warnings %j", (after, codes) => {
   const result = extractJson(`{"a": {"ok": true}, "b": "10"}\n${after}`);
   expect([result.value.b, codesOf(result)]).toEqual(["10", codes]);
+});
+
+test("prefer sees no value that the schema refused, and none after the one that it takes", () => {
+  const prefer = ({ items }) => items.length > 0;
+  const listed = z.object({ items: z.array(z.number()) });
+  expect(extractJson('{"other": 2}\n{"items": [1]}', { schema: listed, prefer }).value).toEqual({ items: [1] });
+  expect(extractJson('{"items": [1]}\n{"other": 2}', { prefer }).value).toEqual({ items: [1] });
+});
+
+test("the last is picked even where it needs a change that leaves no doubt", () => {
+  const reply = `${fenced('{"n": 8}')}\nWait, that is wrong.\n${fenced('{"n": "9"}')}`;
+  expect(fitJson(reply, schema, { pick: "last" }).value).toEqual({ n: 9 });
 });

@@ -1,6 +1,6 @@
 // What is left of a value when each part that does not fit is taken out, and named.
 import { capDiagnostics, ok, type Result } from "@kit/core";
-import { LEFT_OUT } from "../choose/choose.js";
+import { DOES_NOT_FIT } from "../choose/choose.js";
 import { isObject } from "../is-object.js";
 import type { FitCode, FitDiagnostic } from "./codes.js";
 import type { Step } from "./fit.js";
@@ -29,7 +29,7 @@ export function keepWhatFits(
   const kept = without(value, removals, shape);
   if (isEmpty(kept)) return undefined;
   const named = [...remarks, ...issues].map(
-    (each): FitDiagnostic => (each.severity === "error" ? { ...each, code: LEFT_OUT, severity: "warning" } : each),
+    (each): FitDiagnostic => (each.severity === "error" ? { ...each, code: DOES_NOT_FIT, severity: "warning" } : each),
   );
   return ok(kept, capDiagnostics(named, most));
 }

@@ -71,9 +71,11 @@ export class Followed {
 
   isSecondTryOf(first: Followed): boolean {
     const hasBrokenOff = first.reading.cut !== undefined || first.reading.source.problem !== undefined;
-    return (
-      hasBrokenOff && openingOf(this.head, 0, this.head.length).startsWith(openingOf(first.head, 0, first.head.length))
-    );
+    return hasBrokenOff && this.opensLike(first);
+  }
+
+  opensLike({ head }: Followed): boolean {
+    return openingOf(this.head, 0, this.head.length).startsWith(openingOf(head, 0, head.length));
   }
 
   private updateRank(): void {

@@ -56,8 +56,10 @@ export class Preview {
   private leader(): Followed | undefined {
     const { best, last } = this;
     if (!last || last.rank === RANKS.notJson) return best;
-    const isPicked = this.search.pick === "last" && last.rank > RANKS.inCode;
-    return !best || last.rank > best.rank || isPicked || last.isSecondTryOf(best) ? last : best;
+    if (!best) return last;
+    const isAsLikely = last.rank === best.rank && last.rank >= RANKS.fenced;
+    const isPicked = this.search.pick === "last" && (isAsLikely || (last.rank > RANKS.inCode && last.opensLike(best)));
+    return last.rank > best.rank || isPicked || last.isSecondTryOf(best) ? last : best;
   }
 
   /** Gives the text after the value, once that has ended. */
