@@ -14,6 +14,10 @@ test.each([
   ["S/ 12.50", 12.5],
   ["120 Kč", 120],
   ["5 kr.", 5],
+  ["$.99", 0.99],
+  ["-€.5", -0.5],
+  ["Rs.50", 50],
+  ["RM.3.50", 3.5],
   ["9,99 zł", 9.99],
   ["3.90 MYR", 3.9],
 ])("%s is an amount", (text, amount) => {
@@ -21,9 +25,12 @@ test.each([
   expect([result.value, numberIn(text), codesOf(result)[0]]).toEqual([amount, amount, "dropped-currency"]);
 });
 
-test.each(["Q3", "5 K", "5 L", "10 Ft", "5 KM", "XYZ 5", "v1.20", "5 PCS", "5 pcs", "5 lb"])("%s is none", (text) => {
-  expect(fitValue(text, z.number()).ok).toBe(false);
-});
+test.each(["RM.50", "5 M€", "2.5 B$", "Q3", "5 K", "5 L", "10 Ft", "5 KM", "XYZ 5", "v1.20", "5 PCS", "5 pcs", "5 lb"])(
+  "%s is none",
+  (text) => {
+    expect(fitValue(text, z.number()).ok).toBe(false);
+  },
+);
 
 const dropping = (value, schema = z.number()) => fitValue(value, schema, { units: "drop" });
 
@@ -55,3 +62,10 @@ test("a unit that the key names leaves no doubt", () => {
     "to-number",
   ]);
 });
+
+test.each(["5 trn", "2 thirds", "5 squared", "5 quadrillion", "5 BUSD"])(
+  "the word in %s is no unit to drop",
+  (text) => {
+    expect([dropping(text).ok, fitValue(`The answer is ${text}.`, z.number()).ok]).toEqual([false, false]);
+  },
+);

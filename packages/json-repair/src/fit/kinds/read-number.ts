@@ -8,6 +8,9 @@ const AMOUNT = new RegExp(
   String.raw`^([-+]?)(${CURRENCY} ?)?([-+]?)([\d.,'’ ]*\d(?:[eE][-+]?\d+)?)( ?${CURRENCY})?$`,
   "u",
 );
+/** `$.99` is less than one and `Rs.50` is fifty, while `RM.50` and `RS.50` may be either. */
+const POINT_AFTER_SYMBOL = /(?<=\p{Sc})\.(?=\d+$)/u;
+const POINT_AFTER_CAPITALS = /[\p{Lu}/]\.\d{1,2}$/u;
 const LONGEST_NUMBER = 100;
 
 /** The first that matches counts. Group 1 is the whole part, and group 2 the fraction. */
@@ -27,7 +30,8 @@ const EURO_THOUSANDS = { example: "1.200 €", pattern: /^(.*)$/, isGuess: true 
 /** A number as people write it, with its remarks. Undefined for a range, a unit, a percentage or anything else. */
 export function readNumber(written: string, wantsInteger = false): Fit | undefined {
   if (written.length > LONGEST_NUMBER) return undefined;
-  const text = bare(narrow(written)).replace(/\s/g, " ").replace(/^[−–]/, "-");
+  const text = bare(narrow(written)).replace(/\s/g, " ").replace(/^[−–]/, "-").replace(POINT_AFTER_SYMBOL, "0.");
+  if (POINT_AFTER_CAPITALS.test(text)) return undefined;
   const [, outerSign = "", before = "", innerSign = "", digits = "", behind = ""] = AMOUNT.exec(text) ?? [];
   const [first, last] = [before.trim(), behind.trim()];
   if (!digits || (outerSign && innerSign)) return undefined;

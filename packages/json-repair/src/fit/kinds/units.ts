@@ -38,7 +38,7 @@ const LANGUAGES = "en de fr es pt it nl sv da pl cs ru uk tr ar hi id vi th zh z
 const LARGEST_POWER = 12;
 /** What `Intl` does not write. */
 const OTHER_SCALE =
-  /^(?:mm|[bmt]l?n|mill?|bill?|bio|tsd|thou|grand|doz(?:en)?s?|dz|gross|hundreds?|lakhs?|lacs?|cr(?:ores?)?|cents?|pence|per-?cent|pct|[kmt](?:usd|eur|gbp)|[十百千].*)$/;
+  /^(?:mm|[bmt]l?n|trn|hal(?:f|ves)|(?:third|quarter|fourth|fifth|sixth|eighth|tenth|hundredth)s?|squared|cubed|mill?|bill?|bio|tsd|thou|grand|doz(?:en)?s?|dz|gross|hundreds?|lakhs?|lacs?|cr(?:ores?)?|cents?|pence|per-?cent|pct|[kmbt](?:usd|eur|gbp)|[a-z]+illions?|[十百千].*)$/;
 const SHORTEST_STEM = 5;
 let scaleWords: readonly string[] | undefined;
 
