@@ -19,12 +19,14 @@ const NAMES_AN_ANSWER =
 const LABEL = `(?:(?:the|my|final|correct|overall|predicted|best) ){0,3}(?:${NAMES_AN_ANSWER})`;
 const ABOUT = String.raw`(?: (?:of|in|for|on|to)(?: (?!(?:whether|if|not|never)\b)\S+){1,6}?)?`;
 const SUBJECT = String.raw`(?:it|this|that|there|they|${LABEL}|(?:the|this|that|your|my|its) [\w'-]+(?: (?!not|never|hardly)[\w-]+)?)${ABOUT}`;
-const IS = `(?:'s| (?:is|are|was|were|equals|has|have|contains|comes to|(?:would|will) be|(?:is|can be|should be) (?:classified|rated|labell?ed) as)):?(?: (?:clearly|definitely|exactly|very|strongly|mostly|overall))?`;
+const IS = `(?:'s| (?:is|are|was|were|(?:seems|appears)(?: to be)?|equals|has|have|contains|comes to|(?:would|will) be|(?:is|can be|should be) (?:classified|rated|labell?ed) as)):?(?: (?:clearly|definitely|exactly|very|strongly|mostly|overall))?`;
 const I_JUDGE = String.raw`i(?: would|'d)? (?:give|rate|classify|label|choose|pick|count)(?: (?:it|this|that|the \w+)(?: \w+)?)?(?: as)?`;
 /** A noun after the answer, as in "a positive review" and "3 apples in the box". It is the pattern's only group. */
 const NOUN = String.raw`(?: ((?!(?:not|or|but|if|because|since)\b)[\p{L}'/-]+))?${ABOUT}`;
 const REASON = `(?:,? (?:because|since|as|due to|given) .*)?`;
-const REMARK = `(?: ?(?:[(:–—]|- ).*)?`;
+const REMARK = String.raw`(?: ?\(.*)?`;
+/** Not for numbers, where it could be `503 - Service Unavailable`. */
+const GLOSS = `(?: ?(?:[(–—]|- |:(?! ?(?:yes|no|true|false)$)).*)?`;
 
 const form = (source: string): RegExp => new RegExp(`^${LEAD}${source}$`, "iu");
 
@@ -49,12 +51,28 @@ export const ANSWER_FORMS: readonly AnswerForm[] = [
   },
 ];
 
-/** A word of an enum or a truth value may follow any short label, where a number could be `Status: 429`. */
-export const AFTER_ANY_LABEL: AnswerForm = {
-  name: "after any label",
-  example: "Mood: positive",
+/** For a word of an enum or a truth value. It may follow any short label, where a number could be `Status: 429`. */
+export const WORD_FORMS: readonly AnswerForm[] = [
+  {
+    name: "after any label",
+    example: "Mood: positive",
+    isFinal: true,
+    pattern: form(String.raw`(?!not|maybe|wrong|incorrect)\p{L}+: ?${SLOT}${GLOSS}`),
+  },
+  {
+    name: "with a gloss",
+    example: "Final answer: positive - great staff",
+    isFinal: true,
+    pattern: form(`(?:${LABEL} ?[:=] ?)?${SLOT}${GLOSS}`),
+  },
+];
+
+/** For an enum of letters, whose options have texts that the schema does not know. */
+export const LETTER_WITH_TEXT: AnswerForm = {
+  name: "a letter and its option",
+  example: "The answer is B, transit.",
   isFinal: true,
-  pattern: form(String.raw`(?!not|maybe|wrong|incorrect)\p{L}+: ?${SLOT}${REMARK}`),
+  pattern: form(`(?:${LABEL}(?: is)?:? )?\\(?${SLOT}[,:)] (?!(?:but|not|or|if|unless)\\b).*`),
 };
 
 /** "No, it is not spam", where the clause only repeats the answer. "No, I cannot tell" is none. */

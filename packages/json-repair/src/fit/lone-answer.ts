@@ -1,7 +1,7 @@
 // The enum member, truth value or number that a reply gives in words, or inside an object.
 import { escapeRegExp } from "../find/text.js";
 import { isObject, type JsonObject } from "../is-object.js";
-import { AFTER_ANY_LABEL, ANSWER_FORMS, type AnswerForm, SLOT, YES_OR_NO } from "./answer-forms.js";
+import { ANSWER_FORMS, type AnswerForm, LETTER_WITH_TEXT, SLOT, WORD_FORMS, YES_OR_NO } from "./answer-forms.js";
 import { after, type Fit, type Fitter, show } from "./fit.js";
 import { scales } from "./kinds/units.js";
 import { looseWord } from "./loose.js";
@@ -13,7 +13,8 @@ export const LONGEST_ANSWER = 2000;
 const NUMBER_TOKEN = /[^\s:=(*`"]*\d[^\s*`"]*?(?=[.,;!)]*(?:[\s*`"]|$))/g;
 const TRUTH = /\b(?:true|false)\b|(?<=^\W*|\bis\W*|:\W*)\b(?:yes|no)\b(?=[*"']*(?:[,.!;\n]| [-–—]|$))/gi;
 const END_OF_SENTENCE = /(?<!:[\s*]{0,9})\n|[.!;](?=[*"]*(?:\s|$))/;
-const MARKUP = /[*`"“”#]|^\s*[->] |'(?=\0)|(?<=\0)'/g;
+const MARKUP = /[*`"“”#]|^\s*[->] |'(?=\0)|(?<=\0)'|\((?=\0\)$)|(?<=\0)\)$/g;
+const FIRST_STEP = /^1[.)] +(?=\S)/;
 
 export function isLoneAnswer(shape: Shape): boolean {
   return hasKind(shape, "enum", "boolean", "number", "integer") && !hasKind(shape, "string", "object", "list");
@@ -48,12 +49,13 @@ function answersIn(text: string, shape: Shape): string[] {
   const answers: string[] = [];
   const slotted = patternsOf(shape).reduce(
     (rest, pattern) => rest.replace(pattern, (found) => (answers.push(found) ? SLOT : "")),
-    text.replaceAll(SLOT, ""),
+    text.replaceAll(SLOT, "").replace(FIRST_STEP, ""),
   );
   const wantsNumber = hasKind(shape, "number", "integer");
   const forms = [
     ...ANSWER_FORMS,
-    ...(wantsNumber ? [] : [AFTER_ANY_LABEL]),
+    ...(wantsNumber ? [] : WORD_FORMS),
+    ...(answers.every((answer) => /^[A-Z]$/.test(answer)) ? [LETTER_WITH_TEXT] : []),
     ...(hasKind(shape, "boolean") ? [YES_OR_NO] : []),
   ];
   function formOf(sentence: string): AnswerForm | undefined {

@@ -1,13 +1,20 @@
 import { codesOf } from "@tooling/testing";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { AFTER_ANY_LABEL, ANSWER_FORMS } from "./answer-forms.js";
+import { ANSWER_FORMS, LETTER_WITH_TEXT, WORD_FORMS, YES_OR_NO } from "./answer-forms.js";
 import { fitJson } from "./index.js";
 
+const letter = z.enum(["A", "B", "C"]);
 const mood = z.enum(["positive", "negative"]);
 
 test.each([
-  ...[...ANSWER_FORMS, AFTER_ANY_LABEL].map(({ example }) => [example, mood, "positive"]),
+  ...[...ANSWER_FORMS, ...WORD_FORMS].map(({ example }) => [example, mood, "positive"]),
+  [YES_OR_NO.example, z.boolean(), false],
+  ["The review seems positive.", mood, "positive"],
+  ["Positive - it praises the staff.", mood, "positive"],
+  [LETTER_WITH_TEXT.example, letter, "B"],
+  ["The answer is (C).", letter, "C"],
+  ["Answer: (C) a bank", letter, "C"],
   ["It's positive.", mood, "positive"],
   ["This is a **negative** review.", mood, "negative"],
   ["Based on the text, the tone is clearly 'positive'.", mood, "positive"],
@@ -33,6 +40,10 @@ test.each([
   ["Nobody thinks that it is positive.", mood],
   ["Rate limited. Retry in 30 seconds.", z.number()],
   ["Status: 429", z.number()],
+  ["503 - Service Unavailable", z.number()],
+  ["Positive: no", mood],
+  ["1. First, add the apples.", z.number()],
+  ["The answer is (B) or (C).", letter],
   ["403 Forbidden", z.number()],
   ["The total is 2 Mio.", z.number()],
   ["See page 12.", z.number()],
@@ -49,6 +60,7 @@ const STEPS = "## Step 1: Add\nWith [2, 3, 4] we get 9.";
 test.each([
   [`${STEPS}\n\nThe final answer is: $\\boxed{\\frac{1}{2}}$`, "\\frac{1}{2}"],
   [`${STEPS}\n\nThe final answer is $\\boxed{9}$. I hope it is correct.`, "9"],
+  [`${STEPS}\nTherefore, the answer is 9.`, "9"],
   [`Reasoning:\n\n${STEPS}\n\nAnswer: 9`, "9"],
   [`<think>Hm.</think>${STEPS}\n**Answer:**\n\\[ \\boxed{9} \\]`, "9"],
   [`${STEPS}\nAnswer: $\\boxed{1} or \\boxed{2}$`, "\\boxed{1} or \\boxed{2}"],
@@ -65,6 +77,7 @@ test.each([
   [`${STEPS}\nAnswer: 9\nNo, that is wrong.`, worked],
   [`${STEPS}\nThe final answer is:`, worked],
   [`${STEPS}\nAnswer: 9`, z.object({ name: z.string(), answer: z.string() })],
+  [`${STEPS}\nThe answer is not clear.`, worked],
   ["The answer is: 9", worked],
 ])("%j is no worked answer", (reply, schema) => {
   expect(fitJson(reply, schema).ok).toBe(false);
@@ -77,3 +90,7 @@ test.each(["Answer: 9", '**answer**: \\"9', '\\"answer\\": \\"9\\"'])(
     expect([result.value, codesOf(result)]).toEqual([{ reasoning: "Add them.", answer: "9" }, ["moved-key"]]);
   },
 );
+
+test.each(["(C)", "C)", "(c)."])("%s is the letter", (text) => {
+  expect(fitJson({ choice: text }, z.object({ choice: letter })).value).toEqual({ choice: "C" });
+});
