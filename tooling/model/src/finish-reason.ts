@@ -1,6 +1,6 @@
 // Whether a model ended its reply by itself, in any provider's words. LangChain may join a stream's reasons: "stopstop".
 const ENDED_BY_MODEL =
-  /^(?:stop(?:ped|_sequence)?|end(?:_turn|oftext)?|eos(?:_token)?|completed?|finished|normal|tool[_-](?:calls?|use)|function_call){1,9}$/i;
+  /^(?:finish_reason_)?(?:stop(?:ped|_sequence)?|end(?:_turn|oftext)?|eos(?:_token)?|completed?|finished|success|normal|tool[_-](?:calls?|use)|function_call){1,9}$/i;
 
 /** Any other word, such as `length` or `content_filter`, is the server's doing. No word tells nothing. */
 export function wasCutOff(finishReason: unknown): boolean {

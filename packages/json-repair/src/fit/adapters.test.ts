@@ -150,6 +150,7 @@ test.each([
   [{ response_metadata: { finishReason: "RECITATION" } }, false],
   [{ response_metadata: { stopReason: "end_turn" } }, true],
   [{ response_metadata: { finish_reason: "stopstop" } }, true],
+  [{ response_metadata: { finish_reason: "FINISH_REASON_STOP", status: "success" } }, true],
   [{}, true],
 ])("a list whose reply ended with %j is whole: %s", (about, isWhole) => {
   const parse = () =>
@@ -191,4 +192,16 @@ test("fitOutput gives partial values of a fenced reply that reasons first", asyn
 test("fitOutput gives each item of a list only when it is whole", async () => {
   const result = await streamed(['Here:\n["ab', 'c", "d', 'e"]'], Output.array({ element: z.string() }));
   expect(await all(result.elementStream)).toEqual(["abc", "de"]);
+});
+
+test("a parser does not take a schema whose validator it cannot run", () => {
+  expect(() => outputParser(zodSchema(z.object({ path: z.string() })))).toThrow("synchronous");
+});
+
+test("fitOutput gives a choice from its first letters, and the items after one that does not fit", async () => {
+  const choice = await streamed(['{"result": "po', 'sitive"}'], Output.choice({ options: ["positive", "negative"] }));
+  expect((await all(choice.partialOutputStream))[0]).toBe("positive");
+  const output = fitOutput(Output.array({ element: z.object({ v: z.number() }) }));
+  const { partial } = await output.parsePartialOutput({ text: '{"elements": [{"v": 1}, {"v": "x"}, {"v": 4}]}' });
+  expect(partial).toEqual([{ v: 1 }, { v: 4 }]);
 });

@@ -2,9 +2,12 @@
 
 import { type Diagnostic, fail, type Result, unwrap } from "@kit/core";
 import { wasCutOff } from "@tooling/model/finish-reason";
+import { extractJson } from "../extract-json.js";
 import type { JsonObject } from "../is-object.js";
 import { type LimitOptions, refuse } from "../options.js";
+import { ASYNC } from "../schema.js";
 import { type TextChunk, textOfChunk } from "../stream/chunk.js";
+import type { JsonStream } from "../stream/json-stream.js";
 import { refusedByStrict, type Strict } from "../strict.js";
 import type { Fitted } from "./check-fit.js";
 import type { FitCode } from "./codes.js";
@@ -105,6 +108,8 @@ interface SdkOutput {
 /** Wraps the AI SDK's `Output.object()`, `Output.array()` or `Output.choice()`. A refusal throws, as `unwrap` does. */
 export function fitOutput<Output extends SdkOutput>(output: Output, options: AdapterOptions = {}): Output {
   let known: Promise<FitSchema> | undefined;
+  /** The SDK gives the whole text so far each time. */
+  let followed: { readonly stream: JsonStream<unknown, FitCode>; text: string; isWhole: boolean } | undefined;
   function schemaOf(): Promise<FitSchema> {
     known ??= Promise.resolve(output.responseFormat).then((format) =>
       withOpenObjects((format as { schema?: object } | undefined)?.schema ?? {}),
@@ -118,14 +123,23 @@ export function fitOutput<Output extends SdkOutput>(output: Output, options: Ada
       return output.parseCompleteOutput({ text: unwrap(fitted) }, context as never);
     },
     async parsePartialOutput({ text }: { text: string }): Promise<unknown> {
-      const stream = createFitStream(await schemaOf(), options);
-      stream.push(text);
+      const fitted = await schemaOf();
+      if (!followed || !text.startsWith(followed.text))
+        followed = { stream: createFitStream(fitted, options), text: "", isWhole: false };
+      const { stream } = followed;
+      const added = text.slice(followed.text.length);
+      stream.push(added);
+      followed.text = text;
+      if (/[[\]{}]/.test(added)) {
+        const { ok, diagnostics } = extractJson(text, { pick: options.pick });
+        followed.isWhole = ok && !refusedByStrict(diagnostics, CUT_OFF);
+      }
       const value = stream.value();
       if (value === undefined) return undefined;
       // Without its last bracket, the SDK knows that the last item of a list may still grow.
-      const whole = stream.end();
-      const isWhole = whole.ok && !refusedByStrict(whole.diagnostics, CUT_OFF);
-      return output.parsePartialOutput?.({ text: JSON.stringify(value).slice(0, isWhole ? undefined : -1) });
+      const shown = JSON.stringify(value).slice(0, followed.isWhole ? undefined : -1);
+      // A choice is known to the SDK from its first letters.
+      return (await output.parsePartialOutput?.({ text: shown })) ?? output.parsePartialOutput?.({ text });
     },
   };
 }
@@ -135,7 +149,8 @@ export function outputParser<S extends FitSchema>(
   schema: S,
   options: AdapterOptions = {},
 ): (message: TextChunk) => OutputOf<S> {
-  prepare(schema);
+  // A parser gives the value alone, so nobody would hear that the validator did not run.
+  if (prepare(schema).skipsValidator) throw new TypeError(ASYNC);
   return (message) => {
     const { response_metadata: about, additional_kwargs: more } = message as {
       response_metadata?: JsonObject;

@@ -2,7 +2,7 @@
 // It is updated in place: each call reads only the containers that are open, and of a list only its new items.
 import { isObject, type JsonObject } from "../is-object.js";
 import type { Growing } from "../stream/json-stream.js";
-import type { Fitter } from "./fit.js";
+import type { Fit, Fitter } from "./fit.js";
 import { nameFor } from "./keys.js";
 import { discriminated } from "./kinds/union.js";
 import { readWithUnit } from "./kinds/units.js";
@@ -27,6 +27,8 @@ const EFFORT = { free: 4000, forCharacterArrived: 32, ofKey: 8 };
 /** The function that it gives takes the value so far, and the length of its text. */
 export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growing, length: number) => Growing {
   const views = new WeakMap<object, View>();
+  /** Only a whole value settles which branch of a union it is. */
+  const closed = new WeakMap<object, Fit>();
   let open: readonly object[] = [];
   let shownOpen: object[] = [];
   let effort = 0;
@@ -53,6 +55,11 @@ export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growin
   function showContainer(value: object, wanted: Shape): unknown {
     const known = views.get(value);
     const ofKind = branchesOf(wanted).filter(({ kind }) => kind === (Array.isArray(value) ? "list" : "object"));
+    if (ofKind.length > 1 && !open.includes(value)) {
+      if (!closed.has(value)) closed.set(value, fitter.fit(value, wanted));
+      const fit = closed.get(value);
+      if (fit?.faults === 0) return fit.value;
+    }
     const keys = Array.isArray(value) ? [] : Object.keys(value);
     for (const key of keys) effort += EFFORT.ofKey + key.length;
     const shape = discriminated(value, ofKind)[0] ?? ofKind.find((each) => keys.length === 0 || resembles(value, each));
@@ -87,7 +94,7 @@ export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growin
     const keys = Object.keys(object);
     for (const [i, key] of keys.entries()) {
       const name = shape.properties.has(key) ? key : nameFor(key, shape);
-      if (name === undefined && !shape.isRecord && shape.properties.size > 0) continue;
+      if (name === undefined && !shape.isRecord && !shape.isLoose && shape.properties.size > 0) continue;
       const mayGrow = !view.isFinal && i === keys.length - 1;
       const value = show(object[key], shape.properties.get(name ?? key) ?? shape.rest, mayGrow, name);
       if (value === undefined) Reflect.deleteProperty(view.shown, name ?? key);

@@ -110,3 +110,12 @@ test.each([
   }
   expect(stream.value().n).toBe(7);
 });
+
+test.each([
+  [z.looseObject({ a: z.string() })],
+  [z.union([z.object({ a: z.number() }), z.object({ a: z.string(), b: z.string() })])],
+])("a stream shows all that its schema keeps", (schema) => {
+  const stream = createFitStream(schema);
+  stream.push('{"a": "x", "b": "y"}\nDone.');
+  expect(stream.value()).toEqual({ a: "x", b: "y" });
+});

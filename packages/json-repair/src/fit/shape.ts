@@ -26,6 +26,8 @@ export interface ObjectShape {
   rest: Shape;
   /** Other keys are data too. */
   readonly isRecord: boolean;
+  /** The schema says that other keys are welcome, so its validator does not strip them. */
+  readonly isLoose: boolean;
 }
 
 export interface UnionShape {

@@ -163,5 +163,6 @@ function emptyObject(all: AllOf): ObjectShape {
     required: new Set(all.flatMap(({ required }) => (Array.isArray(required) ? required : []))),
     rest: ANY,
     isRecord,
+    isLoose: all.some(({ additionalProperties }) => Boolean(additionalProperties)),
   };
 }
