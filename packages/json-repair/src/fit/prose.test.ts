@@ -94,3 +94,11 @@ test.each(["Answer: 9", '**answer**: \\"9', '\\"answer\\": \\"9\\"'])(
 test.each(["(C)", "C)", "(c)."])("%s is the letter", (text) => {
   expect(fitJson({ choice: text }, z.object({ choice: letter })).value).toEqual({ choice: "C" });
 });
+
+test.each([
+  ["No.", z.boolean(), false],
+  ["(B).", letter, "B"],
+])("reasoning may end in a sentence whose last word is %s", (word, answer, value) => {
+  const result = fitJson(`${STEPS}\nTherefore, the answer is ${word}`, z.object({ reasoning: z.string(), answer }));
+  expect(result.value).toEqual({ reasoning: STEPS, answer: value });
+});

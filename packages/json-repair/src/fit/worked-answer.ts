@@ -12,7 +12,7 @@ const ENDING_LENGTH = 400;
 const HEADING = /^[#*\s]*(\p{L}+)\**:\**/u;
 const SIGN_OFF = /\.? I hope it is correct\.?$/;
 const LABEL =
-  /(?:^|\n|\. |(?<=\$)\.|(?<=:[*\s]{1,9}))[#* \t]*(?:(?:so|thus|hence|therefore),? )?(?:the )?(?:final )?["*`]*([\p{L}_]+)["*`]*(?: is)?(?:\**:[*\s]*|\s+(?=(?:\$+|\\[([])\s*\\boxed)|(?<= is) (?=[-$]?\d))/giu;
+  /(?:^|\n|\. |(?<=\$)\.|(?<=:[*\s]{1,9}))[#* \t]*(?:(?:so|thus|hence|therefore),? )?(?:the )?(?:final )?["*`]*([\p{L}_]+)["*`]*(?: is)?(?:\**:[*\s]*|\s+(?=(?:\$+|\\[([])\s*\\boxed)|(?<= is) (?=[-$]?\d|(?:\(?[a-z]\)?|yes|no|true|false)\.?\s*$))/giu;
 /** Each has what it wraps as its group. */
 const WRAPPINGS = [/^\*\*(.+)\*\*$/s, /^\$+([^$]+)\$+$/, /^\\[([](.+)\\[)\]]$/s, /^\\boxed\{(.+)\}$/s, /^"([^"]*)"$/];
 
