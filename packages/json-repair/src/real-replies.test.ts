@@ -1,7 +1,7 @@
 // Kinds of fault that real replies have, in our own words.
 import { codesOf } from "@tooling/testing";
 import { expect, test } from "vitest";
-import { extractJson } from "./index.js";
+import { extractJson, extractJsonText } from "./index.js";
 
 const indented = (steps) => `{\n    "steps": "${steps}",\n    "answer": "5"\n}`;
 
@@ -50,4 +50,9 @@ test.each([
   const { value, diagnostics } = extractJson(reply);
   expect(value).toEqual({ steps, answer: "5" });
   expect(diagnostics.map(({ severity }) => severity)).toContain("warning");
+});
+
+test("a key that stands twice before its value stands once in the text", () => {
+  const result = extractJsonText('{"answer": "answer": "5"}');
+  expect([JSON.parse(result.value), codesOf(result)]).toEqual([{ answer: "5" }, ["doubled-key"]]);
 });

@@ -187,7 +187,7 @@ function readValue(reading: Reading, kind: Kind, i: number): number {
   if (kind !== "quote") return readWord(reading, i);
   // In `"answer": "answer": "5"` the key is written twice.
   const again = reading.state === "key-and-colon" && source.text.startsWith(`"${builder.key}":`, i);
-  if (again) return reading.mend("duplicate-key", i, i + builder.key.length + '"":'.length);
+  if (again) return reading.mend("doubled-key", i, i + builder.key.length + '"":'.length);
   const from = reading.strings.begin(i);
   if (from < 0) return from;
   if (reading.state !== "string-and-plus") reading.joined = "";
