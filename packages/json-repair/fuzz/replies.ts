@@ -13,8 +13,8 @@ export const REPLIES: readonly string[] = [
   ...fc.sample(writtenReply, 200),
 ];
 
-/** Text this short can be read twice from each of its characters, so only a fault of a rule spends its budget. */
-const SHORT_TEXT = 300;
+/** Text may be read again from each bracket. Where both are few, only a fault of a rule spends the budget. */
+const isSimple = (text: string): boolean => text.length < 1000 && text.split(/[[{]/).length < 20;
 let hasRunOut = false;
 const { runOut } = Budget.prototype;
 Budget.prototype.runOut = function (): void {
@@ -26,7 +26,7 @@ Budget.prototype.runOut = function (): void {
 export function checked<Read extends Result<unknown>>(text: string, read: () => Read): Read {
   hasRunOut = false;
   const result = read();
-  equal(hasRunOut && text.length < SHORT_TEXT, false, "The budget was reached.");
+  equal(hasRunOut && isSimple(text), false, "The budget was reached.");
   equal(
     result.diagnostics.some(({ severity }) => severity === "error"),
     !result.ok,

@@ -56,3 +56,7 @@ test("a key that stands twice before its value stands once in the text", () => {
   const result = extractJsonText('{"answer": "answer": "5"}');
   expect([JSON.parse(result.value), codesOf(result)]).toEqual([{ answer: "5" }, ["doubled-key"]]);
 });
+
+test("many braces that open nothing, each of which is tried, end in a clear refusal", () => {
+  expect(codesOf(extractJson(`Hm.\n${'{.\n{.\n{"a"].\n'.repeat(200)}`))).toEqual(["unreadable"]);
+});
