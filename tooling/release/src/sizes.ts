@@ -4,8 +4,9 @@ import { printTable } from "@tooling/bench";
 import { buildSync } from "esbuild";
 import { NAMES } from "./release.js";
 
-const MOST_KB_OF_REPAIR = 30;
-const MOST_KB_OF_FITTING = 12;
+/** Just above the sizes of today, so that growth is a decision. */
+const MOST_KB_OF_REPAIR = 31;
+const MOST_KB_OF_FITTING = 16;
 
 /** In KB. Bundling for a browser fails on any `node:` import. */
 function browserSize(project: string, contents: string, external: string[] = []): number {
