@@ -53,9 +53,10 @@ export function fitReply<T>(
 ): Extraction<T, FitCode> {
   const prepared = prepare(schema);
   const { strict, prefer } = options;
-  const limits = limitsOf(options);
+  const plainSearch = searchOf(options);
+  const { limits } = plainSearch;
   const search = {
-    ...searchOf(options),
+    ...plainSearch,
     commasInWords: true,
     readProse: proseReader(prepared.shape, { limits, commasInWords: true }),
   };

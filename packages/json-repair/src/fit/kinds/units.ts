@@ -47,7 +47,7 @@ export function scales(unit: string): boolean {
   // In lower case it is a length, where `5 MM` is millions.
   if (unit === "mm") return false;
   const word = unit.toLowerCase().replace(/\.$|\/.*/, "");
-  scaleWords ??= LANGUAGES.flatMap(scaleWordsIn);
+  scaleWords ??= [...new Set(LANGUAGES.flatMap(scaleWordsIn))];
   const isStem = (scale: string): boolean => scale.length >= SHORTEST_STEM || /\p{sc=Han}|\p{sc=Hangul}/u.test(scale);
   return (
     OTHER_SCALE.test(word) || scaleWords.some((scale) => word === scale || (isStem(scale) && word.startsWith(scale)))
