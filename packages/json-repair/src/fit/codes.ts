@@ -31,7 +31,15 @@ export const CHANGES = {
 } as const;
 
 export type ChangeCode = keyof typeof CHANGES;
-export type FitCode = JsonCode | ChangeCode | "not-an-answer" | "bad-tool-call" | "unknown-tool";
+type CallCode =
+  | "bad-tool-call"
+  | "unknown-tool"
+  | "fenced-call"
+  | "call-in-reasoning"
+  | "missing-tag"
+  | "mark-in-value"
+  | "guessed-type";
+export type FitCode = JsonCode | ChangeCode | CallCode | "not-an-answer";
 export type FitDiagnostic = Diagnostic<FitCode>;
 
 export function severityOf(code: FitCode): Diagnostic["severity"] {

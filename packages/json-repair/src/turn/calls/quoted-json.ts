@@ -1,0 +1,62 @@
+// `{path:<|"|>a.txt<|"|>,depth:2}`: JSON with bare keys, and a mark for a quote, between which nothing is escaped.
+
+import { readCandidate } from "../../find/candidate.js";
+import type { Wait } from "../marks/arriving.js";
+import { MarkSet } from "../marks/mark-set.js";
+import { badCall, cutCall } from "../notes.js";
+import { extentOf, IN_JSON } from "./brackets.js";
+import type { Arguments, Desk, Show } from "./draft.js";
+import { Rewriting } from "./rewriting.js";
+
+interface Signs {
+  readonly outside: MarkSet<string>;
+  readonly inside: MarkSet<null>;
+}
+
+const signsByQuote = new Map<string, Signs>();
+
+function signsOf(quote: string): Signs {
+  const signs = signsByQuote.get(quote) ?? {
+    outside: new MarkSet([quote, ...'{}[],:"'].map((sign) => [sign, sign])),
+    // A quote that no sign follows is a part of the string.
+    inside: new MarkSet([..."}],:"].map((sign) => [`${quote}{here} ${sign}`, null])),
+  };
+  signsByQuote.set(quote, signs);
+  return signs;
+}
+
+const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
+
+/** Rewrites it as JSON, and reads that. */
+export function* readQuotedJson(desk: Desk, from: number, quote: string, show?: Show): Wait<Arguments> {
+  const { input, toolbox } = desk;
+  const { outside, inside } = signsOf(quote);
+  const start = yield* input.pastSpace(from);
+  const json = new Rewriting(input, toolbox.limits, show);
+  json.write("", start);
+  let depth = 0;
+  do {
+    const sign = yield* input.find(outside, json.at);
+    if (!sign) throw cutCall(start, input.length);
+    const word = input.slice(json.at, sign.start).trim();
+    if (word.includes("<")) throw badCall("These arguments lack a closing bracket or a quote.", start, sign.end);
+    json.write(sign.meaning === ":" && word ? JSON.stringify(word) : word, sign.start);
+    if (sign.meaning === quote) {
+      json.write('"', sign.end);
+      const closing = yield* input.find(inside, sign.end, json.follow(escaped));
+      if (!closing) throw cutCall(start, input.length);
+      json.copy(closing.start, escaped);
+      json.write('"', closing.end);
+    } else if (sign.meaning === '"') {
+      // The model wrote a plain string instead.
+      json.copy((yield* extentOf(input, sign.start, IN_JSON)).end);
+    } else {
+      json.copy(sign.end);
+      depth += Number("{[".includes(sign.meaning)) - Number("}]".includes(sign.meaning));
+    }
+  } while (depth > 0);
+
+  const read = desk.json.jsonOf(readCandidate(json.text, 0, toolbox.options), json.text, start);
+  if (read.refusal) throw read.refusal;
+  return { ...read, end: json.at };
+}
