@@ -1,0 +1,216 @@
+// Reads what looks like a call, and decides whether the model makes it. One that starts with a token, outside quotes
+// and fences, is taken as soon as it is whole. Any other is a draft until the text around it has been seen.
+
+import { isEchoOfSchema } from "../fit/recognize.js";
+import { ANY } from "../fit/shape.js";
+import { isObject } from "../is-object.js";
+import type { Desk, Draft } from "./calls/draft.js";
+import { addCalls, callsOf, followCalls } from "./calls/json-calls.js";
+import { readCalls } from "./calls/read-calls.js";
+import type { Arriving, Wait } from "./marks/arriving.js";
+import type { Grammar, InText } from "./marks/grammar.js";
+import { type Found, MarkSet } from "./marks/mark-set.js";
+import { badCall, cutCall, doubt, Refusal, refusal } from "./notes.js";
+import { once } from "./once.js";
+import { isQuotedAfter, SURROUNDINGS, sentenceGoesOn, standingOfFence } from "./standing.js";
+import type { Transcript } from "./transcript.js";
+
+/** A fence that the text has opened. */
+export interface Fence {
+  readonly sign: string;
+  /** Where it closes, once that has been looked for. */
+  closesAt?: number;
+}
+
+interface Attempt extends Draft {
+  end: number;
+  isBare: boolean;
+  refusal?: Refusal;
+}
+
+/** Drafts that come to nothing may read the reply this many times over, and so many characters more. */
+const PASSES = 8;
+const FREE_CHARACTERS = 100_000;
+const HAS_ARGUMENTS = /["'](?:arguments|parameters)["']/;
+const HOLDS_CALL = /["'](?:tool_calls|function(?:_call)?|arguments|parameters)["']\s*:/;
+/** What a model may write after bare JSON, when the prompt held the opening tag. */
+const LONE_CLOSER = /* @__PURE__ */ once(() => new MarkSet([["</tool_call>", null]]));
+
+export class CallTaker {
+  private readonly input: Arriving;
+  private readInVain = 0;
+  /** Whether the calls so far are bare JSON. */
+  private areBare: boolean | undefined;
+
+  constructor(
+    private readonly desk: Desk,
+    private readonly grammar: Grammar,
+    private readonly transcript: Transcript,
+  ) {
+    this.input = desk.input;
+  }
+
+  forgetCalls(): void {
+    Object.assign(this.transcript, { calls: [], callNotes: [] });
+    this.areBare = undefined;
+  }
+
+  *atCall(found: Found<InText>, fence: Fence | undefined): Wait<number> {
+    const { input, transcript } = this;
+    const { start, meaning } = found;
+    const lead = this.leadOf(start);
+    const isQuoted = isQuotedAfter(lead);
+    const isSigned = meaning.is === "broken-call" || (meaning.is === "call" && meaning.isSigned);
+    const isSure = isSigned && !isQuoted && !fence;
+    const attempt = this.newAttempt(isSure || transcript.said.text === "");
+    yield* this.add(attempt, found, isSure ? () => this.take(attempt, start) : undefined);
+    const { end, calls } = attempt;
+    if (isSure && !attempt.refusal) return transcript.pass(this.take(attempt, start));
+
+    const isShown =
+      (isQuoted && !(attempt.refusal && isCut(attempt.refusal))) ||
+      (fence !== undefined && (yield* this.closes(fence, start))) ||
+      (input.slice(start, start + 3) === "```" && standingOfFence(lead, "") === "shown");
+    if (attempt.refusal && !isShown) throw attempt.refusal;
+    if (attempt.refusal) return this.leaveAsText(start, found.end, attempt, isSigned);
+    if (calls.length === 0 && attempt.isBare) return this.leaveAsText(start, end, attempt, false);
+    if (isShown || isDefinition(attempt) || (!isSigned && sentenceGoesOn(yield* input.peek(end, 4))))
+      return this.leaveAsText(start, end, attempt, true);
+    return transcript.pass(this.take(attempt, start));
+  }
+
+  /** Undefined unless the fence holds calls and nothing else. */
+  *atFence(start: number, bodyStart: number, sign: string): Wait<number | undefined> {
+    const { input, grammar, transcript } = this;
+    const lead = transcript.said.text === "" ? "" : this.leadOf(start);
+    const attempt = this.newAttempt(lead === "");
+    let next = yield* input.next(grammar.inText, bodyStart);
+    while (next && startsCall(next.meaning) && !attempt.refusal) {
+      const count = attempt.calls.length;
+      yield* this.add(attempt, next);
+      next = attempt.calls.length > count ? yield* input.next(grammar.inText, attempt.end) : undefined;
+    }
+    if (attempt.refusal && standingOfFence(lead, "") !== "shown") throw attempt.refusal;
+    const closerAt = yield* input.pastSpace(Math.max(bodyStart, attempt.end));
+    const end = attempt.calls.length > 0 ? yield* input.pastRun(/[`~]*/y, closerAt) : closerAt;
+    if (attempt.refusal || attempt.calls.length === 0 || (end - closerAt < sign.length && end < input.length)) {
+      this.giveUp(start, attempt);
+      return undefined;
+    }
+    const following = yield* input.next(grammar.inText, end);
+    const isFollowedByMark = following !== undefined && following.meaning.is !== "json";
+    const standing = standingOfFence(lead, isFollowedByMark ? "" : yield* input.peek(end, SURROUNDINGS));
+    if (standing === "shown" || isDefinition(attempt)) return this.leaveAsText(start, end, attempt, true);
+    if (standing === "unclear") attempt.notes.push(doubt("fenced-call", start));
+    attempt.end = end;
+    return transcript.pass(this.take(attempt, start));
+  }
+
+  /** Whether JSON that has been sent as text holds calls after all, as `{"message": …, "tool_calls": […]}` does. */
+  *atWrapper(start: number, end: number, fence: Fence | undefined): Wait<boolean> {
+    if (!HOLDS_CALL.test(this.input.slice(start, end))) return false;
+    const attempt = this.newAttempt(false);
+    yield* this.addBare(attempt, start);
+    if (attempt.calls.length === 0) return false;
+    if (isQuotedAfter(this.leadOf(start)) || isDefinition(attempt))
+      this.transcript.notes.push(doubt("only-example", start));
+    else {
+      if (fence) attempt.notes.push(doubt("fenced-call", start));
+      this.take(attempt, start);
+    }
+    return true;
+  }
+
+  private newAttempt(isShown: boolean): Attempt {
+    const { transcript } = this;
+    const preview = isShown && transcript.isHeard ? transcript.preview.bind(transcript) : undefined;
+    return { calls: [], notes: [], end: 0, isBare: false, preview };
+  }
+
+  private *add(attempt: Attempt, found: Found<InText>, onWhole?: () => void): Wait<void> {
+    const { input } = this;
+    const { meaning, start, end, isPartial } = found;
+    try {
+      if (isPartial || (meaning.is === "broken-call" && (yield* input.pastSpace(end)) === input.length))
+        throw cutCall(start, input.length);
+      if (meaning.is === "call") attempt.end = yield* readCalls(this.desk, meaning.marks(), found, attempt, onWhole);
+      else if (meaning.is === "json") yield* this.addBare(attempt, start);
+      else throw badCall("Expected a tool's name and its arguments after this mark.", start, end);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      attempt.refusal = error;
+      attempt.end = error.reached;
+    }
+  }
+
+  private *addBare(attempt: Attempt, start: number): Wait<void> {
+    const { desk, input } = this;
+    const form = this.grammar.bareCalls;
+    const read = yield* desk.json.read(start, "bare", followCalls(desk, attempt, start, form));
+    const calls = callsOf(read.value, form, false);
+    attempt.isBare = true;
+    attempt.end = read.end;
+    const mayBeCall = read.isBroken
+      ? read.end === input.length || HAS_ARGUMENTS.test(input.slice(start, read.end))
+      : calls !== undefined;
+    if (!mayBeCall) return;
+    if (read.refusal) throw read.refusal;
+    if (calls?.some(({ arguments: given }) => isSchema(given))) attempt.calls.push(...calls.slice(0, 1));
+    else addCalls(attempt, calls ?? [], read, start);
+    attempt.end = (yield* input.next(LONE_CLOSER(), read.end))?.end ?? read.end;
+  }
+
+  /** Gives where the attempt ends. */
+  private take(attempt: Attempt, start: number): number {
+    if (attempt.calls.length > 0) {
+      this.areBare ??= attempt.isBare;
+      if (this.areBare !== attempt.isBare)
+        throw badCall("Some calls have a mark, and some are bare JSON. Write all in one form.", start);
+    }
+    this.transcript.take(attempt.calls, attempt.notes);
+    Object.assign(attempt, { calls: [], notes: [] });
+    return attempt.end;
+  }
+
+  private leaveAsText(start: number, end: number, attempt: Attempt, isExample: boolean): number {
+    const { transcript } = this;
+    this.giveUp(start, attempt);
+    if (isExample) transcript.notes.push(doubt("only-example", start));
+    transcript.enter(isExample ? "told" : attempt.isBare ? "json" : "code");
+    transcript.say("text", end);
+    return end;
+  }
+
+  private giveUp(start: number, { end }: Attempt): void {
+    this.transcript.dropPreviews();
+    this.readInVain += Math.max(0, end - start);
+    if (this.readInVain > PASSES * Math.max(start, end) + FREE_CHARACTERS)
+      throw refusal("unreadable", "The reply holds too many broken examples of calls to read.", start);
+  }
+
+  private *closes(fence: Fence, from: number): Wait<boolean> {
+    fence.closesAt ??= (yield* this.input.find(new MarkSet([[`{line}${fence.sign}`, null]]), from))?.start ?? -1;
+    return fence.closesAt >= 0;
+  }
+
+  private leadOf(start: number): string {
+    return this.input.slice(start - SURROUNDINGS, start);
+  }
+}
+
+function startsCall(meaning: InText): boolean {
+  return meaning.is === "call" || (meaning.is === "json" && meaning.mayBeCall);
+}
+
+function isCut({ notes }: Refusal): boolean {
+  return notes.some(({ diagnostic }) => diagnostic.code === "truncated");
+}
+
+function isSchema(given: unknown): boolean {
+  return isObject(given) && isEchoOfSchema(given, ANY);
+}
+
+/** A tool's definition has the keys of a call. */
+function isDefinition({ isBare, calls }: Attempt): boolean {
+  return isBare && calls.some(({ arguments: given }) => isSchema(given));
+}

@@ -1,0 +1,8 @@
+// The text, the reasoning and the tool calls of any open model's reply, whole or as it streams.
+
+export type { TurnCode } from "./codes.js";
+export type { Turn, TurnCall, TurnEvent } from "./events.js";
+export type { TurnFormat } from "./formats/format.js";
+export { readTurn } from "./read-turn.js";
+export { createTurnStream, streamTurn, type TurnStream } from "./stream-turn.js";
+export type { TurnOptions } from "./turn-reading.js";
