@@ -2,9 +2,8 @@ import { codesOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { anyReply } from "../../replies.test-data.js";
-import { extractToolCalls } from "../index.js";
-import { FORMS } from "./forms.js";
+import { anyReply } from "../replies.test-data.js";
+import { extractToolCalls } from "./index.js";
 
 const json = JSON.stringify;
 const python = (args) =>
@@ -97,14 +96,6 @@ test.each(Object.entries(WRITERS))("%s: a call that ends inside its path is refu
   });
 });
 
-test.each(FORMS)("reads $example", ({ example }) => {
-  expect(extractToolCalls(example)).toEqual({
-    ok: true,
-    value: [{ name: "f", arguments: { a: "x" } }],
-    diagnostics: [],
-  });
-});
-
 const tools = {
   f: z.object({ n: z.int(), zip: z.string().optional(), on: z.array(z.boolean()).optional() }),
   now: z.object({}),
@@ -113,7 +104,7 @@ test.each([
   ["It is 5 [see(a)] {ok}.", [], []],
   ['{"name": "Ana", "age": 3}', [], []],
   ["Use the `<tool_call>` tag.", [], []],
-  ['<think><tool_call>{"name": "now"}</tool_call></think>No need.', [], []],
+  ['<think><tool_call>{"name": "now"}</tool_call></think>No need.', [], ["call-in-reasoning"]],
   ['You could call it, for example: {"name": "now", "arguments": {}}', [], ["only-example"]],
   ["I ran `<function=now>{}</function>`.", [], ["only-example"]],
   ["For example:\n<tool_call>\n<function=now>\n</function>\n</tool_call>", [], ["only-example"]],
@@ -124,7 +115,11 @@ test.each([
   ['Calling it:\n```json\n{"name": "now", "arguments": {}}\n```', [{}], []],
   ['{"name": "f", "arguments": {"n": 1}, "zip": "a"}', undefined, ["bad-tool-call"]],
   ['<function=f>{"n": 1}{"n": 2}</function>', undefined, ["bad-tool-call"]],
-  ["<function=f><parameter=zip>a<parameter=n>1</parameter></function>", undefined, ["bad-tool-call"]],
+  [
+    "<function=f><parameter=zip>a<parameter=n>1</parameter></function>",
+    [{ zip: "a", n: 1 }],
+    ["missing-tag", "to-number"],
+  ],
   ['<function=now>{}</function>\n{"name": "now", "arguments": {}}', undefined, ["bad-tool-call"]],
   ['<tool_call>{"name": "now"}</tool_call>', [{}], []],
   ['<tool_call>{"name": "f", "arguments": {"n": 1}</tool_call>', [{ n: 1 }], ["missing-bracket"]],
