@@ -7,8 +7,7 @@ import { extentOf, IN_PROSE } from "./calls/brackets.js";
 import type { Desk } from "./calls/draft.js";
 import type { Arriving, Wait } from "./marks/arriving.js";
 import type { Grammar, InReasoning, InText } from "./marks/grammar.js";
-import type { Match } from "./marks/mark.js";
-import type { Found, MarkSet } from "./marks/mark-set.js";
+import type { Found, MarkSet, Match } from "./marks/mark-set.js";
 import { doubt, refusal } from "./notes.js";
 import type { Transcript } from "./transcript.js";
 

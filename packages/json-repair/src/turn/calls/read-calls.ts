@@ -5,7 +5,7 @@ import type { Growing } from "../../stream/json-stream.js";
 import { listOf } from "../formats/format.js";
 import type { Wait } from "../marks/arriving.js";
 import type { CallMarks } from "../marks/call-marks.js";
-import type { Match } from "../marks/mark.js";
+import type { Match } from "../marks/mark-set.js";
 import { badCall, cutCall, doubt, repair } from "../notes.js";
 import type { Arguments, Desk, Draft } from "./draft.js";
 import { addCalls, callsOf, follow, followCalls, readFenced } from "./json-calls.js";
