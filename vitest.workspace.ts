@@ -1,7 +1,11 @@
 // The groups of tests, by what they need.
 import { configDefaults, type TestProjectConfiguration } from "vitest/config";
 
-const IN_BROWSER = ["packages/**/capture-page.test.ts", "packages/report/src/html/page.test.ts"];
+const IN_BROWSER = [
+  "packages/**/capture-page.test.ts",
+  "packages/report/src/html/page.test.ts",
+  "tooling/release/src/in-browser.test.ts",
+];
 const MOCKING_MODULES = ["packages/**/{skim,write-log,load-language}.test.ts"];
 
 export const projects: TestProjectConfiguration[] = [

@@ -43,6 +43,15 @@ const JOBS = {
     const capture = (as) => captureAnswer("<p><b>10</b><sup>3</sup></p>", { scope: "p", as }).value.extracted;
     assert.deepEqual([capture("text"), capture("markdown")], ["10^3", "**10**<sup>3</sup>"]);
   },
+  async "json-repair/turn"({ learnFormat, readTurn }) {
+    assert.equal(readTurn("<think>Hm.</think>[now()]").value.calls[0].name, "now");
+    const call = "<go>{{ c.function.name }}{{ c.function.arguments | tojson }}</go>";
+    const learning = learnFormat(
+      `{% for m in messages %}{{ m.content }}{% for c in m.tool_calls or [] %}${call}{% endfor %}{% endfor %}`,
+    );
+    if (!hasPeers) return assert.rejects(learning, /npm install @huggingface\/jinja/);
+    assert.equal(readTurn("<go>now{}</go>", { format: (await learning).value }).value.calls[0].name, "now");
+  },
   "code-extractor/node"({ createExtractor }) {
     const { value } = createExtractor({ root: folderWith({ "a.c": C }) }).listFunctions("a.c");
     assert.equal(value[0].name, "main");
