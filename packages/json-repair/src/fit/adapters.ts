@@ -9,12 +9,12 @@ import { ASYNC } from "../schema.js";
 import { type TextChunk, textOfChunk } from "../stream/chunk.js";
 import type { JsonStream } from "../stream/json-stream.js";
 import { refusedByStrict, type Strict } from "../strict.js";
-import { UNSAFE_TO_RUN, unknownTool } from "../turn/toolbox.js";
 import type { Fitted } from "./check-fit.js";
 import type { FitCode } from "./codes.js";
 import { type FitOptions, fitReply } from "./fit-json.js";
 import { converterOf, type FitSchema, type OutputOf, prepare, withOpenObjects } from "./schema/prepare.js";
 import { createFitStream } from "./stream-fit.js";
+import { UNSAFE_TO_RUN, unknownTool } from "./tool-rules.js";
 
 export interface AdapterOptions extends LimitOptions, Pick<FitOptions, "pick" | "units"> {
   /** Hears of the changes to each value, and of the reasons for each refusal. */

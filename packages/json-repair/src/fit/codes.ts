@@ -31,7 +31,7 @@ export const CHANGES = {
 } as const;
 
 export type ChangeCode = keyof typeof CHANGES;
-type CallCode =
+export type CallCode =
   | "bad-tool-call"
   | "unknown-tool"
   | "fenced-call"

@@ -1,7 +1,7 @@
 import { fail, ok, type Result } from "@kit/core";
 import type { RepairOptions } from "../options.js";
 import { refusedByStrict } from "../strict.js";
-import { TEXT_DOUBTS, type TurnDiagnostic } from "../turn/codes.js";
+import { TEXT_WARNINGS, type TurnDiagnostic } from "../turn/codes.js";
 import type { ToolCall } from "../turn/events.js";
 import { readTurn } from "../turn/read-turn.js";
 import type { Tools } from "../turn/toolbox.js";
@@ -13,7 +13,7 @@ export interface ToolCallOptions<T extends Tools | undefined> extends Omit<Repai
 }
 
 const isAboutCalls = (diagnostic: TurnDiagnostic): diagnostic is FitDiagnostic =>
-  !Object.hasOwn(TEXT_DOUBTS, diagnostic.code);
+  !Object.hasOwn(TEXT_WARNINGS, diagnostic.code);
 
 /**
  * The tool calls that a model wrote into its text, in order, and none for a plain answer. If one is cut off or cannot

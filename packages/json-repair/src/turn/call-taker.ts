@@ -4,15 +4,15 @@
 import { isEchoOfSchema } from "../fit/recognize.js";
 import { ANY } from "../fit/shape.js";
 import { isObject } from "../is-object.js";
-import type { Desk, Draft } from "./calls/draft.js";
+import type { Context, Draft } from "./calls/draft.js";
 import { addCalls, callsOf, followCalls } from "./calls/json-calls.js";
 import { readCalls } from "./calls/read-calls.js";
-import type { Arriving, Wait } from "./marks/arriving.js";
+import { isQuotedAfter, SURROUNDINGS, sentenceGoesOn, standingOfFence } from "./examples.js";
 import type { Grammar, InText } from "./marks/grammar.js";
+import type { InputBuffer, Wait } from "./marks/input-buffer.js";
 import { type Found, MarkSet } from "./marks/mark-set.js";
-import { badCall, cutCall, doubt, Refusal, refusal } from "./notes.js";
+import { badCall, cutCall, Refusal, refusal, warning } from "./notes.js";
 import { once } from "./once.js";
-import { isQuotedAfter, SURROUNDINGS, sentenceGoesOn, standingOfFence } from "./standing.js";
 import type { Transcript } from "./transcript.js";
 
 /** A fence that the text has opened. */
@@ -37,17 +37,17 @@ const HOLDS_CALL = /["'](?:tool_calls|function(?:_call)?|arguments|parameters)["
 const LONE_CLOSER = /* @__PURE__ */ once(() => new MarkSet([["</tool_call>", null]]));
 
 export class CallTaker {
-  private readonly input: Arriving;
-  private readInVain = 0;
+  private readonly input: InputBuffer;
+  private charactersReread = 0;
   /** Whether the calls so far are bare JSON. */
   private areBare: boolean | undefined;
 
   constructor(
-    private readonly desk: Desk,
+    private readonly context: Context,
     private readonly grammar: Grammar,
     private readonly transcript: Transcript,
   ) {
-    this.input = desk.input;
+    this.input = context.input;
   }
 
   forgetCalls(): void {
@@ -60,9 +60,9 @@ export class CallTaker {
     const { start, meaning } = found;
     const lead = this.leadOf(start);
     const isQuoted = isQuotedAfter(lead);
-    const isSigned = meaning.is === "broken-call" || (meaning.is === "call" && meaning.isSigned);
-    const isSure = isSigned && !isQuoted && !fence;
-    const attempt = this.newAttempt(isSure || transcript.said.text === "");
+    const hasToken = meaning.is === "broken-call" || (meaning.is === "call" && meaning.hasToken);
+    const isSure = hasToken && !isQuoted && !fence;
+    const attempt = this.newAttempt(isSure || transcript.emitted.text === "");
     yield* this.add(attempt, found, isSure ? () => this.take(attempt, start) : undefined);
     const { end, calls } = attempt;
     if (isSure && !attempt.refusal) return transcript.pass(this.take(attempt, start));
@@ -72,9 +72,9 @@ export class CallTaker {
       (fence !== undefined && (yield* this.closes(fence, start))) ||
       (input.slice(start, start + 3) === "```" && standingOfFence(lead, "") === "shown");
     if (attempt.refusal && !isShown) throw attempt.refusal;
-    if (attempt.refusal) return this.leaveAsText(start, found.end, attempt, isSigned);
+    if (attempt.refusal) return this.leaveAsText(start, found.end, attempt, hasToken);
     if (calls.length === 0 && attempt.isBare) return this.leaveAsText(start, end, attempt, false);
-    if (isShown || isDefinition(attempt) || (!isSigned && sentenceGoesOn(yield* input.peek(end, 4))))
+    if (isShown || isDefinition(attempt) || (!hasToken && sentenceGoesOn(yield* input.peek(end, 4))))
       return this.leaveAsText(start, end, attempt, true);
     return transcript.pass(this.take(attempt, start));
   }
@@ -82,7 +82,7 @@ export class CallTaker {
   /** Undefined unless the fence holds calls and nothing else. */
   *atFence(start: number, bodyStart: number, sign: string): Wait<number | undefined> {
     const { input, grammar, transcript } = this;
-    const lead = transcript.said.text === "" ? "" : this.leadOf(start);
+    const lead = transcript.emitted.text === "" ? "" : this.leadOf(start);
     const attempt = this.newAttempt(lead === "");
     let next = yield* input.next(grammar.inText, bodyStart);
     while (next && startsCall(next.meaning) && !attempt.refusal) {
@@ -101,7 +101,7 @@ export class CallTaker {
     const isFollowedByMark = following !== undefined && following.meaning.is !== "json";
     const standing = standingOfFence(lead, isFollowedByMark ? "" : yield* input.peek(end, SURROUNDINGS));
     if (standing === "shown" || isDefinition(attempt)) return this.leaveAsText(start, end, attempt, true);
-    if (standing === "unclear") attempt.notes.push(doubt("fenced-call", start));
+    if (standing === "unclear") attempt.notes.push(warning("fenced-call", start));
     attempt.end = end;
     return transcript.pass(this.take(attempt, start));
   }
@@ -113,9 +113,9 @@ export class CallTaker {
     yield* this.addBare(attempt, start);
     if (attempt.calls.length === 0) return false;
     if (isQuotedAfter(this.leadOf(start)) || isDefinition(attempt))
-      this.transcript.notes.push(doubt("only-example", start));
+      this.transcript.notes.push(warning("only-example", start));
     else {
-      if (fence) attempt.notes.push(doubt("fenced-call", start));
+      if (fence) attempt.notes.push(warning("fenced-call", start));
       this.take(attempt, start);
     }
     return true;
@@ -123,7 +123,7 @@ export class CallTaker {
 
   private newAttempt(isShown: boolean): Attempt {
     const { transcript } = this;
-    const preview = isShown && transcript.isHeard ? transcript.preview.bind(transcript) : undefined;
+    const preview = isShown && transcript.hasListener ? transcript.preview.bind(transcript) : undefined;
     return { calls: [], notes: [], end: 0, isBare: false, preview };
   }
 
@@ -133,7 +133,7 @@ export class CallTaker {
     try {
       if (isPartial || (meaning.is === "broken-call" && (yield* input.pastSpace(end)) === input.length))
         throw cutCall(start, input.length);
-      if (meaning.is === "call") attempt.end = yield* readCalls(this.desk, meaning.marks(), found, attempt, onWhole);
+      if (meaning.is === "call") attempt.end = yield* readCalls(this.context, meaning.marks(), found, attempt, onWhole);
       else if (meaning.is === "json") yield* this.addBare(attempt, start);
       else throw badCall("Expected a tool's name and its arguments after this mark.", start, end);
     } catch (error) {
@@ -144,9 +144,9 @@ export class CallTaker {
   }
 
   private *addBare(attempt: Attempt, start: number): Wait<void> {
-    const { desk, input } = this;
+    const { context, input } = this;
     const form = this.grammar.bareCalls;
-    const read = yield* desk.json.read(start, "bare", followCalls(desk, attempt, start, form));
+    const read = yield* context.json.read(start, "bare", followCalls(context, attempt, start, form));
     const calls = callsOf(read.value, form, false);
     attempt.isBare = true;
     attempt.end = read.end;
@@ -175,16 +175,16 @@ export class CallTaker {
   private leaveAsText(start: number, end: number, attempt: Attempt, isExample: boolean): number {
     const { transcript } = this;
     this.giveUp(start, attempt);
-    if (isExample) transcript.notes.push(doubt("only-example", start));
-    transcript.enter(isExample ? "told" : attempt.isBare ? "json" : "code");
-    transcript.say("text", end);
+    if (isExample) transcript.notes.push(warning("only-example", start));
+    transcript.enter(isExample ? "example" : attempt.isBare ? "json" : "code");
+    transcript.emit("text", end);
     return end;
   }
 
   private giveUp(start: number, { end }: Attempt): void {
     this.transcript.dropPreviews();
-    this.readInVain += Math.max(0, end - start);
-    if (this.readInVain > PASSES * Math.max(start, end) + FREE_CHARACTERS)
+    this.charactersReread += Math.max(0, end - start);
+    if (this.charactersReread > PASSES * Math.max(start, end) + FREE_CHARACTERS)
       throw refusal("unreadable", "The reply holds too many broken examples of calls to read.", start);
   }
 

@@ -1,23 +1,23 @@
 import type { Diagnostic } from "@kit/core";
-import type { FitCode } from "../fit/codes.js";
+import type { CallCode, FitCode } from "../fit/codes.js";
 
 /** Warnings about the calls of a turn, which `extractToolCalls` gives too. */
-export const CALL_DOUBTS = {
+export const CALL_WARNINGS = {
   "only-example": "Left out a call that is only quoted, defined, proposed or given as an example.",
   "fenced-call": "This call stands in a fence among text, so it may be only shown, and not meant to be run.",
   "call-in-reasoning": "Left out a call that stands only in the reasoning.",
   "missing-tag": "Added a closing tag that is missing here.",
   "mark-in-value": "Read a mark of the format as part of this value. It may be a broken call instead.",
   "guessed-type": "The schema takes text here too, but this was read as the JSON that it spells.",
-} as const;
+} as const satisfies Partial<Record<CallCode | "only-example", string>>;
 
 /** Warnings about its text alone. */
-export const TEXT_DOUBTS = {
+export const TEXT_WARNINGS = {
   "unopened-reasoning":
     "This mark ends reasoning that never started, so the text before it may be reasoning. If the prompt opened it, set startsInReasoning.",
   "invented-result": "Left out a tool's result that the model wrote itself.",
 } as const;
 
-export type TurnCode = FitCode | keyof typeof TEXT_DOUBTS | "bad-template" | "unknown-format";
+export type TurnCode = FitCode | keyof typeof TEXT_WARNINGS | "bad-template" | "unknown-format";
 export type TurnDiagnostic = Diagnostic<TurnCode>;
-export type Doubt = keyof typeof CALL_DOUBTS | keyof typeof TEXT_DOUBTS;
+export type WarningCode = keyof typeof CALL_WARNINGS | keyof typeof TEXT_WARNINGS;

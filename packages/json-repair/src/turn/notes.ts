@@ -2,7 +2,7 @@
 
 import { createLineIndex, type Position } from "@kit/core";
 import { REPAIRS, type RepairCode } from "../codes.js";
-import { CALL_DOUBTS, type Doubt, TEXT_DOUBTS, type TurnCode, type TurnDiagnostic } from "./codes.js";
+import { CALL_WARNINGS, TEXT_WARNINGS, type TurnCode, type TurnDiagnostic, type WarningCode } from "./codes.js";
 
 export interface Note {
   /** Its own line and column, if it has them, count from `at`. */
@@ -33,8 +33,8 @@ export function badCall(message: string, at: number, reached?: number): Refusal 
   return refusal("bad-tool-call", message, at, reached);
 }
 
-export function doubt(code: Doubt, at?: number): Note {
-  return { diagnostic: { code, severity: "warning", message: { ...CALL_DOUBTS, ...TEXT_DOUBTS }[code] }, at };
+export function warning(code: WarningCode, at?: number): Note {
+  return { diagnostic: { code, severity: "warning", message: { ...CALL_WARNINGS, ...TEXT_WARNINGS }[code] }, at };
 }
 
 export function repair(code: RepairCode, at: number): Note {

@@ -4,11 +4,11 @@
 import { isInSentence, isMention } from "../find/reasoning.js";
 import { CallTaker, type Fence } from "./call-taker.js";
 import { extentOf, IN_PROSE } from "./calls/brackets.js";
-import type { Desk } from "./calls/draft.js";
-import type { Arriving, Wait } from "./marks/arriving.js";
+import type { Context } from "./calls/draft.js";
 import type { Grammar, InReasoning, InText } from "./marks/grammar.js";
+import type { InputBuffer, Wait } from "./marks/input-buffer.js";
 import type { Found, MarkSet, Match } from "./marks/mark-set.js";
-import { doubt, refusal } from "./notes.js";
+import { refusal, warning } from "./notes.js";
 import type { Transcript } from "./transcript.js";
 
 /** The text around a mark that tells whether a sentence speaks of it. */
@@ -17,35 +17,35 @@ const AFTER_MENTION = 12;
 const ENDS_IN_REASONING = "The reply ends inside its reasoning. It may have run out of tokens.";
 
 export class ReplyReader {
-  private readonly input: Arriving;
+  private readonly input: InputBuffer;
   private readonly taker: CallTaker;
   private fence: Fence | undefined;
   /** Calls were left out as reasoning. */
   hasDroppedCalls = false;
 
   constructor(
-    desk: Desk,
+    context: Context,
     private readonly grammar: Grammar,
     private readonly transcript: Transcript,
   ) {
-    this.input = desk.input;
-    this.taker = new CallTaker(desk, grammar, transcript);
+    this.input = context.input;
+    this.taker = new CallTaker(context, grammar, transcript);
   }
 
   *read(startsInReasoning: boolean): Wait<void> {
     const { input, grammar, transcript } = this;
-    const say = (to: number): void => transcript.say("text", to);
+    const emit = (to: number): void => transcript.emit("text", to);
     let at = startsInReasoning ? yield* this.readOpenedReasoning() : 0;
     for (
-      let found = yield* input.find(grammar.inText, at, say);
+      let found = yield* input.find(grammar.inText, at, emit);
       found;
-      found = yield* input.find(grammar.inText, at, say)
+      found = yield* input.find(grammar.inText, at, emit)
     ) {
-      say(found.start);
+      emit(found.start);
       at = Math.max(found.start + 1, yield* this.atMark(found));
       transcript.enter(this.fence ? "code" : "prose");
     }
-    say(input.length);
+    emit(input.length);
   }
 
   private *atMark(found: Found<InText>): Wait<number> {
@@ -65,7 +65,7 @@ export class ReplyReader {
       return transcript.pass(ending.end);
     }
     if (meaning.is !== "result") return transcript.pass(end);
-    transcript.notes.push(doubt("invented-result", start));
+    transcript.notes.push(warning("invented-result", start));
     return transcript.pass((yield* input.find(meaning.ends, end))?.end ?? input.length);
   }
 
@@ -81,10 +81,10 @@ export class ReplyReader {
   /** Up to the mark that ends it or, where those are looked for, to a call. */
   private *readReasoning(inside: MarkSet<InReasoning>, from: number): Wait<Found<InReasoning> | undefined> {
     const { input, transcript } = this;
-    const say = (to: number): void => transcript.say("reasoning", to);
+    const emit = (to: number): void => transcript.emit("reasoning", to);
     for (let at = from; ; ) {
-      const found = yield* input.find(inside, at, say);
-      say(found?.start ?? input.length);
+      const found = yield* input.find(inside, at, emit);
+      emit(found?.start ?? input.length);
       if (!found) return undefined;
       at = Math.max(found.end, found.start + 1);
       if (yield* this.isMentioned(found, false)) continue;
@@ -102,7 +102,7 @@ export class ReplyReader {
       let later: Found<InReasoning> | undefined = ending;
       while (later && later.meaning !== "end") later = yield* input.find(inside, later.end);
       if (!later) {
-        transcript.notes.push(doubt("missing-tag", ending.start));
+        transcript.notes.push(warning("missing-tag", ending.start));
         return ending.start;
       }
       while (ending?.meaning === "call") ending = yield* this.readReasoning(inside, ending.end);
@@ -116,7 +116,7 @@ export class ReplyReader {
   /** All before it was reasoning. Its calls can still be left out, but its text has been sent. */
   private atLoneEnd({ start, end }: Match): number {
     const { transcript } = this;
-    if (transcript.said.text !== "") transcript.notes.push(doubt("unopened-reasoning", start));
+    if (transcript.emitted.text !== "") transcript.notes.push(warning("unopened-reasoning", start));
     this.hasDroppedCalls ||= transcript.calls.length > 0;
     this.taker.forgetCalls();
     this.fence = undefined;
@@ -126,11 +126,11 @@ export class ReplyReader {
   /** JSON that does not start as a call does is text, and is sent as it arrives. */
   private *atJson(start: number): Wait<number> {
     const { input, transcript } = this;
-    const say = (to: number): void => transcript.say("text", to);
+    const emit = (to: number): void => transcript.emit("text", to);
     const stretch = transcript.enter(this.fence ? "code" : "json");
-    const { end, isClosed } = yield* extentOf(input, start, IN_PROSE, say);
-    say(end);
-    if (isClosed && (yield* this.taker.atWrapper(start, end, this.fence))) stretch.kind = "told";
+    const { end, isClosed } = yield* extentOf(input, start, IN_PROSE, emit);
+    emit(end);
+    if (isClosed && (yield* this.taker.atWrapper(start, end, this.fence))) stretch.kind = "example";
     return end;
   }
 

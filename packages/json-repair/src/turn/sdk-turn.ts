@@ -21,7 +21,7 @@ export interface Finish {
   readonly finishReason: { readonly unified: string };
 }
 
-interface Arriving {
+interface PendingCall {
   readonly id: string;
   readonly name: string;
   /** The JSON of its arguments as far as it has been sent, and how much of the reply had come by then. */
@@ -42,7 +42,7 @@ const newId = (): string =>
 
 export class SdkTurn {
   private stream: TurnStream<Tools> | undefined;
-  private readonly calls = new Map<number, Arriving>();
+  private readonly calls = new Map<number, PendingCall>();
   private block: { readonly type: string; readonly id: string } | undefined;
   private length = 0;
   private hasOwnReasoning = false;
@@ -99,7 +99,7 @@ export class SdkTurn {
 
   private callsOf(result: Result<Turn<Tools>, TurnCode>): Part[] {
     const all = [...this.calls.values()];
-    const partOf = ({ id, name }: Arriving, input: string): Part => ({
+    const partOf = ({ id, name }: PendingCall, input: string): Part => ({
       type: "tool-call",
       toolCallId: id,
       toolName: name,
@@ -132,7 +132,7 @@ export class SdkTurn {
       this.calls.set(event.index, { id, name: event.name, sent: "", sentAt: this.length });
       return [...this.closeBlock(), { type: "tool-input-start", id, toolName: event.name }];
     }
-    const call = this.calls.get(event.index) as Arriving;
+    const call = this.calls.get(event.index) as PendingCall;
     if (event.type === "call") call.whole = event.arguments;
     else if (this.length - call.sentAt < call.sent.length * GROWTH) return [];
     const all = JSON.stringify(event.arguments);

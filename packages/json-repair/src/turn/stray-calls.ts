@@ -2,7 +2,7 @@
 
 import { quote } from "@kit/core";
 import { escapeRegExp } from "../find/text.js";
-import { doubt, type Note } from "./notes.js";
+import { type Note, warning } from "./notes.js";
 import { keysOf, type Toolbox } from "./toolbox.js";
 
 /** How far before and after a name its marks and its first argument may be. */
@@ -20,10 +20,10 @@ const STARTS_JSON = /^[[\s]*\{\s*["'](?:[^"']*["']\s*:\s*["'])?$/;
 
 type Evidence = "call" | "mention";
 
-/** A part of the text. `told` is an example, which has its warning. */
+/** A part of the text. An `example` has its warning already. */
 export interface Stretch {
   readonly from: number;
-  kind: "prose" | "code" | "json" | "told";
+  kind: "prose" | "code" | "json" | "example";
 }
 
 /** An error for a call, or else a warning for what may be only shown. */
@@ -41,13 +41,13 @@ export function findStrayCall(
       const { from, kind } = stretches[place] as Stretch;
       const before = text.slice(Math.max(0, at - BEFORE), at);
       const after = text.slice(at + name.length, at + name.length + AFTER);
-      if (kind === "told" || WORD.test(before.at(-1) ?? "") || WORD.test(after[0] ?? "")) continue;
+      if (kind === "example" || WORD.test(before.at(-1) ?? "") || WORD.test(after[0] ?? "")) continue;
       argument ??= argumentPattern(keysOf(toolbox.shapeOf(name)));
       const mayBeMade =
         kind === "prose" || (kind === "json" && at - from <= BEFORE && STARTS_JSON.test(text.slice(from, at)));
       const found = evidenceOf(before, after, argument);
       const evidence = found && !mayBeMade ? "mention" : found;
-      if (evidence === "mention") mention ??= doubt("only-example");
+      if (evidence === "mention") mention ??= warning("only-example");
       if (evidence !== "call") continue;
       const message = `This calls ${quote(name)} in a form that is not known: ${quote(before.slice(-20) + name + after, 80)}. Give the model's format.`;
       return { diagnostic: { code: "bad-tool-call", severity: "error", message } };

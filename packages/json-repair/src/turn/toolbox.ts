@@ -7,6 +7,7 @@ import type { FitCode } from "../fit/codes.js";
 import { type Spellings, withSpellings } from "../fit/fitter.js";
 import { type FitSchema, prepare } from "../fit/schema/prepare.js";
 import { branchesOf, type ObjectShape, type Shape } from "../fit/shape.js";
+import { unknownTool } from "../fit/tool-rules.js";
 import type { ReadOptions } from "../mend/source.js";
 import type { Limits } from "../options.js";
 
@@ -17,9 +18,6 @@ export interface Call {
   readonly arguments: unknown;
   readonly id?: string;
 }
-
-/** After these a value may lack its end, or a part. No tool may run on it. */
-export const UNSAFE_TO_RUN: readonly FitCode[] = ["truncated", "ellipsis", "missing-quote", "last-resort"];
 
 const ANY_ARGUMENTS = { type: "object" };
 const NAMESPACE = /^(?:functions|default_api)\./;
@@ -71,14 +69,6 @@ export class Toolbox {
   private has(name: string): boolean {
     return this.tools !== undefined && Object.hasOwn(this.tools, name);
   }
-}
-
-export function unknownTool(tools: object = {}): Result<never, FitCode> {
-  return fail({
-    code: "unknown-tool",
-    severity: "error",
-    message: `There is no such tool. Call one of: ${Object.keys(tools).join(", ").slice(0, 1000)}.`,
-  });
 }
 
 export function objectsOf(shape: Shape | undefined): ObjectShape[] {

@@ -3,12 +3,12 @@
 import type { Growing } from "../stream/json-stream.js";
 import { Snapshots } from "../stream/snapshots.js";
 import type { TurnCall, TurnEvent } from "./events.js";
-import type { Arriving } from "./marks/arriving.js";
+import type { InputBuffer } from "./marks/input-buffer.js";
 import type { Note } from "./notes.js";
 import type { Stretch } from "./stray-calls.js";
 import type { Call, Toolbox } from "./toolbox.js";
 
-export type Voice = "text" | "reasoning";
+export type Channel = "text" | "reasoning";
 
 export interface Listening {
   readonly events: TurnEvent[];
@@ -16,7 +16,7 @@ export interface Listening {
 }
 
 export class Transcript {
-  readonly said = { text: "", reasoning: "" };
+  readonly emitted = { text: "", reasoning: "" };
   /** The text from each offset on is of that kind, for the search for calls in unknown forms. */
   readonly stretches: Stretch[] = [{ from: 0, kind: "prose" }];
   calls: Call[] = [];
@@ -26,42 +26,42 @@ export class Transcript {
   /** All before this offset has been said or passed. */
   private done = 0;
   /** White space at the start or after a mark, which is sent only if more follows. */
-  private readonly gaps: Record<Voice, string | undefined> = { text: "", reasoning: "" };
+  private readonly gaps: Record<Channel, string | undefined> = { text: "", reasoning: "" };
   /** The index of the next call to be taken, and the names of those from it on that have been announced. */
   private index = 0;
   private announced: string[] = [];
   private readonly snapshots: Snapshots | undefined;
 
   constructor(
-    private readonly input: Arriving,
+    private readonly input: InputBuffer,
     private readonly toolbox: Toolbox,
     private readonly listening: Listening | undefined,
   ) {
     this.snapshots = listening?.snapshots ? new Snapshots() : undefined;
   }
 
-  get isHeard(): boolean {
+  get hasListener(): boolean {
     return this.listening !== undefined;
   }
 
-  say(voice: Voice, to: number): void {
+  emit(channel: Channel, to: number): void {
     if (to <= this.done) return;
     const piece = this.input.slice(this.done, to);
     this.done = to;
-    const gap = this.gaps[voice];
+    const gap = this.gaps[channel];
     if (gap !== undefined && !/\S/.test(piece)) {
-      this.gaps[voice] = gap + piece;
+      this.gaps[channel] = gap + piece;
       return;
     }
-    const text = this.said[voice] === "" ? piece.trimStart() : (gap ?? "") + piece;
-    this.gaps[voice] = undefined;
-    this.said[voice] += text;
-    this.listening?.events.push({ type: voice, text });
+    const text = this.emitted[channel] === "" ? piece.trimStart() : (gap ?? "") + piece;
+    this.gaps[channel] = undefined;
+    this.emitted[channel] += text;
+    this.listening?.events.push({ type: channel, text });
   }
 
   /** What is said from here on is of this kind. */
   enter(kind: Stretch["kind"]): Stretch {
-    const stretch = { from: this.said.text.length, kind };
+    const stretch = { from: this.emitted.text.length, kind };
     if (this.stretches.at(-1)?.from === stretch.from) this.stretches.pop();
     this.stretches.push(stretch);
     return stretch;

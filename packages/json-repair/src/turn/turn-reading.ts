@@ -1,18 +1,19 @@
 // One reply, from its first chunk to its result. A whole reply is read as a stream of one chunk, so the two cannot differ.
 
 import { capDiagnostics, fail, ok, type Result } from "@kit/core";
+import { UNSAFE_TO_RUN } from "../fit/tool-rules.js";
 import { type LimitOptions, limitsOf, tooLarge } from "../options.js";
 import { refusedByStrict, type Strict } from "../strict.js";
 import { JsonReader } from "./calls/json-reader.js";
 import type { TurnCode } from "./codes.js";
 import type { Turn, TurnCall } from "./events.js";
 import type { TurnFormat } from "./formats/format.js";
-import { Arriving, finish, type Wait } from "./marks/arriving.js";
 import { type Grammar, grammarOf } from "./marks/grammar.js";
-import { doubt, type Note, placeNotes, Refusal } from "./notes.js";
+import { finish, InputBuffer, type Wait } from "./marks/input-buffer.js";
+import { type Note, placeNotes, Refusal, warning } from "./notes.js";
 import { ReplyReader } from "./reply-reader.js";
 import { findStrayCall } from "./stray-calls.js";
-import { Toolbox, type Tools, UNSAFE_TO_RUN } from "./toolbox.js";
+import { Toolbox, type Tools } from "./toolbox.js";
 import { type Listening, Transcript } from "./transcript.js";
 
 export interface TurnOptions<T extends Tools | undefined = undefined> extends LimitOptions {
@@ -29,7 +30,7 @@ export interface TurnOptions<T extends Tools | undefined = undefined> extends Li
 export class TurnReading {
   private readonly toolbox: Toolbox;
   private readonly grammar: Grammar;
-  private readonly input: Arriving;
+  private readonly input: InputBuffer;
   private readonly transcript: Transcript;
   private readonly reader: ReplyReader;
   private readonly steps: Wait<void>;
@@ -42,7 +43,7 @@ export class TurnReading {
     listening?: Listening,
   ) {
     const toolbox = new Toolbox(options.tools, limitsOf(options));
-    const input = new Arriving(toolbox.names);
+    const input = new InputBuffer(toolbox.names);
     this.toolbox = toolbox;
     this.input = input;
     this.grammar = grammarOf(options.format);
@@ -77,25 +78,25 @@ export class TurnReading {
     const { input, transcript, refusal } = this;
     const { limits } = this.toolbox;
     if (this.isTooLarge) return tooLarge(limits);
-    const notes = refusal?.notes ?? [...transcript.callNotes, ...transcript.notes, ...this.lastLook()];
+    const notes = refusal?.notes ?? [...transcript.callNotes, ...transcript.notes, ...this.findUnreadCalls()];
     const placed = notes.length > 0 ? placeNotes(notes, input.slice(0, input.length)) : [];
     const all = capDiagnostics(placed, limits.maxDiagnostics);
     const refused = refusedByStrict(all, UNSAFE_TO_RUN) ?? refusedByStrict(all, this.options.strict) ?? all;
     if (refused.some(({ severity }) => severity === "error")) return fail(refused);
-    const { text, reasoning } = transcript.said;
+    const { text, reasoning } = transcript.emitted;
     return ok({ text: text.trim(), reasoning: reasoning.trim(), calls: transcript.calls as TurnCall[] }, all);
   }
 
   /** For calls where none was read. */
-  private lastLook(): Note[] {
+  private findUnreadCalls(): Note[] {
     const { transcript, toolbox, grammar } = this;
-    const stray = findStrayCall(transcript.said.text, toolbox, transcript.stretches);
-    const reasoning = Arriving.of(transcript.said.reasoning, toolbox.names);
+    const stray = findStrayCall(transcript.emitted.text, toolbox, transcript.stretches);
+    const reasoning = InputBuffer.of(transcript.emitted.reasoning, toolbox.names);
     const isOnlyInReasoning =
       transcript.calls.length === 0 &&
       (this.reader.hasDroppedCalls ||
         (reasoning.length > 0 &&
           (finish(reasoning.find(grammar.callStarts(), 0)) ?? findStrayCall(reasoning.text, toolbox)) !== undefined));
-    return [...(stray ? [stray] : []), ...(isOnlyInReasoning ? [doubt("call-in-reasoning")] : [])];
+    return [...(stray ? [stray] : []), ...(isOnlyInReasoning ? [warning("call-in-reasoning")] : [])];
   }
 }

@@ -1,7 +1,7 @@
 // Where a value in brackets or quotes ends, by its brackets and quotes alone. That is exact for valid JSON and Python.
 
 import { matchAt } from "../../find/text.js";
-import type { Arriving, Wait } from "../marks/arriving.js";
+import type { InputBuffer, Wait } from "../marks/input-buffer.js";
 
 /** What counts outside strings. A sign that is no bracket or quote ends the search. */
 export interface Syntax {
@@ -23,7 +23,12 @@ export interface Extent {
 }
 
 /** Before each wait, `passed` hears how far the value has come. */
-export function* extentOf(input: Arriving, start: number, syntax: Syntax, passed?: (to: number) => void): Wait<Extent> {
+export function* extentOf(
+  input: InputBuffer,
+  start: number,
+  syntax: Syntax,
+  passed?: (to: number) => void,
+): Wait<Extent> {
   let depth = 0;
   let quote = "";
   for (let at = start; ; yield at) {

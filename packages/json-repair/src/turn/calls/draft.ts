@@ -1,13 +1,13 @@
 // What the readers of calls share.
 
 import type { Growing } from "../../stream/json-stream.js";
-import type { Arriving } from "../marks/arriving.js";
+import type { InputBuffer } from "../marks/input-buffer.js";
 import type { Note } from "../notes.js";
 import type { Call, Toolbox } from "../toolbox.js";
 import type { JsonReader } from "./json-reader.js";
 
-export interface Desk {
-  readonly input: Arriving;
+export interface Context {
+  readonly input: InputBuffer;
   readonly toolbox: Toolbox;
   readonly json: JsonReader;
 }

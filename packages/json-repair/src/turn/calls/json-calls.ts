@@ -3,10 +3,10 @@
 import { quote } from "@kit/core";
 import { isObject, type JsonObject } from "../../is-object.js";
 import type { JsonCalls } from "../formats/format.js";
-import type { Wait } from "../marks/arriving.js";
+import type { Wait } from "../marks/input-buffer.js";
 import { badCall } from "../notes.js";
 import type { Call } from "../toolbox.js";
-import type { Desk, Draft, Show } from "./draft.js";
+import type { Context, Draft, Show } from "./draft.js";
 import type { Json } from "./json-reader.js";
 import { Rewriting } from "./rewriting.js";
 
@@ -64,7 +64,7 @@ export function addCalls(draft: Draft, calls: readonly JsonCall[], { notes, end 
 }
 
 /** Shows the JSON from `start` on. */
-export function follow({ input, toolbox }: Desk, start: number, show: Show): ((to: number) => void) | undefined {
+export function follow({ input, toolbox }: Context, start: number, show: Show): ((to: number) => void) | undefined {
   const json = new Rewriting(input, toolbox.limits, show);
   json.write("", start);
   return json.follow();
@@ -72,7 +72,7 @@ export function follow({ input, toolbox }: Desk, start: number, show: Show): ((t
 
 /** Shows each call of a growing value once its arguments have started, so that its name is whole. */
 export function followCalls(
-  desk: Desk,
+  context: Context,
   draft: Draft,
   start: number,
   form: JsonCalls,
@@ -81,7 +81,7 @@ export function followCalls(
   const first = draft.calls.length;
   let place = 0;
   if (!preview) return undefined;
-  return follow(desk, start, ({ value, open }) => {
+  return follow(context, start, ({ value, open }) => {
     const items: unknown[] = Array.isArray(value) ? value : [value];
     for (; place < items.length; place++) {
       const call = startedCall(items[place], form);
@@ -107,7 +107,7 @@ function startedCall(item: unknown, { keys, nameIsKey }: JsonCalls): Call | unde
 
 /** Reads JSON that may be in a fence of its own, and gives where the text goes on. */
 export function* readFenced(
-  { input, json }: Desk,
+  { input, json }: Context,
   from: number,
   closers: readonly string[],
   followFrom: (start: number) => ((to: number) => void) | undefined,

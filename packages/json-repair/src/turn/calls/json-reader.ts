@@ -6,12 +6,12 @@ import { REPAIRS } from "../../codes.js";
 import { type Candidate, readCandidate } from "../../find/candidate.js";
 import { describe } from "../../find/describe.js";
 import { ValueReader } from "../../find/value-reader.js";
+import { UNSAFE_TO_RUN } from "../../fit/tool-rules.js";
 import { Budget } from "../../mend/budget.js";
 import type { ReadOptions } from "../../mend/source.js";
 import { refusedByStrict } from "../../strict.js";
-import type { Arriving, Wait } from "../marks/arriving.js";
+import type { InputBuffer, Wait } from "../marks/input-buffer.js";
 import { type Note, Refusal } from "../notes.js";
-import { UNSAFE_TO_RUN } from "../toolbox.js";
 import { extentOf, IN_JSON } from "./brackets.js";
 
 export interface Json {
@@ -35,7 +35,7 @@ export class JsonReader {
   private readonly lastFound = new Map<string, number>();
 
   constructor(
-    private readonly input: Arriving,
+    private readonly input: InputBuffer,
     private readonly options: ReadOptions,
   ) {}
 

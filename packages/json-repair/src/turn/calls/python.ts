@@ -1,11 +1,11 @@
 // `(city="Oslo", days=3)`: the arguments of a call as in Python.
 
 import { readCandidate } from "../../find/candidate.js";
-import type { Arriving, Wait } from "../marks/arriving.js";
+import { UNSAFE_TO_RUN } from "../../fit/tool-rules.js";
+import type { InputBuffer, Wait } from "../marks/input-buffer.js";
 import { badCall, cutCall, repair } from "../notes.js";
-import { UNSAFE_TO_RUN } from "../toolbox.js";
 import { extentOf, IN_PYTHON } from "./brackets.js";
-import type { Arguments, Desk, Show } from "./draft.js";
+import type { Arguments, Context, Show } from "./draft.js";
 import { Rewriting } from "./rewriting.js";
 
 const BETWEEN = /[\s,]*/y;
@@ -15,8 +15,8 @@ const AS_PYTHON_HAS_IT = /^(?:wrong-quotes|foreign-literal|tuple)$/;
 const NOT_LITERAL = "Give each argument of a call as name=value, with a literal value.";
 
 /** Rewrites each `key=value` as a member of an object, and reads that. */
-export function* readPython(desk: Desk, start: number, show?: Show): Wait<Arguments> {
-  const { input, toolbox } = desk;
+export function* readPython(context: Context, start: number, show?: Show): Wait<Arguments> {
+  const { input, toolbox } = context;
   const json = new Rewriting(input, toolbox.limits, show);
   json.write("{", start + 1);
   for (let count = 0; ; count++) {
@@ -27,7 +27,7 @@ export function* readPython(desk: Desk, start: number, show?: Show): Wait<Argume
     if (sign === "") throw cutCall(start, signAt);
     if (sign === ")" && keyEnd === keyStart) {
       json.write("\n}", signAt + 1);
-      return literalsOf(json, desk, start);
+      return literalsOf(json, context, start);
     }
     if (sign !== "=" || keyEnd === keyStart) throw badCall(NOT_LITERAL, start, signAt);
     json.write(`${count > 0 ? ",\n" : ""}"${input.slice(keyStart, keyEnd)}": `, signAt + 1);
@@ -36,7 +36,7 @@ export function* readPython(desk: Desk, start: number, show?: Show): Wait<Argume
 }
 
 /** The comma or the parenthesis after it. */
-function* endOfValue(input: Arriving, json: Rewriting): Wait<number> {
+function* endOfValue(input: InputBuffer, json: Rewriting): Wait<number> {
   for (let from = json.at; ; ) {
     const at = yield* input.pastRun(UP_TO_SIGN, from);
     if (/^[,)]?$/.test(yield* input.peek(at, 1))) return at;
@@ -44,7 +44,7 @@ function* endOfValue(input: Arriving, json: Rewriting): Wait<number> {
   }
 }
 
-function literalsOf({ text, at: end }: Rewriting, { toolbox }: Desk, start: number): Arguments {
+function literalsOf({ text, at: end }: Rewriting, { toolbox }: Context, start: number): Arguments {
   const read = readCandidate(text, 0, toolbox.options);
   const codes = [...read.counts.keys()].filter((code) => !AS_PYTHON_HAS_IT.test(code));
   // Bare words are an expression or a variable here, and no string.

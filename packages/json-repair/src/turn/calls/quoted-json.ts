@@ -1,11 +1,11 @@
 // `{path:<|"|>a.txt<|"|>,depth:2}`: JSON with bare keys, and a mark for a quote, between which nothing is escaped.
 
 import { readCandidate } from "../../find/candidate.js";
-import type { Wait } from "../marks/arriving.js";
+import type { Wait } from "../marks/input-buffer.js";
 import { MarkSet } from "../marks/mark-set.js";
 import { badCall, cutCall } from "../notes.js";
 import { extentOf, IN_JSON } from "./brackets.js";
-import type { Arguments, Desk, Show } from "./draft.js";
+import type { Arguments, Context, Show } from "./draft.js";
 import { Rewriting } from "./rewriting.js";
 
 interface Signs {
@@ -28,8 +28,8 @@ function signsOf(quote: string): Signs {
 const escaped = (text: string): string => JSON.stringify(text).slice(1, -1);
 
 /** Rewrites it as JSON, and reads that. */
-export function* readQuotedJson(desk: Desk, from: number, quote: string, show?: Show): Wait<Arguments> {
-  const { input, toolbox } = desk;
+export function* readQuotedJson(context: Context, from: number, quote: string, show?: Show): Wait<Arguments> {
+  const { input, toolbox } = context;
   const { outside, inside } = signsOf(quote);
   const start = yield* input.pastSpace(from);
   const json = new Rewriting(input, toolbox.limits, show);
@@ -56,7 +56,7 @@ export function* readQuotedJson(desk: Desk, from: number, quote: string, show?: 
     }
   } while (depth > 0);
 
-  const read = desk.json.jsonOf(readCandidate(json.text, 0, toolbox.options), json.text, start);
+  const read = context.json.jsonOf(readCandidate(json.text, 0, toolbox.options), json.text, start);
   if (read.refusal) throw read.refusal;
   return { ...read, end: json.at };
 }

@@ -3,11 +3,11 @@
 import { quote } from "@kit/core";
 import type { Growing } from "../../stream/json-stream.js";
 import { listOf } from "../formats/format.js";
-import type { Wait } from "../marks/arriving.js";
 import type { CallMarks } from "../marks/call-marks.js";
+import type { Wait } from "../marks/input-buffer.js";
 import type { Match } from "../marks/mark-set.js";
-import { badCall, cutCall, doubt, repair } from "../notes.js";
-import type { Arguments, Desk, Draft } from "./draft.js";
+import { badCall, cutCall, repair, warning } from "../notes.js";
+import type { Arguments, Context, Draft } from "./draft.js";
 import { addCalls, callsOf, follow, followCalls, readFenced } from "./json-calls.js";
 import { readPython } from "./python.js";
 import { readQuotedJson } from "./quoted-json.js";
@@ -19,21 +19,21 @@ const MORE_JSON_LENGTH = 8;
 
 /** Gives the offset to go on from. `onWhole` is called after each call. */
 export function* readCalls(
-  desk: Desk,
+  context: Context,
   marks: CallMarks,
   first: Match,
   draft: Draft,
   onWhole?: () => void,
 ): Wait<number> {
-  const { input } = desk;
+  const { input } = context;
   const element = /^<[\w:]+>/.exec(input.slice(first.start, first.end))?.[0];
   let at = first.end;
   for (let opening: Match | undefined = first; opening; opening = yield* input.next(marks.nextCall, at)) {
     if (opening.isPartial) throw cutCall(opening.start, input.length);
-    at = yield* closeCall(desk, marks, yield* readCall(desk, marks, opening, draft), draft);
+    at = yield* closeCall(context, marks, yield* readCall(context, marks, opening, draft), draft);
     onWhole?.();
   }
-  const end = yield* pastClosers(desk, marks, at);
+  const end = yield* pastClosers(context, marks, at);
   if (end > at) return end;
   const closers = listOf(marks.format.list?.closes);
   const hasEnded = (yield* input.pastSpace(at)) === input.length;
@@ -41,18 +41,19 @@ export function* readCalls(
     throw hasEnded || (yield* input.pastRun(/[\s,]*/y, at)) === input.length
       ? cutCall(first.start, at)
       : badCall('Expected another call, or "]".', at);
-  if (!hasEnded && element && closers.includes(element.replace("<", "</"))) draft.notes.push(doubt("missing-tag", at));
+  if (!hasEnded && element && closers.includes(element.replace("<", "</")))
+    draft.notes.push(warning("missing-tag", at));
   return at;
 }
 
-function* pastClosers({ input }: Desk, { closers }: CallMarks, from: number): Wait<number> {
+function* pastClosers({ input }: Context, { closers }: CallMarks, from: number): Wait<number> {
   let at = from;
   for (let closer = yield* input.next(closers, at); closer; closer = yield* input.next(closers, at)) at = closer.end;
   return at;
 }
 
 /** Adds the call, or those of one JSON value, and gives where its arguments end. */
-function* readCall(desk: Desk, marks: CallMarks, opening: Match, draft: Draft): Wait<number> {
+function* readCall(context: Context, marks: CallMarks, opening: Match, draft: Draft): Wait<number> {
   const { format } = marks;
   const { arguments: form } = format;
   const { name = "", id, end: start } = opening;
@@ -60,7 +61,7 @@ function* readCall(desk: Desk, marks: CallMarks, opening: Match, draft: Draft): 
     /^[^\s\]},]/.test(mark),
   );
   if (form.as === "json-call") {
-    const read = yield* readFenced(desk, start, closers, (from) => followCalls(desk, draft, from, form));
+    const read = yield* readFenced(context, start, closers, (from) => followCalls(context, draft, from, form));
     const calls = callsOf(read.value, form, true);
     if (!calls) throw badCall('Expected {"name": …, "arguments": {…}} here.', start, read.end);
     addCalls(draft, id === undefined ? calls : calls.map((call) => ({ id, ...call })), read, start);
@@ -72,17 +73,17 @@ function* readCall(desk: Desk, marks: CallMarks, opening: Match, draft: Draft): 
   preview?.(place, name);
   const show = preview && ((growing: Growing): void => preview(place, name, growing));
   let read: Arguments;
-  if (form.as === "tags") read = yield* new TagReader(desk, marks, form, name, show).read(start);
-  else if (form.as === "python") read = yield* readPython(desk, start, show);
-  else if (!/^\s*[{`]/.test(desk.input.slice(start, opening.reach))) read = { value: {}, end: start, notes: [] };
-  else if (form.quote) read = yield* readQuotedJson(desk, start, form.quote, show);
-  else read = yield* readFenced(desk, start, closers, (from) => show && follow(desk, from, show));
+  if (form.as === "tags") read = yield* new TagReader(context, marks, form, name, show).read(start);
+  else if (form.as === "python") read = yield* readPython(context, start, show);
+  else if (!/^\s*[{`]/.test(context.input.slice(start, opening.reach))) read = { value: {}, end: start, notes: [] };
+  else if (form.quote) read = yield* readQuotedJson(context, start, form.quote, show);
+  else read = yield* readFenced(context, start, closers, (from) => show && follow(context, from, show));
   draft.calls.push({ name, arguments: read.value, id });
   for (const note of read.notes) draft.notes.push(note);
   return read.end;
 }
 
-function* closeCall({ input }: Desk, marks: CallMarks, from: number, draft: Draft): Wait<number> {
+function* closeCall({ input }: Context, marks: CallMarks, from: number, draft: Draft): Wait<number> {
   const { call, arguments: form } = marks.format;
   let at = from;
   let closer = yield* input.next(marks.closers, at);
@@ -95,6 +96,6 @@ function* closeCall({ input }: Desk, marks: CallMarks, from: number, draft: Draf
   }
   if (closer?.meaning === "call") return closer.end;
   if (listOf(call?.closes).length > 0 && !closer?.isPartial && (yield* input.pastSpace(at)) < input.length)
-    draft.notes.push(doubt("missing-tag", at));
+    draft.notes.push(warning("missing-tag", at));
   return at;
 }

@@ -1,11 +1,11 @@
 import { parse } from "../../mend/parser.js";
 import { Reading } from "../../mend/reading.js";
 import type { Limits } from "../../options.js";
-import type { Arriving } from "../marks/arriving.js";
+import type { InputBuffer } from "../marks/input-buffer.js";
 import type { Show } from "./draft.js";
 
 /** A token that has stayed unfinished for this long is read again only when it has doubled. */
-const PATIENCE = 1024;
+const LONGEST_TOKEN_REREAD = 1024;
 
 /** A part of the reply as JSON text, whose value is shown while it grows. The call is read again once it is whole. */
 export class Rewriting {
@@ -17,7 +17,7 @@ export class Rewriting {
   private isOpen = true;
 
   constructor(
-    private readonly input: Arriving,
+    private readonly input: InputBuffer,
     private readonly limits: Limits,
     private readonly show: Show | undefined,
   ) {}
@@ -45,7 +45,7 @@ export class Rewriting {
     this.reading ??= new Reading("", 0, { limits: this.limits, streaming: true });
     const { reading, unshown } = this;
     const waiting = reading.source.text.length - reading.position;
-    if (!this.isOpen || unshown === "" || (waiting > PATIENCE && unshown.length < waiting)) return;
+    if (!this.isOpen || unshown === "" || (waiting > LONGEST_TOKEN_REREAD && unshown.length < waiting)) return;
     reading.append(unshown);
     this.unshown = "";
     this.isOpen = parse(reading) === "waiting";

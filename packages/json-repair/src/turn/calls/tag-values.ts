@@ -6,9 +6,9 @@ import { ANY, branchesOf, hasKind, type Shape } from "../../fit/shape.js";
 import { tooDeepMessage } from "../../options.js";
 import type { Growing } from "../../stream/json-stream.js";
 import type { TagArguments } from "../formats/format.js";
-import { Arriving, finish } from "../marks/arriving.js";
 import type { CallMarks } from "../marks/call-marks.js";
-import { badCall, doubt, type Note, refusal } from "../notes.js";
+import { finish, InputBuffer } from "../marks/input-buffer.js";
+import { badCall, type Note, refusal, warning } from "../notes.js";
 import { objectsOf, type Toolbox } from "../toolbox.js";
 
 export const CDATA = { opens: "<![CDATA[", closes: "]]>" } as const;
@@ -29,7 +29,7 @@ export class TagValues {
   /** Of the value that is arriving: what is shown, and its end, which may be padding. */
   private arrived: string | undefined;
   private unshown = "";
-  private isShown = false;
+  private isText = false;
 
   constructor(
     private readonly toolbox: Toolbox,
@@ -51,13 +51,13 @@ export class TagValues {
     const shape = shapeOfKey(this.shape, key);
     this.values.set(key, "");
     Object.assign(this, { key, type, arrived: undefined, unshown: "" });
-    this.isShown = !shape || hasKind(shape, "string");
+    this.isText = !shape || hasKind(shape, "string");
   }
 
   /** Only text is shown while it arrives. */
   grow(piece: string): Growing {
     const [before = "", after = ""] = this.form.padding ?? [];
-    const text = this.isShown ? this.unshown + piece : "";
+    const text = this.isText ? this.unshown + piece : "";
     const length = text.length - (after ? after.length + "\r".length : 0);
     const hasStarted = this.arrived !== undefined || length > before.length;
     this.unshown = hasStarted && length > 0 ? text.slice(length) : text;
@@ -72,7 +72,7 @@ export class TagValues {
   end(written: string, at: number): void {
     const value = this.valueOf(written, shapeOfKey(this.shape, this.key), at, 0);
     this.values.set(this.key, value);
-    this.show(typeof value === "string" && !this.isShown ? (this.jsonIn(value)?.value ?? value) : value);
+    this.show(typeof value === "string" && !this.isText ? (this.jsonIn(value)?.value ?? value) : value);
   }
 
   private show(value: unknown): void {
@@ -94,7 +94,7 @@ export class TagValues {
     if (shape && !takesTextAndMore(shape)) return text;
     const json = this.jsonIn(text);
     if (!json || (shape && !takes(shape, json.value))) return text;
-    if (!isTyped) this.notes.push(doubt("guessed-type", at));
+    if (!isTyped) this.notes.push(warning("guessed-type", at));
     return json.value;
   }
 
@@ -125,7 +125,7 @@ export class TagValues {
 
   /** The tags that a text consists of, if it holds nothing else. */
   private childrenOf(text: string): Child[] | undefined {
-    const input = Arriving.of(text);
+    const input = InputBuffer.of(text);
     const { inValue } = this.marks;
     const children: Child[] = [];
     for (let at = 0; finish(input.pastSpace(at)) < text.length; ) {

@@ -6,12 +6,12 @@
 
 import { quote } from "@kit/core";
 import { listOf, type TagArguments } from "../formats/format.js";
-import type { Arriving, Wait } from "../marks/arriving.js";
 import type { CallMarks, InValue } from "../marks/call-marks.js";
+import type { InputBuffer, Wait } from "../marks/input-buffer.js";
 import type { Found } from "../marks/mark-set.js";
-import { badCall, cutCall, doubt, type Note } from "../notes.js";
+import { badCall, cutCall, type Note, warning } from "../notes.js";
 import { keysOf } from "../toolbox.js";
-import type { Arguments, Desk, Show } from "./draft.js";
+import type { Arguments, Context, Show } from "./draft.js";
 import { CDATA, TagValues } from "./tag-values.js";
 
 type Token = Found<InValue>;
@@ -32,7 +32,7 @@ const LINE_START = /\n[ \t]*$/;
 const LEAD_LENGTH = 12;
 
 export class TagReader {
-  private readonly input: Arriving;
+  private readonly input: InputBuffer;
   private readonly notes: Note[] = [];
   private readonly values: TagValues;
   private readonly knownKeys: readonly string[];
@@ -41,16 +41,16 @@ export class TagReader {
   private readonly hasClosers: boolean;
 
   constructor(
-    desk: Desk,
+    context: Context,
     private readonly marks: CallMarks,
     private readonly form: TagArguments,
     private readonly name: string,
     private readonly show?: Show,
   ) {
-    const shape = desk.toolbox.shapeOf(name);
+    const shape = context.toolbox.shapeOf(name);
     const closers = listOf(form.value.closes);
-    this.input = desk.input;
-    this.values = new TagValues(desk.toolbox, marks, form, shape, this.notes);
+    this.input = context.input;
+    this.values = new TagValues(context.toolbox, marks, form, shape, this.notes);
     this.knownKeys = keysOf(shape);
     this.keyIsTag = closers.some((closer) => closer.includes("{key}"));
     this.hasClosers = closers.length > 0;
@@ -68,7 +68,7 @@ export class TagReader {
       const ending = yield* this.endOfValue(key, opening.end);
       if (!ending) throw cutCall(start, input.length);
       const isClosed = ending.meaning === "value-end";
-      if (!isClosed && this.hasClosers) notes.push(doubt("missing-tag", ending.start));
+      if (!isClosed && this.hasClosers) notes.push(warning("missing-tag", ending.start));
       values.end(input.slice(opening.end, ending.start), opening.end);
       at = isClosed ? ending.end : ending.start;
     }
@@ -86,7 +86,7 @@ export class TagReader {
       at = token.end;
       if (isVerbatim && !this.leadOf(token).endsWith(CDATA.closes)) continue;
       if (yield* this.ends(value, token)) {
-        if (value.openKeys > 0 && !this.keyIsTag) this.notes.push(doubt("mark-in-value", start));
+        if (value.openKeys > 0 && !this.keyIsTag) this.notes.push(warning("mark-in-value", start));
         return token;
       }
     }
@@ -108,7 +108,7 @@ export class TagReader {
     if (next?.meaning === "key" && (value.openKeys === 0 || this.isNewKey(next.key))) return true;
     if (next?.meaning === "call-end" && (yield* this.isEndOfCall(next))) {
       if (!(yield* this.isClosedLater(value, next.end))) return true;
-      this.notes.push(doubt("mark-in-value", closer.start));
+      this.notes.push(warning("mark-in-value", closer.start));
     }
     value.openKeys = Math.max(0, value.openKeys - 1);
     value.holdsCloser = true;

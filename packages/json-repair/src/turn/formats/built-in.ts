@@ -3,7 +3,7 @@
 import { REASONING_MARKS } from "../../find/reasoning.js";
 import type { CallFormat, Span, TagArguments, TurnFormat } from "./format.js";
 
-export type Family = Omit<TurnFormat, "version">;
+type Family = Omit<TurnFormat, "version">;
 
 const JSON_CALL = { as: "json-call" } as const;
 const JSON_ARGUMENTS = { as: "json" } as const;

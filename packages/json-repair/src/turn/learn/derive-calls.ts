@@ -2,7 +2,7 @@
 // both closes it. The rest before the first opens the list, the rest after the last closes it, and the rest separates.
 
 import type { CallFormat } from "../formats/format.js";
-import { isSign } from "../marks/mark.js";
+import { isToken } from "../marks/mark.js";
 import { type Guess, guessArguments } from "./derive-arguments.js";
 import { callWith, NAMES, type Probe, REASONING, TEXT, TEXTS } from "./probes.js";
 import { PROBE_ID, type Renderer } from "./render.js";
@@ -103,8 +103,8 @@ function listOpeners(head: string, afterWords: readonly string[], beforeName: st
   );
   const openers = leads.flatMap((written, i) => {
     const lead = written.trim();
-    if (isSign(lead)) return [lead];
-    if (lead === "" && (isSign(opener) || opener === "")) return [];
+    if (isToken(lead)) return [lead];
+    if (lead === "" && (isToken(opener) || opener === "")) return [];
     const startsWithName = lead === "" && /^\{\w+\}/.test(opener);
     if (i === 0) return [`${startsWithName ? "{start}" : "{line}"}${lead}`];
     return /^\s*\n/.test(written) || startsWithName ? [`{line}${lead}`] : [lead];

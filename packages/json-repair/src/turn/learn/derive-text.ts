@@ -2,7 +2,7 @@
 
 import { usualReasoning } from "../formats/built-in.js";
 import { listOf, type Span, type TurnFormat } from "../formats/format.js";
-import { isSign } from "../marks/mark.js";
+import { isToken } from "../marks/mark.js";
 import { callWith, NAMES, REASONING, TEXT, TEXTS } from "./probes.js";
 import type { Renderer } from "./render.js";
 import { around, distinct, lastPiece, piecesOf } from "./stretches.js";
@@ -14,8 +14,8 @@ export interface TextFormat extends Required<Pick<TurnFormat, "startsInReasoning
 
 /** A mark that is no token counts only where the template puts it. */
 const atLineStart = (piece: string): string =>
-  isSign(piece) ? piece : `{line}${piece}${/\w$/.test(piece) ? "{line}" : ""}`;
-const atEnd = (piece: string): string => (isSign(piece) ? piece : `${piece}{end}`);
+  isToken(piece) ? piece : `{line}${piece}${/\w$/.test(piece) ? "{line}" : ""}`;
+const atEnd = (piece: string): string => (isToken(piece) ? piece : `${piece}{end}`);
 
 export function deriveText({ prompt, replyOf }: Renderer): TextFormat {
   const [before = "", after = ""] = around(replyOf({ text: TEXT }), [TEXT]) ?? [];
@@ -23,7 +23,7 @@ export function deriveText({ prompt, replyOf }: Renderer): TextFormat {
   const [lead = [], [closer, ...toText] = []] = thought.map(piecesOf);
   const opener = lead.at(-1) ?? lastPiece(prompt).trim();
   const usual = usualReasoning().find(({ opens }) => listOf(opens).includes(lastPiece(prompt).trim()));
-  const own: Span[] = closer ? [{ opens: isSign(opener) ? opener : `{line}${opener}`, closes: closer }] : [];
+  const own: Span[] = closer ? [{ opens: isToken(opener) ? opener : `{line}${opener}`, closes: closer }] : [];
 
   // Text may have other marks beside a call.
   const [first = "", second] = replyOf({ text: TEXT, calls: [callWith(TEXTS)] })?.split(TEXT) ?? [];

@@ -7,7 +7,7 @@ import { guessCalls } from "./derive-calls.js";
 import { deriveText } from "./derive-text.js";
 import { A_VALUE, WITH_OUTER_SPACE } from "./probes.js";
 import { readsBack, refusesCuts, type Sample, sampleOf, samplesOf } from "./read-back.js";
-import { manners, type Renderer, rendererOf, type Template } from "./render.js";
+import { type Renderer, rendererOf, renderOptions, type Template } from "./render.js";
 
 type Learned = Result<TurnFormat, TurnCode>;
 
@@ -29,11 +29,11 @@ export async function learnFormat(chatTemplate: string): Promise<Learned> {
   const parse = await loadJinja();
   let fault: unknown;
   let hasRendered = false;
-  for (const manner of manners()) {
+  for (const options of renderOptions()) {
     let renderer: Renderer;
     try {
       // Jinja itself reads every line break as a line feed.
-      renderer = rendererOf(parse(chatTemplate.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")), manner);
+      renderer = rendererOf(parse(chatTemplate.replace(/^\ufeff/, "").replace(/\r\n?/g, "\n")), options);
     } catch (error) {
       fault ??= error;
       continue;

@@ -8,7 +8,7 @@ export interface Template {
 }
 
 /** Templates differ in what they take. */
-export interface Manner {
+export interface RenderOptions {
   readonly variables: object;
   readonly argumentsAsText: boolean;
   /** The id is `functions.NAME:0`, and may be all that names the call. */
@@ -23,7 +23,7 @@ export interface Renderer {
 }
 
 /** The usual first. */
-export function manners(): Manner[] {
+export function renderOptions(): RenderOptions[] {
   const toolsOf = (names: readonly string[]): object => ({
     tools: names.map((name) => ({
       type: "function",
@@ -45,7 +45,7 @@ export const PROBE_ID = /probeid\d\d/g;
 const LONGEST_MARK = 60;
 
 /** Throws what the template throws for a plain turn. */
-export function rendererOf(template: Template, { variables, argumentsAsText, idHoldsName }: Manner): Renderer {
+export function rendererOf(template: Template, { variables, argumentsAsText, idHoldsName }: RenderOptions): Renderer {
   function render(probe?: Probe): string {
     const messages = [{ role: "user", content: QUESTION }, ...(probe ? [messageOf(probe)] : [])];
     const all = template.render({

@@ -1,7 +1,7 @@
 // The marks of one way to write calls, put together as they follow each other in a reply.
 
 import { type CallFormat, listOf } from "../formats/format.js";
-import { FOLLOWED_BY, isSign } from "./mark.js";
+import { FOLLOWED_BY, isToken } from "./mark.js";
 import { type Entry, MarkSet } from "./mark-set.js";
 
 export type InValue = "value-end" | "key" | "call" | "call-end";
@@ -32,7 +32,7 @@ function startsOfArguments({ arguments: written, call, list }: CallFormat): read
     case "json-call":
       return [" {", " [", ` ${JSON_FENCE} {`, ` ${JSON_FENCE} [`];
     case "json":
-      return pairs([""], ["{", `${JSON_FENCE} {`, ...closers.filter(isSign)]);
+      return pairs([""], ["{", `${JSON_FENCE} {`, ...closers.filter(isToken)]);
     case "python":
       return pairs(["("], PYTHON_STARTS);
     case "tags":
@@ -52,16 +52,16 @@ interface Starts {
 export function startsOf(format: CallFormat): Starts {
   const lists = listOf(format.list?.opens);
   const calls = listOf(format.call?.opens);
-  const alone = calls.filter((call) => (lists.length > 0 ? isSign(call) : !startsWithField(call)));
+  const alone = calls.filter((call) => (lists.length > 0 ? isToken(call) : !startsWithField(call)));
   const openings = [...pairs(lists, orNone(calls).map(withoutAnchor)), ...alone];
   return {
     whole: pairs(openings, startsOfArguments(format), FOLLOWED_BY),
     broken: [
-      ...lists.filter(isSign),
-      ...alone.filter(isSign).map((call) => call.replace(/\{\w+\}.*/s, "")),
+      ...lists.filter(isToken),
+      ...alone.filter(isToken).map((call) => call.replace(/\{\w+\}.*/s, "")),
       ...alone.filter((call) => /\{(?:name|tool)\}.*[>:]$/s.test(call)),
     ],
-    empty: pairs(lists.filter(isSign), listOf(format.list?.closes).filter(isSign)),
+    empty: pairs(lists.filter(isToken), listOf(format.list?.closes).filter(isToken)),
   };
 }
 

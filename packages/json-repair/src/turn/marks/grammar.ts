@@ -11,14 +11,14 @@ import {
 } from "../formats/format.js";
 import { once } from "../once.js";
 import { type CallMarks, callMarksOf, startsOf } from "./call-marks.js";
-import { isSign, type Window } from "./mark.js";
+import { isToken, type Window } from "./mark.js";
 import { type Entry, type Found, MarkSet } from "./mark-set.js";
 
 export interface CallStart {
   readonly is: "call";
   readonly marks: () => CallMarks;
   /** It starts with a token. Without one, only its place tells a call from prose. */
-  readonly isSigned: boolean;
+  readonly hasToken: boolean;
 }
 
 export type InText =
@@ -46,7 +46,7 @@ const FIRST_KEYS_OF_CALLS = [
   ...["input", "type", "id", "call_id", "tool_call_id", "index", "role", "thought", "reasoning"],
 ];
 /** A reply that ends with so much of a call's token is cut off. */
-const SHORTEST_CUT_SIGN = 4;
+const SHORTEST_CUT_TOKEN = 4;
 
 const grammars = new WeakMap<TurnFormat, Grammar>();
 let builtIn: TurnFormat | undefined;
@@ -78,12 +78,12 @@ function compile({
   const bareCalls: JsonCalls = bare?.as === "json-call" ? bare : { as: "json-call" };
   const starts = calls.map((format) => ({ ...startsOf(format), marks: once(() => callMarksOf(format)) }));
   const callStarts = starts.flatMap(({ whole, marks }) =>
-    whole.map((start): Entry<InText> => [start, { is: "call", marks, isSigned: isSign(start) }]),
+    whole.map((start): Entry<InText> => [start, { is: "call", marks, hasToken: isToken(start) }]),
   );
   const endsOfReasoning = reasoning.flatMap(({ closes }) => listOf(closes));
   const inReasoning = (ends: Marks | undefined): Entry<InReasoning>[] => [
     ...meaning(ends, "end" as const),
-    ...meaning(listOf(text.opens).filter(isSign), "end" as const),
+    ...meaning(listOf(text.opens).filter(isToken), "end" as const),
     ...meaning(text.closes, "silent" as const),
   ];
   const entries: Entry<InText>[] = [
@@ -110,12 +110,12 @@ function compile({
     inText: new MarkSet(entries, showsCutCall),
     callStarts: once(() => new MarkSet(callStarts)),
     inOpenedReasoning: once(() => {
-      const signed = callStarts.map(([start]) => start).filter(isSign);
+      const withToken = callStarts.map(([start]) => start).filter(isToken);
       const again = reasoning.flatMap(({ opens }) => listOf(opens).map((mark) => `{start}${mark}`));
       return new MarkSet([
         ...inReasoning(endsOfReasoning),
         ...meaning(again, "silent" as const),
-        ...meaning(signed, "call" as const),
+        ...meaning(withToken, "call" as const),
       ]);
     }),
   };
@@ -137,6 +137,6 @@ function showsCutCall({ meaning, start, name }: Found<InText>, window: Window): 
   const rest = window.text.slice(start - window.start).trimEnd();
   if (meaning.is === "json") return /["']/.test(rest);
   if (meaning.is !== "call") return false;
-  if (meaning.isSigned) return rest.length >= SHORTEST_CUT_SIGN;
+  if (meaning.hasToken) return rest.length >= SHORTEST_CUT_TOKEN;
   return name !== undefined && rest !== name && (!rest.endsWith(name) || window.toolNames.includes(name));
 }

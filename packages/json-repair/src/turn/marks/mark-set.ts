@@ -45,6 +45,8 @@ interface Path extends Fields {
 
 /** So many characters of a mark are looked for by one regular expression, which is much faster than the tree. */
 const CLUE_LENGTH = 4;
+/** Of two marks of one length the whole one wins. The order of the entries decides within this margin. */
+const CUT_COUNTS_LESS = 0.5;
 const NO_PATH: Path = { name: undefined, id: undefined, key: undefined, type: undefined, end: undefined };
 const NO_NODES: readonly Node[] = [];
 const nodeOf = (part: Part): Node => ({
@@ -124,9 +126,11 @@ export class MarkSet<Meaning> {
   private offer(place: number, window: Window, start: number, at: number, path: Path, isPartial: boolean): void {
     const reach = window.start + at;
     // White space at the end of a reply does not make a cut mark longer than a whole one.
-    const length = isPartial ? window.text.slice(start - window.start).trimEnd().length - 0.5 : reach - start;
+    const length = isPartial
+      ? window.text.slice(start - window.start).trimEnd().length - CUT_COUNTS_LESS
+      : reach - start;
     const mustWait = isPartial && !window.isComplete;
-    const rank = mustWait ? Number.POSITIVE_INFINITY : length * 2 * this.entries.length - place;
+    const rank = mustWait ? Number.POSITIVE_INFINITY : length - (place / this.entries.length) * CUT_COUNTS_LESS;
     if (rank <= this.bestRank) return;
     const { name, id, key, type, end = reach } = path;
     const found = {

@@ -124,6 +124,6 @@ function pastPlaceholder(name: Placeholder, stopsAt: string, window: Window, at:
 }
 
 /** Whether a mark is a token that prose does not hold by chance, as `<tool_call>` is, and `Action:` is not. */
-export function isSign(mark: string): boolean {
+export function isToken(mark: string): boolean {
   return /^(?!\p{L})[<[\]\P{ASCII}][^{]{2}/u.test(mark.trim());
 }

@@ -7,7 +7,7 @@ import type { Found, MarkSet } from "./mark-set.js";
 export type Wait<T> = Generator<number, T, void>;
 
 /** Only the end of the reply is kept as one string, since adding to a long one and then searching it copies all of it. */
-export class Arriving implements Window {
+export class InputBuffer implements Window {
   text = "";
   start = 0;
   isComplete = false;
@@ -16,8 +16,8 @@ export class Arriving implements Window {
 
   constructor(readonly toolNames: readonly string[]) {}
 
-  static of(text: string, toolNames: readonly string[] = []): Arriving {
-    return Object.assign(new Arriving(toolNames), { text, isComplete: true });
+  static of(text: string, toolNames: readonly string[] = []): InputBuffer {
+    return Object.assign(new InputBuffer(toolNames), { text, isComplete: true });
   }
 
   get length(): number {
