@@ -36,6 +36,7 @@ export type CallCode =
   | "unknown-tool"
   | "fenced-call"
   | "call-in-reasoning"
+  | "invented-call"
   | "missing-tag"
   | "mark-in-value"
   | "guessed-type";

@@ -4,15 +4,16 @@
 import { isEchoOfSchema } from "../fit/recognize.js";
 import { ANY } from "../fit/shape.js";
 import { isObject } from "../is-object.js";
+import type { Extent } from "./calls/brackets.js";
+import { ARGUMENT_KEYS, mentionsKey, TELLING_KEYS, WRAPPER_KEYS } from "./calls/call-keys.js";
 import type { Context, Draft } from "./calls/draft.js";
 import { addCalls, callsOf, followCalls } from "./calls/json-calls.js";
 import { readCalls } from "./calls/read-calls.js";
-import { isQuotedAfter, SURROUNDINGS, sentenceGoesOn, standingOfFence } from "./examples.js";
+import { intentOf, NEXT_WORD, SURROUNDINGS } from "./examples.js";
 import type { Grammar, InText } from "./marks/grammar.js";
 import type { InputBuffer, Wait } from "./marks/input-buffer.js";
 import { type Found, MarkSet } from "./marks/mark-set.js";
 import { badCall, cutCall, Refusal, refusal, warning } from "./notes.js";
-import { once } from "./once.js";
 import type { Transcript } from "./transcript.js";
 
 /** A fence that the text has opened. */
@@ -31,10 +32,9 @@ interface Attempt extends Draft {
 /** Drafts that come to nothing may read the reply this many times over, and so many characters more. */
 const PASSES = 8;
 const FREE_CHARACTERS = 100_000;
-const HAS_ARGUMENTS = /["'](?:arguments|parameters)["']/;
-const HOLDS_CALL = /["'](?:tool_calls|function(?:_call)?|arguments|parameters)["']\s*:/;
-/** What a model may write after bare JSON, when the prompt held the opening tag. */
-const LONE_CLOSER = /* @__PURE__ */ once(() => new MarkSet([["</tool_call>", null]]));
+/** A fence in another language holds code, and not calls. */
+const LANGUAGE_OF_CALLS = /^(?:|json\w*|xml|py(?:thon)?|te?xt|plaintext|.*(?:tool|call|func).*)$/i;
+const FENCE_SIGN = "```";
 
 export class CallTaker {
   private readonly input: InputBuffer;
@@ -51,30 +51,30 @@ export class CallTaker {
   }
 
   forgetCalls(): void {
-    Object.assign(this.transcript, { calls: [], callNotes: [] });
+    this.transcript.forgetCalls();
     this.areBare = undefined;
   }
 
   *atCall(found: Found<InText>, fence: Fence | undefined): Wait<number> {
     const { input, transcript } = this;
     const { start, meaning } = found;
-    const lead = this.leadOf(start);
-    const isQuoted = isQuotedAfter(lead);
     const hasToken = meaning.is === "broken-call" || (meaning.is === "call" && meaning.hasToken);
-    const isSure = hasToken && !isQuoted && !fence;
-    const attempt = this.newAttempt(isSure || transcript.emitted.text === "");
+    // A `tool_code` fence is the mark of its format.
+    const isFenced = input.slice(start, start + FENCE_SIGN.length) === FENCE_SIGN;
+    const setting = { before: this.textBefore(start), after: "", hasToken, isFenced };
+    const isIntroducedAsExample = intentOf(setting) === "example";
+    const isSure = hasToken && !isIntroducedAsExample && !fence;
+    const attempt = this.newAttempt(isSure);
     yield* this.add(attempt, found, isSure ? () => this.take(attempt, start) : undefined);
-    const { end, calls } = attempt;
-    if (isSure && !attempt.refusal) return transcript.pass(this.take(attempt, start));
+    const { end, calls, refusal: fault } = attempt;
+    if (isSure && !fault) return transcript.pass(this.take(attempt, start));
 
-    const isShown =
-      (isQuoted && !(attempt.refusal && isCut(attempt.refusal))) ||
-      (fence !== undefined && (yield* this.closes(fence, start))) ||
-      (input.slice(start, start + 3) === "```" && standingOfFence(lead, "") === "shown");
-    if (attempt.refusal && !isShown) throw attempt.refusal;
-    if (attempt.refusal) return this.leaveAsText(start, found.end, attempt, hasToken);
+    const isInCode = fence !== undefined && (yield* this.closes(fence, start));
+    if (fault && !isInCode && (!isIntroducedAsExample || isCut(fault))) throw fault;
+    if (fault) return this.leaveAsText(start, found.end, attempt, hasToken);
     if (calls.length === 0 && attempt.isBare) return this.leaveAsText(start, end, attempt, false);
-    if (isShown || isDefinition(attempt) || (!hasToken && sentenceGoesOn(yield* input.peek(end, 4))))
+    const after = yield* input.peek(end, NEXT_WORD);
+    if (isInCode || isDefinition(attempt) || intentOf({ ...setting, after }) === "example")
       return this.leaveAsText(start, end, attempt, true);
     return transcript.pass(this.take(attempt, start));
   }
@@ -82,38 +82,47 @@ export class CallTaker {
   /** Undefined unless the fence holds calls and nothing else. */
   *atFence(start: number, bodyStart: number, sign: string): Wait<number | undefined> {
     const { input, grammar, transcript } = this;
-    const lead = transcript.emitted.text === "" ? "" : this.leadOf(start);
-    const attempt = this.newAttempt(lead === "");
+    if (!LANGUAGE_OF_CALLS.test(input.slice(start + sign.length, bodyStart))) return undefined;
+    const before = transcript.emitted.text === "" ? "" : this.textBefore(start);
+    const setting = { before, after: "", hasToken: false, isFenced: true };
+    const attempt = this.newAttempt(false);
     let next = yield* input.next(grammar.inText, bodyStart);
     while (next && startsCall(next.meaning) && !attempt.refusal) {
       const count = attempt.calls.length;
       yield* this.add(attempt, next);
       next = attempt.calls.length > count ? yield* input.next(grammar.inText, attempt.end) : undefined;
     }
-    if (attempt.refusal && standingOfFence(lead, "") !== "shown") throw attempt.refusal;
+    if (attempt.refusal && intentOf(setting) !== "example") throw attempt.refusal;
     const closerAt = yield* input.pastSpace(Math.max(bodyStart, attempt.end));
     const end = attempt.calls.length > 0 ? yield* input.pastRun(/[`~]*/y, closerAt) : closerAt;
-    if (attempt.refusal || attempt.calls.length === 0 || (end - closerAt < sign.length && end < input.length)) {
+    const holdsMore = end - closerAt < sign.length && end < input.length;
+    if (attempt.refusal || attempt.calls.length === 0 || holdsMore) {
       this.giveUp(start, attempt);
       return undefined;
     }
     const following = yield* input.next(grammar.inText, end);
     const isFollowedByMark = following !== undefined && following.meaning.is !== "json";
-    const standing = standingOfFence(lead, isFollowedByMark ? "" : yield* input.peek(end, SURROUNDINGS));
-    if (standing === "shown" || isDefinition(attempt)) return this.leaveAsText(start, end, attempt, true);
-    if (standing === "unclear") attempt.notes.push(warning("fenced-call", start));
+    const intent = intentOf({ ...setting, after: isFollowedByMark ? "" : yield* input.peek(end, SURROUNDINGS) });
+    if (intent === "example" || isDefinition(attempt)) return this.leaveAsText(start, end, attempt, true);
+    if (intent === "unclear") attempt.notes.push(warning("fenced-call", start));
     attempt.end = end;
     return transcript.pass(this.take(attempt, start));
   }
 
   /** Whether JSON that has been sent as text holds calls after all, as `{"message": …, "tool_calls": […]}` does. */
-  *atWrapper(start: number, end: number, fence: Fence | undefined): Wait<boolean> {
-    if (!HOLDS_CALL.test(this.input.slice(start, end))) return false;
+  *atWrapper(start: number, { end, isClosed }: Extent, fence: Fence | undefined): Wait<boolean> {
+    const { input, transcript } = this;
+    if (!mentionsKey(input.slice(start, end), isClosed ? [...WRAPPER_KEYS, ...ARGUMENT_KEYS] : TELLING_KEYS))
+      return false;
     const attempt = this.newAttempt(false);
     yield* this.addBare(attempt, start);
     if (attempt.calls.length === 0) return false;
-    if (isQuotedAfter(this.leadOf(start)) || isDefinition(attempt))
-      this.transcript.notes.push(warning("only-example", start));
+    const after = yield* input.peek(attempt.end, NEXT_WORD);
+    if (
+      isDefinition(attempt) ||
+      intentOf({ before: this.textBefore(start), after, hasToken: false, isFenced: false }) === "example"
+    )
+      transcript.notes.push(warning("only-example", start));
     else {
       if (fence) attempt.notes.push(warning("fenced-call", start));
       this.take(attempt, start);
@@ -121,9 +130,11 @@ export class CallTaker {
     return true;
   }
 
-  private newAttempt(isShown: boolean): Attempt {
+  /** A call that is not sure is previewed only at the start of a reply, where few turn out to be examples. */
+  private newAttempt(isSure: boolean): Attempt {
     const { transcript } = this;
-    const preview = isShown && transcript.hasListener ? transcript.preview.bind(transcript) : undefined;
+    const isPreviewed = isSure ? transcript.hasListener : transcript.previewsDrafts && transcript.emitted.text === "";
+    const preview = isPreviewed ? transcript.preview.bind(transcript) : undefined;
     return { calls: [], notes: [], end: 0, isBare: false, preview };
   }
 
@@ -131,7 +142,8 @@ export class CallTaker {
     const { input } = this;
     const { meaning, start, end, isPartial } = found;
     try {
-      if (isPartial || (meaning.is === "broken-call" && (yield* input.pastSpace(end)) === input.length))
+      const isOpenMark = meaning.is === "broken-call" && !input.slice(start, end).includes("</");
+      if (isPartial || (isOpenMark && (yield* input.pastSpace(end)) === input.length))
         throw cutCall(start, input.length);
       if (meaning.is === "call") attempt.end = yield* readCalls(this.context, meaning.marks(), found, attempt, onWhole);
       else if (meaning.is === "json") yield* this.addBare(attempt, start);
@@ -151,13 +163,13 @@ export class CallTaker {
     attempt.isBare = true;
     attempt.end = read.end;
     const mayBeCall = read.isBroken
-      ? read.end === input.length || HAS_ARGUMENTS.test(input.slice(start, read.end))
+      ? read.end === input.length || mentionsKey(input.slice(start, read.end), TELLING_KEYS)
       : calls !== undefined;
     if (!mayBeCall) return;
     if (read.refusal) throw read.refusal;
     if (calls?.some(({ arguments: given }) => isSchema(given))) attempt.calls.push(...calls.slice(0, 1));
     else addCalls(attempt, calls ?? [], read, start);
-    attempt.end = (yield* input.next(LONE_CLOSER(), read.end))?.end ?? read.end;
+    attempt.end = (yield* input.next(this.grammar.afterBareCall(), read.end))?.end ?? read.end;
   }
 
   /** Gives where the attempt ends. */
@@ -193,7 +205,7 @@ export class CallTaker {
     return fence.closesAt >= 0;
   }
 
-  private leadOf(start: number): string {
+  private textBefore(start: number): string {
     return this.input.slice(start - SURROUNDINGS, start);
   }
 }

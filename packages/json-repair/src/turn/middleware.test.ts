@@ -96,6 +96,19 @@ describe.each(Object.entries(stepsOf))("%s", (_name, run) => {
     ]);
   });
 
+  test.each([{ tools: undefined }, { toolChoice: "none" }])("with %j, a call is text", async (more) => {
+    const text = `{"name": "Ann", "parameters": {}}\n${call("a")}`;
+    const { settings, runs } = await setUp([{ text: `<think>Hm.</think>${text}` }]);
+    const [step] = await run({ ...settings, ...more });
+    expect([step.reasoningText, step.text, runs()]).toEqual(["Hm.", text, []]);
+  });
+
+  test("an example is no call to blame", async () => {
+    const text = `{"name": "save", "arguments": {"path": "a"}} is the form.\n${call("b", "<parameter=n>many</parameter>")}`;
+    const { settings } = await setUp([{ text }, { text: "Sorry." }]);
+    expect((await run(settings))[0].toolCalls).toHaveLength(1);
+  });
+
   test("a provider's own calls and reasoning are left alone", async () => {
     const { settings, runs } = await setUp(
       [

@@ -13,6 +13,7 @@ export interface TurnMiddlewareOptions extends Omit<TurnOptions, "tools"> {
 
 interface Params {
   readonly tools?: readonly { readonly type: string; readonly name: string; readonly inputSchema?: unknown }[];
+  readonly toolChoice?: { readonly type: string };
 }
 
 interface Generated extends Finish {
@@ -36,8 +37,8 @@ export interface TurnMiddleware {
  * const model = wrapLanguageModel({ model: provider("qwen3"), middleware: turnMiddleware() });
  */
 export function turnMiddleware(options: TurnMiddlewareOptions = {}): TurnMiddleware {
-  function turnOf({ tools = [] }: Params): SdkTurn {
-    const own = tools.filter(({ type }) => type === "function");
+  function turnOf({ tools = [], toolChoice }: Params): SdkTurn {
+    const own = tools.filter(({ type }) => type === "function" && toolChoice?.type !== "none");
     const schemas = Object.fromEntries(own.map(({ name, inputSchema }) => [name, withOpenObjects(inputSchema ?? {})]));
     return new SdkTurn({ ...options, tools: schemas }, options.onDiagnostics);
   }
@@ -52,7 +53,12 @@ export function turnMiddleware(options: TurnMiddlewareOptions = {}): TurnMiddlew
         part.type === "text" ? turn.add(part.text ?? "") : turn.passOn(part),
       );
       const { last, finishReason } = turn.end(result);
-      return { ...result, content: contentOf([...parts, ...last]), finishReason };
+      const { providerMetadata } =
+        (result.content as readonly Part[]).find(({ type }) => type === "text") ?? ({} as Part);
+      const content = contentOf([...parts, ...last]).map((part) =>
+        part.type === "text" && providerMetadata ? { ...part, providerMetadata } : part,
+      );
+      return { ...result, content, finishReason };
     },
 
     async wrapStream({ doStream, params }) {

@@ -1,3 +1,4 @@
+import { codesOf } from "@tooling/testing";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { anyReply, chunksOf, sizes } from "../replies.test-data.js";
@@ -38,6 +39,8 @@ test.each(rows)("no cut of %j gives a call that was not written", (_example, for
     const given = withoutIds(readTurn(reply.slice(0, length), { tools })) ?? [];
     expect(given, reply.slice(0, length)).toEqual(calls.slice(0, given.length));
   }
+  for (let length = reply.indexOf("path"); length <= reply.indexOf("<b>"); length++)
+    expect(codesOf(readTurn(reply.slice(0, length), { tools })), reply.slice(0, length)).toContain("truncated");
 });
 
 const piece = fc

@@ -1,7 +1,9 @@
 import { codesOf } from "@tooling/testing";
 import { describe, expect, test } from "vitest";
 import * as z from "zod";
+import { RULES as INTENTS } from "./examples.js";
 import { readTurn } from "./index.js";
+import { RULES as STRAYS } from "./stray-calls.js";
 import { object, RENDERED, REPORTED, TEXT, tools, withoutIds } from "./turns.test-helpers.js";
 
 const warningsOf = ({ diagnostics }) =>
@@ -18,9 +20,16 @@ const inTags = (body) => `<tool_call>\n<function=save>\n${body}\n</function>\n</
 test("reads what the templates of 62 models write", () => {
   const read = RENDERED.map(({ id, reply, tools }) => {
     const result = readTurn(reply, { tools });
-    return [id, withoutIds(result), `${result.value?.reasoning}${result.value?.text}`, warningsOf(result)];
+    return [id, withoutIds(result), result.value?.text, result.value?.reasoning, warningsOf(result)];
   });
-  expect(read).toEqual(RENDERED.map(({ id, calls, text }) => [id, calls, text, []]));
+  expect(read).toEqual(
+    RENDERED.map(({ id, calls, text, reply }) => [
+      id,
+      calls,
+      ...(reply.startsWith("<|channel|>analysis") ? ["", text] : [text, ""]),
+      [],
+    ]),
+  );
 });
 
 test.each(REPORTED)("$id", ({ reply, tools, calls, warn }) => {
@@ -53,6 +62,10 @@ describe("text and reasoning", () => {
       "",
       ["only-example"],
     ],
+    ["Was <s>$20</s>", "Was <s>$20</s>", "", []],
+    ["Done.</s>", "Done.", "", []],
+    [fence("<think>x</think>", ""), fence("<think>x</think>", ""), "", []],
+    [`${BARE}, ${BARE}`, "", "", []],
     ["Hm.</think>Hi.", "Hm.Hi.", "", ["unopened-reasoning"]],
     ["<tool_response>12:00</tool_response>It is noon.", "It is noon.", "", ["invented-result"]],
     ["<tool_call>[]</tool_call>No tool fits.", "No tool fits.", "", []],
@@ -66,6 +79,7 @@ describe("text and reasoning", () => {
     ["<think>Hm.</think>Hi.", "Hi.", "Hm.", 0, []],
     [`Maybe ${NOW}.</think>Hi.`, "Hi.", `Maybe ${NOW}.`, 0, ["call-in-reasoning"]],
     [`Hm.${NOW}`, "", "Hm.", 1, ["missing-tag"]],
+    [`Maybe ${NOW} but first I`, "", `Maybe ${NOW} but first I`, 0, ["unfinished-reasoning", "call-in-reasoning"]],
     ["Hm, and", "", "Hm, and", 0, ["unfinished-reasoning"]],
   ])("where the prompt opened the reasoning: %j", (reply, text, reasoning, count, codes) => {
     const { value, diagnostics } = readTurn(reply, { tools, startsInReasoning: true });
@@ -93,7 +107,26 @@ test.each([
   [`Action:\n${fence('[{"tool_name": "save", "parameters": {"n": 1}}]')}`, [{ n: 1 }], ["fenced-call"]],
   [`Action: save\nAction Input: ${fence('{"n": 1}')}`, [{ n: 1 }], []],
   ["Action: save\nAction Input: a.md", undefined, ["bad-tool-call"]],
-  ["Action: walk home.", [], []],
+  ["Action: Click\nAction Input: the button", [], []],
+  [
+    "Action: now\nAction Input: {}\nObservation: noon\nAction: save\nAction Input: {}",
+    [{}],
+    ["invented-result", "invented-call"],
+  ],
+  [`Shall I?<|im_end|>\n<|im_start|>user\nYes.<|im_end|>${NOW}`, [], ["invented-result", "invented-call"]],
+  [`${NOW}<tool_response>noon</tool_response>${NOW}`, [{}], ["invented-result", "invented-call"]],
+  ['{"reasoning": "So the answer is', [], []],
+  ['{"thought": "Hm.", "name": "now", "arguments": {}}', [{}], []],
+  ['{"thought": "Hm.", "name": "save", "arguments": {"path": "a', undefined, ["truncated"]],
+  ["Observation: it is late.", [], []],
+  ['{"content": "x", "tool_calls": [{"name": "save", "arguments": {"path": "b', undefined, ["truncated"]],
+  [`{"content": "x", "tool_calls": [${BARE}]} is what the API gives.`, [], ["only-example"]],
+  [`It's {'a': it's} ${NOW}`, [{}], []],
+  [`{"a: 1} ${NOW}`, undefined, ["bad-tool-call"]],
+  [`${fence(BARE)}\nAnything else?`, [{}], ["fenced-call"]],
+  [fence('<function name="now">\n</function>', "html"), [], ["only-example"]],
+  ["The docs name </tool_call> and <function=name> together.", [], []],
+  ["<|start|>assistant<|channel|>fin", undefined, ["truncated"]],
   [`${BARE}\n</tool_call>`, [{}], []],
   [`{"message": "Wait.", "tool_calls": [${BARE}]}`, [{}], []],
   [`<tool_call>${BARE}}</tool_call>`, [{}], ["extra-bracket"]],
@@ -113,19 +146,28 @@ test.each([
   ['{"action": "save", "action_input": {"path": "a"}}', undefined, ["bad-tool-call"]],
   ['One would write save(path="a") for that.', [], ["only-example"]],
   [fence('x = 1\nsave(path="a")', "python"), [], ["only-example"]],
+  ["now() returns the time.", [], ["only-example"]],
+  ["SELECT now();", [], ["only-example"]],
+  ['if (name === "save") {\n  const path = args.path;\n}', [], ["only-example"]],
   ["I can save a file to any path, or tell you what time it is now.", [], []],
   ["- `save`: writes the text to a path\n- <b>now</b>: the time", [], []],
 ])("a tool's name in an unknown form: %j", (reply, calls, codes) => {
   expect(outcome(reply)).toEqual([calls, codes]);
 });
 
+test.each(INTENTS)("$intent: $example", ({ example, intent }) => {
+  const expected = { made: [[{}], []], example: [[], ["only-example"]], unclear: [[{}], ["fenced-call"]] };
+  expect(outcome(example.replace("CALL", NOW).replace("BARE", BARE))).toEqual(expected[intent]);
+});
+
+test.each(STRAYS)("a stray $is: $example", ({ example, is }) => {
+  expect(outcome(example)).toEqual(is === "call" ? [undefined, ["bad-tool-call"]] : [[], ["only-example"]]);
+});
+
 describe("values in tags", () => {
-  test.each(["02134", "null", '{"a": 1.50}', "    indented\n", "", "a </parameter> b", "a\n</parameter>\nb"])(
-    "%j stays text",
-    (text) => {
-      expect(outcome(inTags(`<parameter=text>\n${text}\n</parameter>`))).toEqual([[{ text }], []]);
-    },
-  );
+  test.each(["02134", "null", '{"a": 1.50}', "    indented\n", "", "a </parameter> b"])("%j stays text", (text) => {
+    expect(outcome(inTags(`<parameter=text>\n${text}\n</parameter>`))).toEqual([[{ text }], []]);
+  });
 
   test("a whole call in a value is part of it, and a cut after that call is no end", () => {
     const text = `So:\n${inTags("<parameter=path>\na\n</parameter>")}`;
@@ -146,6 +188,19 @@ describe("values in tags", () => {
       ["mark-in-value"],
     ],
     [inTags("<parameter=text>\r\na\r\n</parameter>\r"), [{ text: "a" }], []],
+    [inTags("<parameter=text>\na\n</parameter>\nb\n</parameter>"), [{ text: "a\n</parameter>\nb" }], ["mark-in-value"]],
+    [inTags('<parameter=text>a</parameter>\n<parameter name="n">1</parameter>'), undefined, ["bad-tool-call"]],
+    [
+      "<tool_call>save<arg_key>text</arg_key><arg_value>a</arg_value><arg_key>n</arg_key>5</arg_value></tool_call>",
+      undefined,
+      ["bad-tool-call"],
+    ],
+    [
+      "<tool_call>save<arg_key>text</arg_key><arg_value>a</arg_value>n</arg_key><arg_value>5</arg_value></tool_call>",
+      undefined,
+      ["bad-tool-call"],
+    ],
+    ['<save>\n<form id="a"></form>\n</save>', [], []],
     [inTags("<parameter=n>1</parameter><parameter=n>2</parameter>"), undefined, ["bad-tool-call"]],
     ["<tool_call><function=save><parameter=n>1</parameter></tool_call>", [{ n: 1 }], ["missing-tag"]],
     [
@@ -197,5 +252,6 @@ test("a repair has its place in the reply", () => {
 
 test("refuses what is no text, or too long, and throws for what is no format", () => {
   expect([readTurn(null), readTurn("abc", { maxLength: 2 })].map(codesOf)).toEqual([["not-text"], ["too-large"]]);
-  expect(() => readTurn("", { format: { ok: true } })).toThrow(/learnFormat/);
+  for (const format of [{ ok: true }, { version: 1, calls: [{}] }])
+    expect(() => readTurn("", { format })).toThrow(/learnFormat/);
 });

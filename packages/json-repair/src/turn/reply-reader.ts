@@ -6,14 +6,17 @@ import { CallTaker, type Fence } from "./call-taker.js";
 import { extentOf, IN_PROSE } from "./calls/brackets.js";
 import type { Context } from "./calls/draft.js";
 import type { Grammar, InReasoning, InText } from "./marks/grammar.js";
-import type { InputBuffer, Wait } from "./marks/input-buffer.js";
+import { finish, InputBuffer, type Wait } from "./marks/input-buffer.js";
 import type { Found, MarkSet, Match } from "./marks/mark-set.js";
-import { refusal, warning } from "./notes.js";
+import { badCall, refusal, warning } from "./notes.js";
 import type { Transcript } from "./transcript.js";
 
 /** The text around a mark that tells whether a sentence speaks of it. */
 const BEFORE_MENTION = 3;
 const AFTER_MENTION = 12;
+/** Where words follow its calls, the model is still thinking. */
+const ENDS_AS_CALL = /[>}\])]\s*$/;
+const END_LENGTH = 20;
 const ENDS_IN_REASONING = "The reply ends inside its reasoning. It may have run out of tokens.";
 
 export class ReplyReader {
@@ -27,6 +30,8 @@ export class ReplyReader {
     context: Context,
     private readonly grammar: Grammar,
     private readonly transcript: Transcript,
+    /** Otherwise calls are text. */
+    private readonly readsCalls: boolean,
   ) {
     this.input = context.input;
     this.taker = new CallTaker(context, grammar, transcript);
@@ -53,20 +58,46 @@ export class ReplyReader {
     const { input, transcript, taker } = this;
     if (meaning.is === "fence") return yield* this.atFence(found);
     if (meaning.is === "json")
-      return meaning.mayBeCall ? yield* taker.atCall(found, this.fence) : yield* this.atJson(start);
-    const isCall = meaning.is === "call" || meaning.is === "broken-call";
-    if (yield* this.isMentioned(found, !isCall)) return end;
-    if (isCall) return yield* taker.atCall(found, this.fence);
-    if (meaning.is === "end-of-reasoning") return this.atLoneEnd(found);
+      return meaning.mayBeCall && this.readsCalls ? yield* taker.atCall(found, this.fence) : yield* this.atJson(start);
+    if (yield* this.isMentioned(found, meaning.is !== "call")) return end;
+    if (meaning.is === "call" || meaning.is === "broken-call")
+      return this.readsCalls ? yield* taker.atCall(found, this.fence) : end;
+    if (found.isPartial) throw refusal("truncated", "The reply ends inside the header of a message.", start);
     if (this.fence && (yield* input.pastSpace(end)) < input.length) return end;
+    if (this.closesElement(found)) return end;
+    if (meaning.is === "end-of-reasoning") return this.atLoneEnd(found);
     if (meaning.is === "reasoning") {
       const ending = yield* this.readReasoning(meaning.inside(), transcript.pass(end));
       if (!ending) throw refusal("unfinished-reasoning", ENDS_IN_REASONING, start);
       return transcript.pass(ending.end);
     }
-    if (meaning.is !== "result") return transcript.pass(end);
+    return meaning.is === "result" ? yield* this.atResult(found, meaning) : transcript.pass(end);
+  }
+
+  /** `</s>` ends a turn, and also struck text in HTML. */
+  private closesElement({ start, end, meaning }: Found<InText>): boolean {
+    const { input, transcript } = this;
+    const mark = input.slice(start, end).trim();
+    const isLast = input.isComplete && end === input.length;
+    return (
+      meaning.is === "silent" &&
+      isLast &&
+      mark.startsWith("</") &&
+      transcript.emitted.text.includes(mark.replace("/", ""))
+    );
+  }
+
+  /** After a call, or in the user's place, the model has made it up, and all that follows rests on that. */
+  private *atResult({ start, end }: Match, { ends, hasToken }: Extract<InText, { is: "result" }>): Wait<number> {
+    const { input, transcript, grammar } = this;
+    const followsCall = transcript.calls.length > 0;
+    if (!hasToken && !followsCall) return end;
     transcript.notes.push(warning("invented-result", start));
-    return transcript.pass((yield* input.find(meaning.ends, end))?.end ?? input.length);
+    const closer = ends && !followsCall ? yield* input.find(ends, end) : undefined;
+    if (closer) return transcript.pass(closer.end);
+    const call = yield* input.find(grammar.callStarts(), end);
+    if (call) transcript.notes.push(warning("invented-call", call.start));
+    return transcript.pass((yield* input.whole()).length);
   }
 
   /** In backticks or, if `mayBeInSentence`, between words. */
@@ -101,7 +132,7 @@ export class ReplyReader {
     if (ending?.meaning === "call") {
       let later: Found<InReasoning> | undefined = ending;
       while (later && later.meaning !== "end") later = yield* input.find(inside, later.end);
-      if (!later) {
+      if (!later && ENDS_AS_CALL.test(input.slice(input.length - END_LENGTH, input.length))) {
         transcript.notes.push(warning("missing-tag", ending.start));
         return ending.start;
       }
@@ -119,7 +150,6 @@ export class ReplyReader {
     if (transcript.emitted.text !== "") transcript.notes.push(warning("unopened-reasoning", start));
     this.hasDroppedCalls ||= transcript.calls.length > 0;
     this.taker.forgetCalls();
-    this.fence = undefined;
     return transcript.pass(end);
   }
 
@@ -128,10 +158,16 @@ export class ReplyReader {
     const { input, transcript } = this;
     const emit = (to: number): void => transcript.emit("text", to);
     const stretch = transcript.enter(this.fence ? "code" : "json");
-    const { end, isClosed } = yield* extentOf(input, start, IN_PROSE, emit);
-    emit(end);
-    if (isClosed && (yield* this.taker.atWrapper(start, end, this.fence))) stretch.kind = "example";
-    return end;
+    const extent = yield* extentOf(input, start, IN_PROSE, emit);
+    emit(extent.end);
+    if (!this.readsCalls) return extent.end;
+    if (yield* this.taker.atWrapper(start, extent, this.fence)) stretch.kind = "example";
+    else if (!extent.isClosed && !this.fence) {
+      const passed = InputBuffer.of(input.slice(start, extent.end), input.toolNames);
+      if (finish(passed.find(this.grammar.callStarts(), 0)))
+        throw badCall("A call stands inside a quote that is never closed.", start);
+    }
+    return extent.end;
   }
 
   private *atFence({ start }: Match): Wait<number> {
@@ -143,7 +179,7 @@ export class ReplyReader {
       return end;
     }
     const bodyStart = yield* input.pastRun(/[\w+#-]*/y, end);
-    const afterCalls = yield* this.taker.atFence(start, bodyStart, sign);
+    const afterCalls = this.readsCalls ? yield* this.taker.atFence(start, bodyStart, sign) : undefined;
     if (afterCalls !== undefined) return afterCalls;
     if (/[\r\n]/.test(yield* input.peek(bodyStart, 1))) this.fence = { sign };
     return bodyStart;

@@ -2,10 +2,11 @@
 // are sent last, once the whole turn is known to be sound.
 
 import { type Result, unwrap } from "@kit/core";
+import { wasCutOff } from "@tooling/model/finish-reason";
 import { refuse } from "../options.js";
 import type { TurnCode, TurnDiagnostic } from "./codes.js";
 import type { Turn, TurnEvent } from "./events.js";
-import { createTurnStream, type TurnStream } from "./stream-turn.js";
+import { openTurnStream, type TurnStream } from "./stream-turn.js";
 import type { Tools } from "./toolbox.js";
 import type { TurnOptions } from "./turn-reading.js";
 
@@ -18,15 +19,15 @@ export interface Part {
 }
 
 export interface Finish {
-  readonly finishReason: { readonly unified: string };
+  readonly finishReason: { readonly unified: string; readonly raw?: string };
 }
 
 interface PendingCall {
   readonly id: string;
   readonly name: string;
-  /** The JSON of its arguments as far as it has been sent, and how much of the reply had come by then. */
+  /** The JSON of its arguments as far as it has been sent, and the length of the reply at which more is due. */
   sent: string;
-  sentAt: number;
+  dueAt: number;
   whole?: unknown;
 }
 
@@ -55,11 +56,9 @@ export class SdkTurn {
 
   add(text: string): Part[] {
     this.length += text.length;
-    return text === ""
-      ? []
-      : this.open()
-          .push(text)
-          .flatMap((event) => this.partsOf(event));
+    if (text === "") return [];
+    this.stream ??= this.open();
+    return this.stream.push(text).flatMap((event) => this.partsOf(event));
   }
 
   /** A part that the provider made itself. */
@@ -74,9 +73,9 @@ export class SdkTurn {
     const last = [...events.flatMap((event) => this.partsOf(event)), ...this.closeBlock()];
     const ending = events.at(-1);
     if (ending?.type !== "end") return { last, finishReason };
-    const isCut = CUT_OFF.includes(finishReason.unified);
+    const isCut = CUT_OFF.includes(finishReason.unified) || wasCutOff(finishReason.raw);
     const result: Result<Turn<Tools>, TurnCode> = isCut && ending.result.ok && ending.result.value.calls.length > 0
-      ? refuse("truncated", `The reply was cut off (${finishReason.unified}), so no call was run.`)
+      ? refuse("truncated", `The reply was cut off (${finishReason.raw ?? finishReason.unified}), so no call was run.`)
       : ending.result;
     if (result.diagnostics.length > 0) this.onDiagnostics?.(result.diagnostics);
     for (const { id } of this.calls.values()) last.push({ type: "tool-input-end", id });
@@ -91,10 +90,9 @@ export class SdkTurn {
 
   private open(): TurnStream<Tools> {
     // Where the provider has taken the reasoning out, the text does not start in it.
-    this.stream ??= createTurnStream(
-      this.hasOwnReasoning ? { ...this.options, startsInReasoning: false } : this.options,
-    );
-    return this.stream;
+    const options = this.hasOwnReasoning ? { ...this.options, startsInReasoning: false } : this.options;
+    const readsCalls = Object.keys(options.tools ?? {}).length > 0;
+    return openTurnStream(options, { readsCalls, wantsOnlySureCalls: true })[0];
   }
 
   private callsOf(result: Result<Turn<Tools>, TurnCode>): Part[] {
@@ -129,18 +127,18 @@ export class SdkTurn {
     }
     if (event.type === "call-start") {
       const id = newId();
-      this.calls.set(event.index, { id, name: event.name, sent: "", sentAt: this.length });
+      this.calls.set(event.index, { id, name: event.name, sent: "", dueAt: 0 });
       return [...this.closeBlock(), { type: "tool-input-start", id, toolName: event.name }];
     }
     const call = this.calls.get(event.index) as PendingCall;
     if (event.type === "call") call.whole = event.arguments;
-    else if (this.length - call.sentAt < call.sent.length * GROWTH) return [];
+    else if (this.length < call.dueAt) return [];
     const all = JSON.stringify(event.arguments);
     const json =
       event.type === "call" ? all : all.slice(0, -OPEN_END_LENGTH) + all.slice(-OPEN_END_LENGTH).replace(OPEN_END, "");
     const delta = json.startsWith(call.sent) ? json.slice(call.sent.length) : "";
     call.sent += delta;
-    call.sentAt = this.length;
+    call.dueAt = this.length + all.length * GROWTH;
     return delta ? [{ type: "tool-input-delta", id: call.id, delta }] : [];
   }
 

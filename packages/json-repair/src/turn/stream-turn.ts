@@ -11,9 +11,18 @@ export interface TurnStream<T extends Tools | undefined = undefined> {
   end(): TurnEvent<T>[];
 }
 
-function open<T extends Tools | undefined>(options: TurnOptions<T> & SnapshotOption): [TurnStream<T>, TurnReading] {
+/** What the middleware needs. */
+export interface Restrictions {
+  readonly readsCalls?: boolean;
+  readonly wantsOnlySureCalls?: boolean;
+}
+
+export function openTurnStream<T extends Tools | undefined>(
+  options: TurnOptions<T> & SnapshotOption,
+  { readsCalls, wantsOnlySureCalls }: Restrictions = {},
+): [TurnStream<T>, TurnReading] {
   const events: TurnEvent[] = [];
-  const reading = new TurnReading(options, { events, snapshots: options.snapshots });
+  const reading = new TurnReading(options, { events, snapshots: options.snapshots, wantsOnlySureCalls }, readsCalls);
   let hasEnded = false;
   function add(text: string, isLast: boolean): TurnEvent<T>[] {
     if (hasEnded) throw new Error("This turn has ended. Create a stream for each turn.");
@@ -25,11 +34,11 @@ function open<T extends Tools | undefined>(options: TurnOptions<T> & SnapshotOpt
   return [{ push: (chunk) => add(textOfChunk(chunk), false), end: () => add("", true) }, reading];
 }
 
-/** Follows a turn as it arrives. The work is linear in its length, however it is cut into chunks. */
+/** Follows a turn as it arrives. But for `snapshots`, the work is linear in its length, however it is cut into chunks. */
 export function createTurnStream<T extends Tools | undefined = undefined>(
   options: TurnOptions<T> & SnapshotOption = {},
 ): TurnStream<T> {
-  return open(options)[0];
+  return openTurnStream(options)[0];
 }
 
 /**
@@ -42,7 +51,7 @@ export async function* streamTurn<T extends Tools | undefined = undefined>(
   chunks: Chunks,
   options: TurnOptions<T> & SnapshotOption = {},
 ): AsyncGenerator<TurnEvent<T>, void> {
-  const [stream, reading] = open(options);
+  const [stream, reading] = openTurnStream(options);
   for await (const chunk of chunks) {
     for (const event of stream.push(chunk)) yield event;
     if (reading.isTooLarge) break;

@@ -13,6 +13,8 @@ export type Channel = "text" | "reasoning";
 export interface Listening {
   readonly events: TurnEvent[];
   readonly snapshots?: boolean;
+  /** No `call-start` comes for what may yet turn out to be an example. */
+  readonly wantsOnlySureCalls?: boolean;
 }
 
 export class Transcript {
@@ -42,6 +44,15 @@ export class Transcript {
 
   get hasListener(): boolean {
     return this.listening !== undefined;
+  }
+
+  get previewsDrafts(): boolean {
+    return this.hasListener && !this.listening?.wantsOnlySureCalls;
+  }
+
+  forgetCalls(): void {
+    this.calls = [];
+    this.callNotes = [];
   }
 
   emit(channel: Channel, to: number): void {

@@ -41,6 +41,7 @@ export class TurnReading {
   constructor(
     private readonly options: TurnOptions<Tools | undefined>,
     listening?: Listening,
+    private readonly readsCalls = true,
   ) {
     const toolbox = new Toolbox(options.tools, limitsOf(options));
     const input = new InputBuffer(toolbox.names);
@@ -52,6 +53,7 @@ export class TurnReading {
       { input, toolbox, json: new JsonReader(input, toolbox.options) },
       this.grammar,
       this.transcript,
+      readsCalls,
     );
     this.steps = this.reader.read(options.startsInReasoning ?? this.grammar.startsInReasoning);
   }
@@ -90,6 +92,7 @@ export class TurnReading {
   /** For calls where none was read. */
   private findUnreadCalls(): Note[] {
     const { transcript, toolbox, grammar } = this;
+    if (!this.readsCalls) return [];
     const stray = findStrayCall(transcript.emitted.text, toolbox, transcript.stretches);
     const reasoning = InputBuffer.of(transcript.emitted.reasoning, toolbox.names);
     const isOnlyInReasoning =

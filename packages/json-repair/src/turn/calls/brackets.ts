@@ -11,7 +11,7 @@ export interface Syntax {
 
 export const IN_JSON: Syntax = { signs: /["'[\]{}<`]/g };
 /** In prose a quote may never close, and must not hide what follows. */
-export const IN_PROSE: Syntax = { ...IN_JSON, stringsEndWithLine: true };
+export const IN_PROSE: Syntax = { signs: /(?<!\w)'|["[\]{}<`]/g, stringsEndWithLine: true };
 export const IN_PYTHON: Syntax = { signs: /"{3}|'{3}|["'()[\]{}]/g };
 
 const IN_STRING = /\\|\n|["']/g;

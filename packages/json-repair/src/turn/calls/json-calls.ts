@@ -6,6 +6,7 @@ import type { JsonCalls } from "../formats/format.js";
 import type { Wait } from "../marks/input-buffer.js";
 import { badCall } from "../notes.js";
 import type { Call } from "../toolbox.js";
+import { ARGUMENT_KEYS, ID_KEYS, NAME_KEYS, OTHER_KEYS, WRAPPER_KEYS } from "./call-keys.js";
 import type { Context, Draft, Show } from "./draft.js";
 import type { Json } from "./json-reader.js";
 import { Rewriting } from "./rewriting.js";
@@ -15,16 +16,13 @@ export interface JsonCall extends Call {
   readonly strayKey?: string;
 }
 
-const NAME_KEYS = ["name", "tool_name", "tool", "function"];
-const ARGUMENT_KEYS = ["arguments", "parameters", "args", "input"];
-const ID_KEYS = ["id", "call_id", "tool_call_id"];
-const ABOUT_THE_CALL = [...NAME_KEYS, ...ID_KEYS, "type", "index", "thought", "reasoning"];
+const isAboutCall = (key: string): boolean => [NAME_KEYS, ID_KEYS, OTHER_KEYS].some((keys) => keys.includes(key));
 
 const firstOf = (value: JsonObject, own: string | undefined, usual: readonly string[]): string | undefined =>
   own !== undefined && Object.hasOwn(value, own) ? own : usual.find((key) => Object.hasOwn(value, key));
 
 function innerOf(value: JsonObject): object | undefined {
-  const inner = value.tool_calls ?? value.function_call ?? value.function;
+  const inner = value[WRAPPER_KEYS.find((key) => value[key] !== undefined && value[key] !== null) ?? ""];
   return typeof inner === "object" && inner !== null ? inner : undefined;
 }
 
@@ -48,9 +46,7 @@ export function callsOf(value: unknown, form: JsonCalls, mayLackArguments: boole
   const name = value[firstOf(value, keys?.name, NAME_KEYS) ?? ""];
   const key = firstOf(value, keys?.arguments, ARGUMENT_KEYS);
   if (typeof name !== "string" || (key === undefined && !mayLackArguments)) return undefined;
-  const isAboutCall = (each: string): boolean =>
-    ABOUT_THE_CALL.includes(each) || each === keys?.name || each === keys?.id;
-  const strayKey = Object.keys(value).find((each) => each !== key && !isAboutCall(each));
+  const strayKey = Object.keys(value).find((each) => ![key, keys?.name, keys?.id].includes(each) && !isAboutCall(each));
   return [{ name, arguments: (key && value[key]) ?? {}, ...withId, strayKey }];
 }
 
@@ -100,7 +96,7 @@ function startedCall(item: unknown, { keys, nameIsKey }: JsonCalls): Call | unde
     const name = nameIsKey ? key : key === nameKey ? object[key] : undefined;
     const given = object[nameIsKey ? key : (argumentsKey ?? "")];
     if (typeof name === "string") return isObject(given) ? { name, arguments: given } : undefined;
-    if (key === argumentsKey || !(ABOUT_THE_CALL.includes(key) || key === keys?.id)) break;
+    if (key === argumentsKey || !(isAboutCall(key) || key === keys?.id)) break;
   }
   return undefined;
 }

@@ -39,6 +39,8 @@ export function* readQuotedJson(context: Context, from: number, quote: string, s
     const sign = yield* input.find(outside, json.at);
     if (!sign) throw cutCall(start, input.length);
     const word = input.slice(json.at, sign.start).trim();
+    if (word.includes("<") && input.isComplete && quote.startsWith(input.slice(sign.start - word.length, input.length)))
+      throw cutCall(start, input.length);
     if (word.includes("<")) throw badCall("These arguments lack a closing bracket or a quote.", start, sign.end);
     json.write(sign.meaning === ":" && word ? JSON.stringify(word) : word, sign.start);
     if (sign.meaning === quote) {

@@ -111,9 +111,9 @@ export class TagValues {
     const keys = new Set(children.map(([key]) => key));
     const list = shape && branchesOf(shape).find((branch) => branch.kind === "list");
     const looksLikeList = keys.size === 1 && (children.length > 1 || keys.has("item"));
-    if (
-      list && objectsOf(shape).length === 0 ? keys.size <= 1 : looksLikeList && (list || objectsOf(shape).length === 0)
-    )
+    const takesObject = objectsOf(shape).length > 0;
+    const isList = list && !takesObject ? keys.size <= 1 : looksLikeList && (list !== undefined || !takesObject);
+    if (isList)
       return children.map(([, text], i) =>
         this.valueOf(text, list ? (list.first[i] ?? list.rest) : shape, at, depth + 1),
       );

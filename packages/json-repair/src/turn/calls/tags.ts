@@ -9,7 +9,7 @@ import { listOf, type TagArguments } from "../formats/format.js";
 import type { CallMarks, InValue } from "../marks/call-marks.js";
 import type { InputBuffer, Wait } from "../marks/input-buffer.js";
 import type { Found } from "../marks/mark-set.js";
-import { badCall, cutCall, type Note, warning } from "../notes.js";
+import { badCall, cutCall, type Note, type Refusal, warning } from "../notes.js";
 import { keysOf } from "../toolbox.js";
 import type { Arguments, Context, Show } from "./draft.js";
 import { CDATA, TagValues } from "./tag-values.js";
@@ -24,11 +24,14 @@ interface Value {
   openKeys: number;
   /** It holds a closing mark, so it is text about such marks, and no later one was dropped. */
   holdsCloser: boolean;
+  /** Why it is refused, unless it is cut off. */
+  fault?: Refusal;
 }
 
 /** Before a mark, this shows that a sentence speaks of it. */
 const MENTION = /(?:\S[ \t]|[`"'(])$/;
 const LINE_START = /\n[ \t]*$/;
+const BROKEN_KEY_LENGTH = 80;
 const LEAD_LENGTH = 12;
 
 export class TagReader {
@@ -86,6 +89,7 @@ export class TagReader {
       at = token.end;
       if (isVerbatim && !this.leadOf(token).endsWith(CDATA.closes)) continue;
       if (yield* this.ends(value, token)) {
+        if (value.fault) throw value.fault;
         if (value.openKeys > 0 && !this.keyIsTag) this.notes.push(warning("mark-in-value", start));
         return token;
       }
@@ -109,10 +113,19 @@ export class TagReader {
     if (next?.meaning === "call-end" && (yield* this.isEndOfCall(next))) {
       if (!(yield* this.isClosedLater(value, next.end))) return true;
       this.notes.push(warning("mark-in-value", closer.start));
-    }
+    } else if (value.openKeys === 0 && !MENTION.test(this.leadOf(closer))) yield* this.checkWhatFollows(value, closer);
     value.openKeys = Math.max(0, value.openKeys - 1);
     value.holdsCloser = true;
     return false;
+  }
+
+  /** No sentence speaks of this closing mark, so a broken argument may follow it, as `<arg_key>n</arg_key>5` does. */
+  private *checkWhatFollows(value: Value, { start, end }: Token): Wait<void> {
+    const after = yield* this.input.peek(end, BROKEN_KEY_LENGTH);
+    const words = /^\s*((?:<[^<>\n]*>?)?[\w-]*)[<>=]/.exec(after)?.[1]?.match(/[\w-]+/g) ?? [];
+    const key = words.find((word) => this.knownKeys.includes(word) && this.isNewKey(word));
+    if (key !== undefined) value.fault ??= badCall(`The marks of the argument ${quote(key)} are broken.`, end);
+    this.notes.push(warning("mark-in-value", start));
   }
 
   private *endsAtKey(value: Value, opening: Token): Wait<boolean> {

@@ -35,8 +35,19 @@ export function families(): Family[] {
     ...withTags(),
     ...prompted(),
     { reasoning: usualReasoning() },
-    // What ends a turn, where a server leaves it in.
+    // What ends a turn, where a server leaves it in, and what starts the user's.
     {
+      results: [
+        {
+          opens: [
+            "<|im_start|>user",
+            "<|start_header_id|>user",
+            "<start_of_turn>user",
+            "<|start_of_role|>user",
+            "<｜User｜>",
+          ],
+        },
+      ],
       text: {
         closes: [
           ...["im_end", "eot_id", "eom_id", "endoftext", "end_of_text", "role_end", "eot"].map((name) => `<|${name}|>`),
@@ -106,7 +117,7 @@ function channels(): Family {
     ],
     text: {
       opens: [
-        ...inMessage("<|channel|>final{any}<|message|>", "<|channel|>commentary<|message|>"),
+        ...inMessage("<|channel|>final{any}<|message|>", "<|channel|>{word}<|message|>"),
         ...first("to=user<|message|>"),
         ...first("to=commentary<|message|>"),
       ],
@@ -153,7 +164,10 @@ function withJson(): Family[] {
     // DeepSeek R1 and V3
     {
       text: { closes: ["<｜end▁of▁sentence｜>", "<｜Assistant｜>"] },
-      results: [{ opens: "<｜tool▁outputs▁begin｜>", closes: "<｜tool▁outputs▁end｜>" }],
+      results: ["outputs", "output"].map((name) => ({
+        opens: `<｜tool▁${name}▁begin｜>`,
+        closes: `<｜tool▁${name}▁end｜>`,
+      })),
       calls: [
         {
           list: { opens: "<｜tool▁calls▁begin｜>", closes: "<｜tool▁calls▁end｜>" },
@@ -256,6 +270,10 @@ function withJson(): Family[] {
         },
       ],
     },
+    // OLMo 3
+    {
+      calls: [{ list: { ...element("function_calls"), separator: "" }, call: { opens: "{name}" }, arguments: PYTHON }],
+    },
     // Functionary 3.2
     {
       text: { opens: ["{start}all{line}", ">>>all{line}"] },
@@ -312,6 +330,14 @@ function withTags(): Family[] {
       calls: [
         {
           list: element("tool_calls:opensource"),
+          call: {
+            opens: "<tool_call:opensource>{name}<tool_sep:opensource>",
+            closes: ["<end_of_tool_call:opensource>", "</tool_call:opensource>"],
+          },
+          arguments: JSON_ARGUMENTS,
+        },
+        {
+          list: element("tool_calls:opensource"),
           call: { opens: "<tool_call:opensource>{name}<tool_sep:opensource>", closes: "</tool_call:opensource>" },
           arguments: tags(
             "<arg_key:opensource>{key}</arg_key:opensource><arg_value:opensource>",
@@ -346,7 +372,10 @@ function prompted(): Family[] {
         },
       ],
     },
-    { calls: [{ call: { opens: "{line}Action: {name}{line}Action Input:" }, arguments: JSON_ARGUMENTS }] },
+    {
+      results: [{ opens: "{line}Observation:" }],
+      calls: [{ call: { opens: "{line}Action: {name}{line}Action Input:" }, arguments: JSON_ARGUMENTS }],
+    },
     {
       calls: [
         { list: toolCode, call: { opens: "print({name}", closes: ")" }, arguments: PYTHON },

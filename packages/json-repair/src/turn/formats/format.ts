@@ -23,7 +23,7 @@ export interface TurnFormat {
   readonly reasoning?: readonly Span[];
   /** Its `closes` are also the marks that end a message or a turn. */
   readonly text?: Span;
-  /** A tool's result, which a model may go on to write itself. */
+  /** What a model may go on to write in another's place: a tool's result or, with no `closes`, the rest of the chat. */
   readonly results?: readonly Span[];
   readonly calls?: readonly CallFormat[];
 }

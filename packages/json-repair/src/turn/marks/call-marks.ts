@@ -54,12 +54,21 @@ export function startsOf(format: CallFormat): Starts {
   const calls = listOf(format.call?.opens);
   const alone = calls.filter((call) => (lists.length > 0 ? isToken(call) : !startsWithField(call)));
   const openings = [...pairs(lists, orNone(calls).map(withoutAnchor)), ...alone];
+  // `Action: Click` and `<search>` are also prose and HTML, but not with a tool's name and, for a tag, a plain body.
+  const unmistakable = (call: string): string[] =>
+    pairs(
+      [call.replace("{name}", "{tool}")],
+      orNone(listOf(format.call?.closes).map((closer) => `{word} {any}${closer}`)),
+      "",
+    );
   return {
     whole: pairs(openings, startsOfArguments(format), FOLLOWED_BY),
     broken: [
       ...lists.filter(isToken),
       ...alone.filter(isToken).map((call) => call.replace(/\{\w+\}.*/s, "")),
-      ...alone.filter((call) => /\{(?:name|tool)\}.*[>:]$/s.test(call)),
+      ...alone
+        .filter((call) => /\{(?:name|tool)\}.*[>:]$/s.test(call))
+        .flatMap((call) => (isToken(call) ? call : unmistakable(call))),
     ],
     empty: pairs(lists.filter(isToken), listOf(format.list?.closes).filter(isToken)),
   };

@@ -1,5 +1,6 @@
 // A format as the sets of marks that the readers look for.
 
+import { firstKeys } from "../calls/call-keys.js";
 import { families, usualReasoning } from "../formats/built-in.js";
 import {
   type CallFormat,
@@ -11,7 +12,7 @@ import {
 } from "../formats/format.js";
 import { once } from "../once.js";
 import { type CallMarks, callMarksOf, startsOf } from "./call-marks.js";
-import { isToken, type Window } from "./mark.js";
+import { FOLLOWED_BY, isToken, type Window } from "./mark.js";
 import { type Entry, type Found, MarkSet } from "./mark-set.js";
 
 export interface CallStart {
@@ -24,7 +25,7 @@ export interface CallStart {
 export type InText =
   | CallStart
   | { readonly is: "reasoning"; readonly inside: () => MarkSet<InReasoning> }
-  | { readonly is: "result"; readonly ends: MarkSet<null> }
+  | { readonly is: "result"; readonly ends: MarkSet<null> | undefined; readonly hasToken: boolean }
   | { readonly is: "json"; readonly mayBeCall: boolean }
   | { readonly is: "broken-call" | "end-of-reasoning" | "silent" | "fence" };
 
@@ -38,13 +39,10 @@ export interface Grammar {
   readonly callStarts: () => MarkSet<InText>;
   /** How JSON with no mark names a call. */
   readonly bareCalls: JsonCalls;
+  /** What may follow such a call: a separator before the next, or a closing mark whose opening one was in the prompt. */
+  readonly afterBareCall: () => MarkSet<null>;
 }
 
-/** An object that starts with another key is shown as it arrives. */
-const FIRST_KEYS_OF_CALLS = [
-  ...["name", "tool", "tool_name", "function", "function_call", "tool_calls", "arguments", "parameters", "args"],
-  ...["input", "type", "id", "call_id", "tool_call_id", "index", "role", "thought", "reasoning"],
-];
 /** A reply that ends with so much of a call's token is cut off. */
 const SHORTEST_CUT_TOKEN = 4;
 
@@ -54,11 +52,23 @@ let builtIn: TurnFormat | undefined;
 /** It is made once for each format, which must not change afterwards. */
 export function grammarOf(given: TurnFormat | undefined): Grammar {
   if (given === undefined) builtIn ??= mergeFormats(families());
-  else if (given?.version !== 1) throw new TypeError("format must be the value that learnFormat gave, with version 1.");
+  else if (!grammars.has(given) && !isFormat(given))
+    throw new TypeError(
+      `format must be the value that learnFormat gave, or have version 1, and in each of its calls arguments.as: ${WAYS.join(", ")}.`,
+    );
   const format = given ?? (builtIn as TurnFormat);
   const grammar = grammars.get(format) ?? compile(format);
   grammars.set(format, grammar);
   return grammar;
+}
+
+const WAYS: readonly unknown[] = ["json-call", "json", "python", "tags"];
+
+function isFormat(given: TurnFormat | null): boolean {
+  const isWay = (form: CallFormat["arguments"] | undefined): boolean =>
+    WAYS.includes(form?.as) && (form?.as !== "tags" || Boolean(form.value));
+  const { version, calls = [] } = given ?? {};
+  return version === 1 && Array.isArray(calls) && calls.every((each) => isWay(each?.arguments));
 }
 
 function meaning<Meaning>(marks: Marks | undefined, what: Meaning): Entry<Meaning>[] {
@@ -92,7 +102,13 @@ function compile({
       meaning<InText>(opens, { is: "reasoning", inside: once(() => new MarkSet(inReasoning(closes))) }),
     ),
     ...results.flatMap(({ opens, closes }) =>
-      meaning<InText>(opens, { is: "result", ends: new MarkSet(meaning(closes, null)) }),
+      listOf(opens).flatMap((mark) =>
+        meaning<InText>(mark, {
+          is: "result",
+          ends: closes ? new MarkSet(meaning(closes, null)) : undefined,
+          hasToken: isToken(mark),
+        }),
+      ),
     ),
     ...meaning<InText>([...listOf(text.opens), ...listOf(text.closes)], { is: "silent" }),
     ...meaning<InText>(
@@ -107,6 +123,10 @@ function compile({
   return {
     startsInReasoning,
     bareCalls,
+    afterBareCall: once(() => {
+      const closers = calls.flatMap((each) => (each.arguments.as === "json-call" ? listOf(each.list?.closes) : []));
+      return new MarkSet(meaning([...closers.filter(isToken), `,${FOLLOWED_BY} {`, `;${FOLLOWED_BY} {`], null));
+    }),
     inText: new MarkSet(entries, showsCutCall),
     callStarts: once(() => new MarkSet(callStarts)),
     inOpenedReasoning: once(() => {
@@ -122,11 +142,11 @@ function compile({
 }
 
 function jsonStarts({ keys, nameIsKey }: JsonCalls): Entry<InText>[] {
-  const firstKeys = [...FIRST_KEYS_OF_CALLS, ...Object.values(keys ?? {}), ...(nameIsKey ? ["{tool}"] : [])];
+  const starting = [...firstKeys(), ...Object.values(keys ?? {}), ...(nameIsKey ? ["{tool}"] : [])];
   const objects = (starts: string[]): string[] => starts.flatMap((start) => [`{ ${start}`, `[ { ${start}`]);
   return [
     ...meaning<InText>(objects(['"', "'"]), { is: "json", mayBeCall: false }),
-    ...meaning<InText>(objects(["name :", ...firstKeys.flatMap((key) => [`"${key}"`, `'${key}'`])]), {
+    ...meaning<InText>(objects(["name :", ...starting.flatMap((key) => [`"${key}"`, `'${key}'`])]), {
       is: "json",
       mayBeCall: true,
     }),
@@ -136,7 +156,8 @@ function jsonStarts({ keys, nameIsKey }: JsonCalls): Entry<InText>[] {
 function showsCutCall({ meaning, start, name }: Found<InText>, window: Window): boolean {
   const rest = window.text.slice(start - window.start).trimEnd();
   if (meaning.is === "json") return /["']/.test(rest);
-  if (meaning.is !== "call") return false;
+  // A header that has come past its first token.
+  if (meaning.is !== "call") return /^<\|\w+\|>/.test(rest);
   if (meaning.hasToken) return rest.length >= SHORTEST_CUT_TOKEN;
   return name !== undefined && rest !== name && (!rest.endsWith(name) || window.toolNames.includes(name));
 }
