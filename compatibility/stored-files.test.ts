@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatAnswer, parseAnswer } from "@kit/answer-md";
 import { unwrap } from "@kit/core";
+import { readTurn } from "@kit/json-repair/turn";
 import { formatLog, parseLog } from "@kit/log-schema";
 import { parseReport, renderReport } from "@kit/report";
 import { recordRun } from "@kit/test-delta/node";
@@ -108,4 +109,11 @@ test("an analysis, 1, of a scan is a report with its paths, and a baseline that 
 test("a conversation log, 1, of a review leaves no call to be paid again", () => {
   const planned = (model) => scanVault("--model", model, "--log", path("review-1.jsonl"), "--dry-run").calls;
   expect([planned("recorded"), planned("another")]).toEqual([0, 2]);
+});
+
+test("a turn's format, 1", () => {
+  const format = JSON.parse(read("turn-format-1.json"));
+  const reply = "⟦muse⟧Hm.⟦/muse⟧Wait.⟦calls⟧⟦fn:save⟧⟦path⟧a⟦/path⟧⟦/fn⟧⟦/calls⟧<|end|>";
+  const calls = [{ name: "save", arguments: { path: "a" } }];
+  expect(unwrap(readTurn(reply, { format }))).toEqual({ text: "Wait.", reasoning: "Hm.", calls });
 });

@@ -80,6 +80,7 @@ describe("text and reasoning", () => {
     [`Maybe ${NOW}.</think>Hi.`, "Hi.", `Maybe ${NOW}.`, 0, ["call-in-reasoning"]],
     [`Hm.${NOW}`, "", "Hm.", 1, ["missing-tag"]],
     [`Maybe ${NOW} but first I`, "", `Maybe ${NOW} but first I`, 0, ["unfinished-reasoning", "call-in-reasoning"]],
+    [`Hm.${NOW}[e~[\n`, "", "Hm.", 1, ["missing-tag"]],
     ["Hm, and", "", "Hm, and", 0, ["unfinished-reasoning"]],
   ])("where the prompt opened the reasoning: %j", (reply, text, reasoning, count, codes) => {
     const { value, diagnostics } = readTurn(reply, { tools, startsInReasoning: true });

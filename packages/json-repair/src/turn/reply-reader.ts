@@ -14,7 +14,6 @@ import type { Transcript } from "./transcript.js";
 /** The text around a mark that tells whether a sentence speaks of it. */
 const BEFORE_MENTION = 3;
 const AFTER_MENTION = 12;
-/** Where words follow its calls, the model is still thinking. */
 const ENDS_AS_CALL = /[>}\])]\s*$/;
 const END_LENGTH = 20;
 const ENDS_IN_REASONING = "The reply ends inside its reasoning. It may have run out of tokens.";
@@ -130,9 +129,7 @@ export class ReplyReader {
     const inside = grammar.inOpenedReasoning();
     let ending = yield* this.readReasoning(inside, 0);
     if (ending?.meaning === "call") {
-      let later: Found<InReasoning> | undefined = ending;
-      while (later && later.meaning !== "end") later = yield* input.find(inside, later.end);
-      if (!later && ENDS_AS_CALL.test(input.slice(input.length - END_LENGTH, input.length))) {
+      if (yield* this.endsWithCalls(inside, ending)) {
         transcript.notes.push(warning("missing-tag", ending.start));
         return ending.start;
       }
@@ -142,6 +139,19 @@ export class ReplyReader {
     const message = `${ENDS_IN_REASONING} If the prompt did not open any, set startsInReasoning to false.`;
     transcript.notes.push({ diagnostic: { code: "unfinished-reasoning", severity: "warning", message } });
     return input.length;
+  }
+
+  /** Whether the reasoning is never closed, and no words follow its calls. */
+  private *endsWithCalls(inside: MarkSet<InReasoning>, call: Found<InReasoning>): Wait<boolean> {
+    const { input } = this;
+    let last = call;
+    for (let found = yield* input.find(inside, call.end); found; found = yield* input.find(inside, found.end)) {
+      if (found.meaning === "end") return false;
+      last = found;
+    }
+    const endsWithMark = last.meaning === "silent" && (yield* input.pastSpace(last.end)) === input.length;
+    const end = endsWithMark ? last.start : input.length;
+    return ENDS_AS_CALL.test(input.slice(end - END_LENGTH, end));
   }
 
   /** All before it was reasoning. Its calls can still be left out, but its text has been sent. */

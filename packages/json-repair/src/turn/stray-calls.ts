@@ -38,6 +38,8 @@ const MARK =
 const IN_ATTRIBUTE = /<[\w:.-]+ [\w-]+=["']?$/;
 const TAGS_AND_KEYS = /<[^<>\n]{0,80}>|\[\/?[A-Z_]+\]|"\w+"\s*:/g;
 const PROSE = /\p{L}+,? \p{L}+ \p{L}|[.!?] /u;
+/** After the name, as in `"save": "yes"`. */
+const IS_KEY_OF_TEXT = /^["']: ?["'\d]/;
 /** Nothing, a label such as `Call:`, or the first key of an object. */
 const STARTS_LINE = /^[\s[{]*(?:["']?[\w ]{1,20}["']?:\s*)?["']?$/;
 /** `{"action": "` and `{"`: JSON that starts with a tool's name is a call. Deeper in, the name is data. */
@@ -133,7 +135,10 @@ function argumentPattern(keys: readonly string[]): RegExp {
 
 function sightingOf(before: string, after: string, argument: RegExp): Sighting {
   const found = argument.exec(after);
-  const hasArguments = found !== null && !PROSE.test(after.slice(0, found.index).replace(TAGS_AND_KEYS, "|"));
+  const hasArguments =
+    found !== null &&
+    !IS_KEY_OF_TEXT.test(after) &&
+    !PROSE.test(after.slice(0, found.index).replace(TAGS_AND_KEYS, "|"));
   return {
     line: before.slice(before.lastIndexOf("\n") + 1),
     lead: before.slice(before.trimEnd().lastIndexOf("\n") + 1),
