@@ -40,7 +40,10 @@ export function checkSizes(projectOf: (name: string) => string): void {
     { Entry: "repairJson and extractJson alone", KB: repair },
     { Entry: "What fitJson and fitValue add, without the JSON Schema validator", KB: fitting },
     { Entry: "What all of /fit adds, without it", KB: fitAdds("*") },
-    { Entry: "@kit/json-repair/turn, with no peer", KB: browserSize(json, 'export * from "@kit/json-repair/turn";') },
+    {
+      Entry: "@kit/json-repair/turn, with no peer",
+      KB: browserSize(json, 'export * from "@kit/json-repair/turn";', ["@huggingface/jinja"]),
+    },
   ]);
   assert(repair < MOST_KB_OF_REPAIR, `repairJson and extractJson have grown past ${MOST_KB_OF_REPAIR} KB`);
   assert(fitting <= MOST_KB_OF_FITTING, `fitJson and fitValue add more than ${MOST_KB_OF_FITTING} KB`);
