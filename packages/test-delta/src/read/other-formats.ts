@@ -33,7 +33,7 @@ const OTHER_FORMATS: readonly OtherFormat[] = [
   { name: "Go's console text", detect: starts(/^(?:=== RUN |--- FAIL: |(?:ok|FAIL) *\t)/m), instead: "go test -json" },
 ];
 const READ =
-  "JUnit XML, TRX, NUnit 3, TAP, go test -json, or the JSON of pytest-json-report, Jest, Vitest, Mocha, RSpec or CTRF";
+  "JUnit XML, TRX, NUnit 3, TAP, go test -json, the output of cargo test, or the JSON of pytest-json-report, Jest, Vitest, Mocha, RSpec or CTRF";
 
 /** Undefined for broken JSON, which may be a report that is cut off. */
 export function describeOtherFormat(report: Report, isBrokenJson: boolean): string | undefined {

@@ -20,6 +20,7 @@ export const FORMATS = [
   "rspec",
   "trx",
   "nunit",
+  "cargo",
 ] as const;
 export const MAX_LENGTH: number = 256 * 2 ** 20;
 

@@ -25,6 +25,7 @@ test.each([
   ["mocha.xml", "fffp", [2, 1], CRASH, DIFFERENCE, "`test/m.js::label > works`"],
   ["mocha-xunit.xml", "fffps", [2, 1], CRASH, DIFFERENCE, "`test/m.js::label > works`"],
   ["mocha.tap", "fffps", [2, 1], CRASH, DIFFERENCE],
+  ["cargo.txt", "fpppps", [1], "`shop::tests::doubles`", "`src/lib.rs:9`"],
   ["tape.tap", "fp", [1], "got: `'tea'`", "`label > shouts`"],
   ["vitest.xml", "fffps", [2, 1], CRASH, 'got: `"text": "tea",`\n'],
   ["vitest.tap", "fffps", [2, 1], "`src/cart.js:2`", 'got: `"text": "tea",`\n'],
@@ -112,4 +113,26 @@ test("Mocha's tests with one title keep their ids, whichever of them fails", () 
     ).value.tests.map(({ id, outcome }) => `${id} ${outcome}`);
   expect(outcomesOf([bad, good])).toEqual(["a.js > cart > works failed", "a.js > cart > works #2 passed"]);
   expect(outcomesOf([good, bad])).toEqual(["a.js > cart > works passed", "a.js > cart > works #2 failed"]);
+});
+
+test.each([
+  ["1..3\nok 1\nok 1\nok 4\n", "incomplete"],
+  ["1..3\nok 2\nok 3\nok 1\n", "passed"],
+  ["1..1\nok 1 a\n1..2\nok 1 b\nok 2 c\n", "passed"],
+])("each point of a TAP plan must come: %j", (report, status) => {
+  expect(summarizeRun(read(report)).status).toBe(status);
+});
+
+test("the parent of data-driven rows is no test of its own", () => {
+  const row = (name, outcome, inner = "") =>
+    `<UnitTestResult testName="${name}" outcome="${outcome}">${inner}</UnitTestResult>`;
+  const rows = `<InnerResults>${row("Adds (1)", "Passed")}${row("Adds (2)", "Failed")}</InnerResults>`;
+  const summary = '<ResultSummary outcome="Failed"><Counters total="3" failed="2"/></ResultSummary>';
+  const run = read(`<TestRun><Results>${row("Adds", "Failed", rows)}</Results>${summary}</TestRun>`);
+  expect([outcomes(run), run.gaps]).toEqual(["fp", []]);
+});
+
+test("NUnit's root may be a suite", () => {
+  const run = read('<test-suite total="1" result="Passed"><test-case fullname="a.b" result="Passed"/></test-suite>');
+  expect(run.tests).toEqual([{ id: "a.b", outcome: "passed" }]);
 });

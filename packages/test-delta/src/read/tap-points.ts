@@ -23,12 +23,14 @@ interface Level {
   readonly points: Point[];
   readonly indent: number;
   comments: string[];
-  planned?: number;
+  /** What each plan counts. Texts that were joined have a plan each. */
+  readonly plans: number[];
+  readonly numbers: number[];
   /** From `# Subtest:`, for the point that comes next. */
   announced?: string;
 }
 
-const POINT = /^(not )?ok(?:$| (?:\d+(?: |$))?(?:- )?(.*))/;
+const POINT = /^(not )?ok(?:$| (?:(\d+)(?: |$))?(?:- )?(.*))/;
 const DIRECTIVE = /(?:^|\s)#\s*(skip|todo)/i;
 const PLAN = /^1\.\.(\d+)/;
 const SUBTEST = /^# Subtest:? ?(.*)/;
@@ -38,7 +40,7 @@ const SUBTEST_INDENT = 4;
 const MAX_DEPTH = 200;
 
 export function readTap(text: string): Tap {
-  const top: Level = { points: [], indent: 0, comments: [] };
+  const top: Level = levelAt(0);
   const levels = [top];
   const gaps = new Set<string>();
   /** By indent, the points whose braces are open. */
@@ -52,11 +54,11 @@ export function readTap(text: string): Tap {
     while ((levels.at(-1) as Level).indent > indent) {
       const closed = levels.pop() as Level;
       if (children.length > 0) closed.points.push(unclosed(closed, children));
-      if (closed.planned !== undefined && closed.planned !== closed.points.length) gaps.add(planGap(closed));
+      for (const gap of planGaps(closed)) gaps.add(gap);
       children = closed.points;
     }
     for (let at = (levels.at(-1) as Level).indent; at < indent; at += SUBTEST_INDENT)
-      levels.push({ points: [], indent: at + SUBTEST_INDENT, comments: [] });
+      levels.push(levelAt(at + SUBTEST_INDENT));
     return { level: levels.at(-1) as Level, children };
   }
 
@@ -80,6 +82,7 @@ export function readTap(text: string): Tap {
     } else if (point) {
       const { level, children } = moveTo(indent);
       last = pointOf(point, level, children);
+      level.numbers.push(Number(point[2] ?? level.numbers.length + 1));
       if (OPENS_BRACES.test(line)) heading.set(indent, last);
       else level.points.push(last);
       level.comments = [];
@@ -88,8 +91,7 @@ export function readTap(text: string): Tap {
     else if (canBeTap && (PLAN.test(line) || SUBTEST.test(line))) {
       const { level, children } = moveTo(indent);
       if (children.length > 0) level.points.push(unclosed(level, children));
-      // Texts that were joined have a plan each.
-      if (PLAN.test(line)) level.planned = (level.planned ?? 0) + Number(PLAN.exec(line)?.[1]);
+      if (PLAN.test(line)) level.plans.push(Number(PLAN.exec(line)?.[1]));
       else level.announced = SUBTEST.exec(line)?.[1];
       last = undefined;
     } else {
@@ -99,12 +101,12 @@ export function readTap(text: string): Tap {
   }
   const { children } = moveTo(0);
   if (children.length > 0) top.points.push(unclosed(top, children));
-  if (top.planned === undefined) gaps.add("The TAP has no plan (1..N), so it may be cut off.");
-  else if (top.planned !== top.points.length) gaps.add(planGap(top));
+  if (top.plans.length === 0) gaps.add("The TAP has no plan (1..N), so it may be cut off.");
+  for (const gap of planGaps(top)) gaps.add(gap);
   return { points: top.points, comments: top.comments, gaps: [...gaps].slice(0, 3) };
 }
 
-function pointOf([, not, rest = ""]: RegExpExecArray, { comments }: Level, children: readonly Point[]): Point {
+function pointOf([, not, , rest = ""]: RegExpExecArray, { comments }: Level, children: readonly Point[]): Point {
   const directive = DIRECTIVE.exec(rest);
   return {
     name:
@@ -125,6 +127,25 @@ function unclosed({ announced = "" }: Level, children: readonly Point[]): Point 
   return { name: announced, ok: undefined, directive: undefined, children, comments: [], detail: [] };
 }
 
-function planGap({ planned, points }: Level): string {
-  return `The TAP plans ${planned} tests, and has ${points.length}.`;
+function levelAt(indent: number): Level {
+  return { points: [], indent, comments: [], plans: [], numbers: [] };
+}
+
+/** The points of a plan may come in any order, but each must come. */
+function planGaps({ plans, points, numbers }: Level): string[] {
+  const planned = plans.reduce((sum, count) => sum + count, 0);
+  if (plans.length === 0) return [];
+  if (planned !== points.length) return [`The TAP plans ${planned} tests, and has ${points.length}.`];
+  let from = 0;
+  for (const count of plans) {
+    const own = new Set(numbers.slice(from, from + count));
+    const lacking = Array.from({ length: count }, (_, i) => i + 1).find((number) => !own.has(number));
+    // Some runners count on through their suites.
+    const countsOn =
+      own.size === count && numbers.slice(from, from + count).every((number, i) => number === (numbers[from] ?? 0) + i);
+    if (lacking !== undefined && !(countsOn && from > 0))
+      return [`The TAP plans ${count} tests, and has none with the number ${lacking}.`];
+    from += count;
+  }
+  return [];
 }

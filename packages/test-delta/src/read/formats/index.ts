@@ -1,4 +1,5 @@
 import type { Format } from "../format.js";
+import { cargo } from "./cargo.js";
 import { ctrf } from "./ctrf.js";
 import { go } from "./go.js";
 import { jest } from "./jest.js";
@@ -11,4 +12,4 @@ import { tap } from "./tap.js";
 import { trx } from "./trx.js";
 
 /** The first that detects a report reads it. */
-export const READERS: readonly Format[] = [trx, nunit, junit, jest, ctrf, mocha, rspec, pytest, go, tap];
+export const READERS: readonly Format[] = [trx, nunit, junit, jest, ctrf, mocha, rspec, pytest, go, cargo, tap];

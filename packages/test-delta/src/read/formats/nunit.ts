@@ -6,7 +6,11 @@ import type { Format, Report } from "../format.js";
 import { disagreement, totalsOf } from "../totals.js";
 import { childAt, type Element, readXml } from "../xml.js";
 
-export const nunit: Format = { name: "nunit", detect: ({ xmlRoot }) => xmlRoot === "test-run", read };
+export const nunit: Format = {
+  name: "nunit",
+  detect: ({ xmlRoot }) => xmlRoot === "test-run" || xmlRoot === "test-suite",
+  read,
+};
 
 function read({ text }: Report, root: string): TestRun {
   const run = readXml(text);

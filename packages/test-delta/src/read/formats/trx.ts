@@ -1,5 +1,5 @@
 // Visual Studio's test results, as `dotnet test --logger trx` writes them.
-import type { Outcome, TestCase, TestRun } from "../../test-run.js";
+import { isFailing, type Outcome, type TestCase, type TestRun } from "../../test-run.js";
 import { readFailure } from "../../trace/read-failure.js";
 import { textOf } from "../fields.js";
 import type { Format, Report } from "../format.js";
@@ -32,11 +32,13 @@ function read({ text }: Report, root: string): TestRun {
     ]),
   );
   const results = resultsIn(childAt(run, "results"));
-  const tests = results.map((result) => testOf(result, classes.get(result.attributes.testId) ?? "", root));
+  const testIn = (result: Element): TestCase => testOf(result, classes.get(result.attributes.testId) ?? "", root);
+  const tests = results.filter(isTest).map(testIn);
 
   const summary = childAt(run, "resultsummary");
   const { total, failed } = childAt(summary, "counters")?.attributes ?? {};
-  const listed = totalsOf(tests);
+  // The counters take in the parents of rows.
+  const listed = totalsOf(results.map(testIn));
   const gaps = [
     ...unfinished(results.filter(({ attributes }) => !OUTCOMES.has(attributes.outcome)).length),
     ...disagreement({ tests: Number(total), failing: Number(failed) }, listed),
@@ -49,7 +51,14 @@ function read({ text }: Report, root: string): TestRun {
   return { tests, gaps };
 }
 
-/** A data-driven test holds its rows, and counts as one more test. */
+/** A data-driven test holds its rows. It is a test of its own only where it failed and none of them did. */
+function isTest(result: Element): boolean {
+  const fails = ({ attributes }: Element): boolean =>
+    isFailing({ outcome: OUTCOMES.get(attributes.outcome) ?? "skipped" });
+  const rows = resultsIn(childAt(result, "innerresults"));
+  return rows.length === 0 || (fails(result) && !rows.some(fails));
+}
+
 function resultsIn(parent: Element | undefined): Element[] {
   const results = parent?.children.filter(({ name }) => name !== "#comment") ?? [];
   return results.flatMap((result) => [result, ...resultsIn(childAt(result, "innerresults"))]);
