@@ -1,7 +1,7 @@
 // The build of every package, run from that package's folder. Its package.json says what to build:
 // the export "." is src/index.ts, "./name" is src/name/index.ts, and `bin.js` runs src/cli/index.ts.
-// Each file in src/programs is one that Node starts or loads by its path. Types come from tooling/release/src/build-types.ts.
-import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
+// Each file in src/programs is one that is started or loaded by its path. Types come from tooling/release/src/build-types.ts.
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 
 const manifest: { exports: Record<string, unknown>; bin?: unknown; version: string } = JSON.parse(
@@ -22,16 +22,26 @@ const shared: Options = {
 };
 const library: Options = { ...shared, entry, format: ["esm", "cjs"], shims: true };
 const programs = existsSync("src/programs") ? readdirSync("src/programs") : [];
+const programsEndingIn = (ending: string): Record<string, string> =>
+  Object.fromEntries(
+    programs
+      .filter((file) => file.slice(file.indexOf(".")) === ending)
+      .map((file) => [file.slice(0, -ending.length), `src/programs/${file}`]),
+  );
 const command: Options = {
   ...shared,
-  entry: {
-    cli: "src/cli/index.ts",
-    ...Object.fromEntries(programs.map((file) => [file.replace(".ts", ""), `src/programs/${file}`])),
-  },
+  entry: { cli: "src/cli/index.ts", ...programsEndingIn(".ts") },
   format: "esm",
   splitting: false,
 };
+const required: Options = { ...shared, entry: programsEndingIn(".cjs.ts"), format: "cjs" };
 
-// The two builds run side by side, so neither can be the one that cleans.
+// The builds run side by side, so none can be the one that cleans.
 rmSync("dist", { recursive: true, force: true });
-export default defineConfig(manifest.bin ? [library, command] : library);
+mkdirSync("dist");
+for (const [name, file] of Object.entries(programsEndingIn(".py"))) copyFileSync(file, `dist/${name}.py`);
+export default defineConfig([
+  library,
+  ...(manifest.bin ? [command] : []),
+  ...(programs.some((file) => file.endsWith(".cjs.ts")) ? [required] : []),
+]);
