@@ -1,6 +1,6 @@
 /** The smallest part of an edit: a run of changed lines, or something that happened to a whole file. */
 export interface Change {
-  /** `replaced` is a file whose lines are not told: a binary one, a link, or one with a new mode. */
+  /** `replaced` is a file whose lines are not told: a binary one, a lock file, a link, or one with a new mode. */
   readonly kind: "lines" | "new" | "deleted" | "renamed" | "replaced";
   /** From the repository's root. */
   readonly file: string;
@@ -25,7 +25,7 @@ export type Verdict = "failing-before" | "flaky";
 export interface Explanation {
   readonly blame?: Blame;
   readonly verdict?: Verdict;
-  /** Set when the edit touched the file of one of its tests. */
+  /** Set when the edit touched the file of its typical test. */
   readonly testFile?: "new" | "changed";
   /** The source line at which the typical test failed. */
   readonly code?: string;

@@ -7,6 +7,8 @@ import { type Project, remembered, stemOf } from "./project.js";
 
 export interface Described {
   readonly change: Change;
+  /** Without its lines of comment, unless it has no others. */
+  readonly shown: Change;
   /** Those that its lines are in. */
   readonly definitions: readonly Definition[];
   /** The names that it brings into its lines, and those that it takes out of them. */
@@ -45,15 +47,18 @@ export function describeChanges(changes: readonly Change[], project: Project): D
       added.length > 0
         ? outline.owners.slice(line - 1, line - 1 + added.length)
         : outline.owners.slice(Math.max(0, line - 2), line - 1);
+    const isInert = kind === "lines" && now.code === old.code;
+    const codeOf = (lines: readonly string[], { isCode }: Side): string[] => lines.filter((_, i) => isCode[i]);
     return {
       change,
+      shown: isInert ? change : { ...change, added: codeOf(added, now), removed: codeOf(removed, old) },
       definitions: kind === "lines" ? [...new Set(owners)] : outline.definitions,
       brought: new Set([...now.names].filter((name) => !old.names.has(name))),
       taken: new Set([...old.names].filter((name) => !now.names.has(name))),
       defines: now.defines,
       defined: old.defines,
       imports: new Set([...now.imports, ...old.imports]),
-      isInert: kind === "lines" && now.code === old.code,
+      isInert,
     };
   });
 }
@@ -61,6 +66,8 @@ export function describeChanges(changes: readonly Change[], project: Project): D
 interface Side {
   /** Without the space that has no meaning. */
   readonly code: string;
+  /** By line. */
+  readonly isCode: readonly boolean[];
   readonly names: ReadonlySet<string>;
   readonly defines: ReadonlySet<string>;
   readonly imports: readonly string[];
@@ -90,6 +97,7 @@ function sideOf({ file, lines, owners }: Outline, first: number, count: number):
   const imports = own.filter((line) => IMPORT.test(line)).flatMap(wordsIn);
   return {
     code: language === undefined || language === "python" ? text : text.replace(SPACE_OUTSIDE_STRINGS, "$1"),
+    isCode: own.map((line) => line.trim() !== ""),
     names: new Set(wordsIn(text)),
     defines: new Set([...started, ...imports]),
     imports,

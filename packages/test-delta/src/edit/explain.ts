@@ -93,21 +93,16 @@ export function explain(inquiry: Inquiry, findings: ReadonlyMap<string, Finding>
       return {
         members: sorted,
         examples,
-        explanation: explanationOf(sorted, examples[0], findingOf.get(key), inquiry),
+        explanation: explanationOf(examples[0], findingOf.get(key), inquiry),
       };
     })
     .sort((a, b) => b.members.length - a.members.length);
 }
 
-function explanationOf(
-  members: readonly Member[],
-  typical: Member,
-  finding: Finding | undefined,
-  inquiry: Inquiry,
-): Explanation {
+function explanationOf(typical: Member, finding: Finding | undefined, inquiry: Inquiry): Explanation {
   const { project, changes, suspicions } = inquiry;
-  const testFiles = new Set(members.map(({ test }) => suspicions.get(test.id)?.file));
-  const inTestFiles = changes.filter(({ change }) => testFiles.has(change.file));
+  const { file: testFile, isOwnFile } = suspicions.get(typical.test.id) ?? {};
+  const inTestFiles = changes.filter(({ change }) => isOwnFile && change.file === testFile);
   const { frame, test } = typical;
   const file = frame && project.locate(frame.file, test.module);
   const code = frame && file ? project.read(file)?.split("\n", frame.line)[frame.line - 1]?.trim() : undefined;
@@ -118,6 +113,6 @@ function explanationOf(
     }),
   };
   if (!finding || "verdict" in finding) return { ...known, ...finding };
-  const [first, ...others] = finding.changes.map((at) => (changes[at] as Described).change);
+  const [first, ...others] = finding.changes.map((at) => (changes[at] as Described).shown);
   return { ...known, blame: { evidence: finding.evidence, changes: [first as Change, ...others] } };
 }

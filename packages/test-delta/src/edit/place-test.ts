@@ -4,7 +4,7 @@ import { withoutCase } from "../group/subject.js";
 import { splitId, type TestCase } from "../test-run.js";
 import { goFilesIn } from "./imports.js";
 import type { Definition } from "./outline.js";
-import type { Project } from "./project.js";
+import { type Project, stemOf } from "./project.js";
 
 export interface Place {
   readonly file: string;
@@ -15,6 +15,8 @@ export interface Place {
 
 export interface PlacedTest {
   readonly file: string | undefined;
+  /** Otherwise `file` is only the outermost that it failed in. */
+  readonly isOwnFile: boolean;
   /** The test's own function. */
   readonly definition: Definition | undefined;
   /** Its suites and its own title. */
@@ -35,9 +37,11 @@ export function placeTest(test: TestCase, project: Project): PlacedTest {
   const name = goFolder === undefined ? withoutCase(test.id).split("::").at(-1) : titles[0];
   for (const file of files) {
     const definition = file === undefined ? undefined : definitionIn(file, name, titles, frames, project);
-    if (definition) return { file, definition, titles, frames };
+    if (definition) return { file, isOwnFile: true, definition, titles, frames };
   }
-  return { file: goFolder === undefined ? files[0] : frames[0]?.file, definition: undefined, titles, frames };
+  const file = goFolder === undefined ? files[0] : frames[0]?.file;
+  const isOwnFile = file !== undefined && (file === project.locate(module) || module.endsWith(`.${stemOf(file)}`));
+  return { file, isOwnFile, definition: undefined, titles, frames };
 }
 
 function definitionIn(

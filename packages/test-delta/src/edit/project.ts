@@ -40,13 +40,17 @@ export function projectOf(changes: readonly Change[], { sources, filesIn = () =>
   });
   const has = (file: string): boolean => changed.has(file) || read(file) !== undefined;
 
-  function goFolder(importPath: string): string | undefined {
-    for (const above of foldersAbove(joinPath(folder, "go.mod"))) {
+  const goFolder = remembered((importPath): string | undefined => {
+    // The innermost module first, as its path may start with that of one around it.
+    const folders = [
+      ...withFoldersAbove([joinPath(folder, "go.mod"), ...[...changed].filter((file) => file.endsWith(".go"))]),
+    ];
+    for (const above of folders.sort((a, b) => b.length - a.length)) {
       const module = /^module\s+"?([^\s"]+)/m.exec(read(joinPath(above, "go.mod")) ?? "")?.[1];
       if (module && `${importPath}/`.startsWith(`${module}/`)) return joinPath(above, importPath.slice(module.length));
     }
     return undefined;
-  }
+  });
   const locatePath = remembered((path) => {
     // A report from another machine has other folders before the project's own.
     const parts = path.split("/");

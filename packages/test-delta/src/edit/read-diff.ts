@@ -2,6 +2,7 @@
 import { fail, ok, type Result } from "@kit/core";
 import { parsePatch, type StructuredPatch, type StructuredPatchHunk } from "diff";
 import type { Change } from "./change.js";
+import { isLockFile } from "./dependencies.js";
 
 export const MAX_DIFF_LENGTH: number = 64 * 2 ** 20;
 /** Each change is held against each failure. */
@@ -43,6 +44,7 @@ function changesOf(patch: StructuredPatch): Change[] {
   const whole = (kind: Change["kind"]): Change => ({ kind, ...names, line: 1, oldLine: 1, removed: [], added: [] });
   if (isNew) return [{ ...whole("new"), added: parts.flatMap(({ added }) => added) }];
   if (isDeleted) return [{ ...whole("deleted"), removed: parts.flatMap(({ removed }) => removed) }];
+  if (isLockFile(file) && !patch.isRename) return [whole("replaced")];
   const isReplaced = patch.isBinary || patch.oldMode !== patch.newMode;
   return [...(patch.isRename ? [whole("renamed")] : []), ...parts, ...(isReplaced ? [whole("replaced")] : [])];
 }

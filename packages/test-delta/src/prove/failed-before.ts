@@ -7,6 +7,7 @@ import { isOutsideTests, type TestCase } from "../test-run.js";
 import { type Reading, readingOf } from "./reading.js";
 import type { Workbench } from "./workbench.js";
 
+export const PASSES_AFRESH = "they pass without the edit in a whole, fresh run";
 /** With an environment of its own, or isolated, Python ignores the path that leads to the copy. */
 const OWN_PYTHON = [/\b(?:subprocess|pexpect)\b/, /\benv\s*=|["']-[IE]["']/];
 
@@ -24,7 +25,7 @@ export async function doubtsOf(
   function doubtOf(test: TestCase): string | undefined {
     const [before, inCopy] = [withoutEdit(test.id), first(test.id) as TestCase];
     const isAlike = ({ failure }: TestCase): boolean => patternOf(failure) === patternOf(test.failure);
-    if (before === "passed") return "they pass without the edit in a whole, fresh run";
+    if (before === "passed") return PASSES_AFRESH;
     const leak = leavingFiles.has(inquiry.suspicions.get(test.id)?.file)
       ? "they start a Python that may import the project's own files, and not the copy's"
       : workbench.leak();

@@ -189,9 +189,15 @@ test("an old failure is told within the default number of reruns", async () => {
   expect(await proofOf(root)).toEqual({ adds: "proved cart.js:2", shouts: "proved cart.js:6", old: "failing-before" });
 });
 
+test("a test that needs an earlier one is proved with the whole command", async () => {
+  const tests = testsOf("./cart.js", { first: "(globalThis.sum = m.total([1]))", second: "globalThis.sum === 1" });
+  expect(await proofOf(project({ "cart.js": CART, "a.test.js": tests }, { "cart.js": BAD_SUM }))).toEqual({
+    second: "proved cart.js:2",
+  });
+});
+
 const STORED = 'fs.existsSync("sum") || fs.writeFileSync("sum", String(m.total([1])))';
 test.each([
-  ["needs an earlier test", { first: "(globalThis.sum = m.total([1]))", second: "globalThis.sum === 1" }, ""],
   [
     "reads an ignored file from the failing run",
     { second: `(${STORED}, fs.readFileSync("sum", "utf8") === "1")` },
@@ -222,15 +228,12 @@ test("a test that starts Python with an environment of its own is not said to ha
   ).toBeUndefined();
 });
 
-test("a program is found by a relative path out of the project, and one that the copy lacks costs only the proof", async () => {
+test("a program is found by a relative path out of the project, and in a cache that the copy lacks", async () => {
   const root = project({ ...SHOP, ".gitignore": ".tox" }, { "cart.js": BAD_SUM });
   expect(await proofOf(root, "--", relative(root, process.execPath), "--test")).toEqual({ adds: "proved cart.js:2" });
   mkdirSync(join(root, ".tox"));
   symlinkSync(process.execPath, join(root, ".tox/node"));
-  expect(await run(root, "--prove", "--", ".tox/node", "--test")).toMatchObject({
-    groups: [{ change: { evidence: "suspect" } }],
-    text: expect.stringContaining("cannot run in the copy"),
-  });
+  expect(await proofOf(root, "--", ".tox/node", "--test")).toEqual({ adds: "proved cart.js:2" });
 });
 
 test("a detached child of a test outlives neither the first run nor a rerun", async () => {

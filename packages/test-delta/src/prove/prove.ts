@@ -1,18 +1,19 @@
 // Finds for each failing test the smallest set of changes whose undoing makes it pass.
 import { describeFileError } from "@tooling/command";
 import type { Change } from "../edit/change.js";
+import { changesInstalledPackages } from "../edit/dependencies.js";
 import type { Finding, Inquiry } from "../edit/explain.js";
 import { NoEdit } from "../run/repository.js";
 import { counted, span } from "../summary/quote-output.js";
 import type { TestCase } from "../test-run.js";
 import { OutsideTheCopy } from "./confined-folder.js";
 import { MOST_BYTES_COPIED, TooLargeToCopy } from "./copy-project.js";
-import { doubtsOf } from "./failed-before.js";
+import { doubtsOf, PASSES_AFRESH } from "./failed-before.js";
 import type { Seen } from "./judge.js";
 import { linksAmong } from "./links.js";
 import { type Reading, readingOf, seenIn } from "./reading.js";
 import { searchChanges } from "./search.js";
-import { type Original, openWorkbench, type Workbench } from "./workbench.js";
+import { type Original, openWorkbench, type Scope, type Workbench } from "./workbench.js";
 
 export interface Proof {
   readonly findings: ReadonlyMap<string, Finding>;
@@ -29,6 +30,8 @@ interface Task extends Original {
 /** Beside one run for each change: one with nothing undone, and one with everything. */
 const SPARE_RUNS = 2;
 const NOT_REPRODUCED = "they do not fail the same way in a copy of the project";
+const NOT_INSTALLED =
+  "they fail with the files undone too, but the edit changes dependencies, and what is installed cannot be undone";
 const NEW_TEST = "their file gained a failing test, and they fail with the rest of the edit undone";
 
 export async function prove(task: Task): Promise<Proof> {
@@ -62,61 +65,108 @@ export async function prove(task: Task): Promise<Proof> {
   }
 }
 
-async function proveOn(
-  workbench: Workbench,
-  changes: readonly Change[],
-  { inquiry, maxRuns = changes.length + SPARE_RUNS }: Task,
-): Promise<Proof> {
-  const failing = inquiry.causes.flatMap(({ members }) => members.map(({ test }) => test));
-  const changesAt = (indices: readonly number[]): Set<Change> => new Set(indices.map((at) => changes[at] as Change));
-  const rerun = async (undone: readonly number[]): Promise<Reading> =>
-    readingOf(
-      await workbench.rerun(
-        failing.map(({ id }) => id),
-        changesAt(undone),
-      ),
-      failing,
-    );
-  const findings = new Map<string, Finding>();
-  const first = await rerun([]);
-  const reproduced = failing.filter((test) => {
-    const again = first(test.id);
-    if (again === "passed") findings.set(test.id, { verdict: "flaky" });
-    return typeof again === "object" && again.id === test.id && again.failure?.type === test.failure?.type;
-  });
-
+async function proveOn(workbench: Workbench, changes: readonly Change[], { inquiry, maxRuns }: Task): Promise<Proof> {
   const kept = changesThatMakeTests(inquiry);
+  const keptFiles = new Set([...kept].map((at) => changes[at]?.file));
   const candidates = [...changes.keys()].filter((at) => !kept.has(at));
   const links = linksAmong(inquiry.changes, new Set(candidates));
-  const rankings = new Map(reproduced.map(({ id }) => [id, inquiry.rankings.get(id) ?? []]));
-  const keptFiles = new Set([...kept].map((at) => changes[at]?.file));
+  const changesAt = (indices: readonly number[]): Set<Change> => new Set(indices.map((at) => changes[at] as Change));
   const isOld = (id: string): boolean => !keptFiles.has(inquiry.suspicions.get(id)?.file);
-  const seenWith = async (undone: readonly number[]): Promise<(id: string) => Seen> => {
-    const reading = await rerun(undone);
-    return (id) => seenIn(reading(id), first(id) as TestCase);
-  };
-  const searched = await searchChanges(rankings, { candidates, links }, maxRuns, seenWith, isOld);
-  const perhapsOld = new Set(searched.runs < maxRuns ? searched.perhapsOld : []);
-  const oldTests = reproduced.filter(({ id }) => perhapsOld.has(id));
-  const doubts =
-    oldTests.length > 0 ? await doubtsOf(oldTests, changesAt(candidates), { workbench, inquiry, first }) : undefined;
-  const runs = searched.runs + (doubts ? 1 : 0);
+  // A manifest says more than its lock file does.
+  const installed = candidates.filter((at) => changesInstalledPackages(changes[at] as Change));
+  const dependency = installed.find((at) => changes[at]?.kind === "lines") ?? installed[0];
+  const findings = new Map<string, Finding>();
+  const reasons = new Map<string, string>();
+  let runs = 0;
+  const atLimit = (): string => `${counted(runs, "rerun")} were the most (--max-runs)`;
 
-  const atLimit = `${counted(runs, "rerun")} were the most (--max-runs)`;
-  const reasons = Array.from({ length: failing.length - reproduced.length - findings.size }, () => NOT_REPRODUCED);
-  for (const [id, judgement] of searched.judgements) {
-    if (judgement.state === "proved") findings.set(id, { evidence: "proved", changes: judgement.changes });
-    else if (judgement.state === "flaky") findings.set(id, { verdict: "flaky" });
-    else if (doubts?.has(id) && !doubts.get(id)) findings.set(id, { verdict: "failing-before" });
-    else if (judgement.state === "open") {
-      reasons.push(runs >= maxRuns ? atLimit : "they did not run with part of the edit undone");
-      if (judgement.suspect !== undefined) findings.set(id, { evidence: "suspect", changes: [judgement.suspect] });
-    } else reasons.push(isOld(id) ? (doubts?.get(id) ?? atLimit) : NEW_TEST);
+  /** Gives the tests that need more beside them: to fail at all, or to pass without the edit. */
+  async function searchIn(
+    scope: Scope,
+    tests: readonly TestCase[],
+  ): Promise<{ passing: TestCase[]; mended: TestCase[] }> {
+    const limit = maxRuns === undefined ? changes.length + SPARE_RUNS : maxRuns - runs;
+    const rerun = async (some: readonly TestCase[], undone: readonly number[]): Promise<Reading> => {
+      runs++;
+      return readingOf(
+        await workbench.rerun(
+          some.map(({ id }) => id),
+          scope,
+          changesAt(undone),
+        ),
+        some,
+      );
+    };
+    if (limit < 1) {
+      for (const { id } of tests) reasons.set(id, atLimit());
+      return { passing: [], mended: [] };
+    }
+    const first = await rerun(tests, []);
+    const passing = tests.filter(({ id }) => first(id) === "passed");
+    const reproduced = tests.filter(({ id, failure }) => {
+      const again = first(id);
+      return typeof again === "object" && again.id === id && again.failure?.type === failure?.type;
+    });
+    for (const { id } of tests) reasons.set(id, NOT_REPRODUCED);
+
+    const rankings = new Map(reproduced.map(({ id }) => [id, inquiry.rankings.get(id) ?? []]));
+    const seenWith = async (undone: readonly number[]): Promise<(id: string) => Seen> => {
+      const reading = await rerun(reproduced, undone);
+      return (id) => seenIn(reading(id), first(id) as TestCase);
+    };
+    const searched = await searchChanges(rankings, { candidates, links }, limit, seenWith, isOld);
+    const perhapsOld = new Set(searched.runs < limit ? searched.perhapsOld : []);
+    const oldTests = reproduced.filter(({ id }) => perhapsOld.has(id));
+    const doubts =
+      oldTests.length > 0 ? await doubtsOf(oldTests, changesAt(candidates), { workbench, inquiry, first }) : undefined;
+    if (doubts) runs++;
+
+    for (const [id, judgement] of searched.judgements) {
+      const doubt = doubts?.get(id);
+      const failsWithoutEdit = doubts?.has(id) && doubt !== PASSES_AFRESH;
+      if (judgement.state === "proved") findings.set(id, { evidence: "proved", changes: judgement.changes });
+      else if (judgement.state === "flaky") findings.set(id, { verdict: "flaky" });
+      else if (failsWithoutEdit && dependency !== undefined) {
+        findings.set(id, { evidence: "suspect", changes: [dependency] });
+        reasons.set(id, NOT_INSTALLED);
+      } else if (failsWithoutEdit && !doubt) findings.set(id, { verdict: "failing-before" });
+      else if (judgement.state === "open") {
+        reasons.set(
+          id,
+          doubt ?? (searched.runs >= limit ? atLimit() : "they did not run with part of the edit undone"),
+        );
+        if (judgement.suspect !== undefined) findings.set(id, { evidence: "suspect", changes: [judgement.suspect] });
+      } else reasons.set(id, isOld(id) ? (doubt ?? atLimit()) : NEW_TEST);
+    }
+    return {
+      passing,
+      mended: oldTests.filter(({ id }) => doubts?.get(id) === PASSES_AFRESH && !isSettled(findings.get(id))),
+    };
   }
-  const notes = [...new Set(reasons)].map(
-    (reason) => `Not proved for ${counted(reasons.filter((each) => each === reason).length, "test")}: ${reason}.`,
+
+  const failing = inquiry.causes.flatMap(({ members }) => members.map(({ test }) => test));
+  const scopes = workbench.scopesFor(failing.map(({ id }) => id));
+  let open = failing;
+  const forCommand: TestCase[] = [];
+  for (const scope of scopes) {
+    const tests = scope === "command" ? [...open, ...forCommand] : open;
+    const { passing, mended } = tests.length > 0 ? await searchIn(scope, tests) : { passing: [], mended: [] };
+    // After the new copy, a test that read what the edit left behind may pass with the edit too.
+    for (const test of passing.filter((each) => forCommand.includes(each))) reasons.set(test.id, PASSES_AFRESH);
+    open = passing.filter((each) => !forCommand.includes(each));
+    forCommand.push(...mended);
+  }
+  for (const { id } of open) findings.set(id, { verdict: "flaky" });
+
+  const unproved = [...reasons].flatMap(([id, reason]) => (isSettled(findings.get(id)) ? [] : reason));
+  const notes = [...new Set(unproved)].map(
+    (reason) => `Not proved for ${counted(unproved.filter((each) => each === reason).length, "test")}: ${reason}.`,
   );
   return { findings, runs, notes };
+}
+
+function isSettled(finding: Finding | undefined): boolean {
+  return finding !== undefined && ("verdict" in finding || finding.evidence === "proved");
 }
 
 /** Undoing these would take a failing test away, so they stay. */

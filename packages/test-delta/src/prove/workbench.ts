@@ -1,30 +1,34 @@
 // The copy in which tests run again, with parts of the edit undone.
 import { existsSync, lstatSync } from "node:fs";
-import { basename, delimiter, join, relative, resolve } from "node:path";
-import { isInside } from "@tooling/command";
+import { basename, join, relative, resolve } from "node:path";
 import type { Change } from "../edit/change.js";
 import { foldersAbove } from "../edit/project.js";
+import { jvmToolOf } from "../run/jvm.js";
 import type { Repository } from "../run/repository.js";
-import { type Ran, runOnce, type Setting } from "../run/run-once.js";
-import type { Scratch } from "../run/scratch.js";
-import { canSelect, type TestCommand } from "../run/test-command.js";
+import { launchesOf } from "../run/rerun-command.js";
+import { OUTSIDE_TESTS, type Ran, runOnce, type Setting, type Step } from "../run/run-once.js";
+import { distinct } from "../run/selection.js";
+import { splitId } from "../test-run.js";
 import { confinedTo } from "./confined-folder.js";
 import { type Copying, copyProject, linkInCopy, pythonRootsOf } from "./copy-project.js";
+import { moverOf } from "./move-step.js";
 import { undoerOf } from "./undo.js";
 
 export interface Original {
-  readonly command: TestCommand;
-  readonly setting: Setting;
-  readonly scratch: Scratch;
-  readonly repository: Repository;
-  /** The tests that the run with the whole edit was given, when it started, and how long it took. */
-  readonly tests: readonly string[] | undefined;
+  /** The run with the whole edit, and when it started. */
+  readonly first: Ran;
   readonly startedAt: number;
-  readonly firstMs: number;
+  readonly setting: Setting;
+  readonly repository: Repository;
 }
 
+/** What runs beside the tests in question: nothing, the rest of their files, or all that the command runs. */
+export type Scope = "tests" | "files" | "command";
+
 export interface Workbench {
-  readonly rerun: (ids: readonly string[], undone: ReadonlySet<Change>) => Promise<Ran>;
+  /** Those that differ for these tests, the narrowest first. */
+  readonly scopesFor: (ids: readonly string[]) => Scope[];
+  readonly rerun: (ids: readonly string[], scope: Scope, undone: ReadonlySet<Change>) => Promise<Ran>;
   /**
    * The first run once more, in a new copy without the files that were written by running the edit. A test may need
    * one that runs before it, or read what a failing run left. `isComplete` says that there were no such files.
@@ -38,7 +42,8 @@ export interface Workbench {
 const PATIENCE = { times: 5, extraMs: 10_000, forFirstMs: 600_000 } as const;
 
 export async function openWorkbench(original: Original, changes: readonly Change[]): Promise<Workbench> {
-  const { command, setting, scratch, repository } = original;
+  const { first, setting, repository } = original;
+  const { scratch } = setting;
   const { root } = repository;
   const aroundCopy = confinedTo(join(scratch.folder, "copy"));
   aroundCopy.makeFolder("");
@@ -62,29 +67,8 @@ export async function openWorkbench(original: Original, changes: readonly Change
     return old && "link" in old ? { link: linkInCopy(file, old.link, copying) } : old;
   });
 
-  /** A path into the project becomes one into the copy, in an argument or a variable. */
-  const moved = (text: string): string =>
-    text
-      .split(root)
-      .reduce(
-        (before, after) => before + (/^(?:$|[/:])/.test(after) && /(?:^|[=:\s])$/.test(before) ? copy : root) + after,
-      );
-  const movedAll = <Env extends NodeJS.ProcessEnv>(env: Env): Env =>
-    Object.fromEntries(Object.entries(env).map(([name, value = ""]) => [name, moved(value)])) as Env;
-  /** A relative path out of the project would lead nowhere from the copy. */
-  const movedWord = (word: string): string =>
-    word.startsWith("../") && !isInside(root, resolve(setting.cwd, word)) ? resolve(setting.cwd, word) : moved(word);
-  const inCopy: TestCommand = {
-    ...command,
-    before: command.before.map(({ words, env }) => ({ words: words.map(movedWord), env: movedAll(env) })),
-    env: movedAll(command.env),
-    start: command.start.map(movedWord),
-    args: command.args.map(movedWord),
-    report: command.report && moved(command.report),
-  };
-  const env = movedAll(setting.env);
-  env.PYTHONPATH = [...pythonRootsOf(files, copy), env.PYTHONPATH].filter(Boolean).join(delimiter);
   const cwd = join(copy, repository.folder);
+  const inCopy = moverOf({ root, copy, pythonRoots: pythonRootsOf(files, copy), scratch: scratch.folder });
 
   const editedAt = Math.min(
     ...changes
@@ -94,17 +78,39 @@ export async function openWorkbench(original: Original, changes: readonly Change
   let leak = (await repository.namesItsRoot())
     ? "a file of the project holds its absolute path, which leads out of the copy"
     : undefined;
-  if (lastBuilt >= editedAt && command.before.length === 0)
+  const builds = lastBuilt >= original.startedAt;
+  if (lastBuilt >= editedAt && !builds)
     leak = "they may run files that were built from the edit, and the command builds nothing";
-  let longestMs = original.firstMs;
+  let longestMs = first.ms;
   let extraMs: number = PATIENCE.forFirstMs;
 
-  async function rerun(ids: readonly string[] | undefined, undone: ReadonlySet<Change>): Promise<Ran> {
+  function scopesFor(ids: readonly string[]): Scope[] {
+    const canSelect =
+      launchesOf(ids, first.heard) ??
+      (!ids.includes(OUTSIDE_TESTS) && first.steps.some(({ words }) => jvmToolOf(words)));
+    if (!canSelect) return ["command"];
+    return ids.some((id) => splitId(id).titles.length > 0) ? ["tests", "files", "command"] : ["files", "command"];
+  }
+
+  /** Only the runners, as they were started. Where the command builds what they run, it must start them. */
+  function stepsFor(ids: readonly string[], scope: Scope): Step[] {
+    // A test's title may hold the folder that it runs in.
+    const chosen = (own: readonly string[]): string[] =>
+      distinct(own.map((id) => (scope === "files" ? splitId(id).module : id.replaceAll(root, copy))));
+    if (scope === "command") return [...first.steps];
+    const launches = builds ? undefined : launchesOf(ids, first.heard);
+    if (!launches) return first.steps.map((step) => ({ ...step, ids: chosen(ids) }));
+    return launches.map(([{ runner, words, cwd, env }, own]) => {
+      const testFiles = runner === "node" ? distinct(own.map((id) => resolve(setting.cwd, splitId(id).module))) : [];
+      return { words: [...words, ...testFiles], cwd, env, ids: chosen(own) };
+    });
+  }
+
+  async function rerun(ids: readonly string[], scope: Scope, undone: ReadonlySet<Change>): Promise<Ran> {
     undo(undone);
     const timeoutMs = setting.timeoutMs ?? Math.round(PATIENCE.times * longestMs + extraMs);
-    // A test's title may hold the folder that it runs in.
-    const chosen = ids && canSelect(command, ids) ? ids.map((id) => id.replaceAll(root, copy)) : undefined;
-    const ran = await runOnce(inCopy, chosen, { cwd, env, isCopy: true, timeoutMs }, scratch);
+    const report = setting.report && inCopy.path(setting.report);
+    const ran = await runOnce(stepsFor(ids, scope).map(inCopy.step), { ...setting, cwd, report, timeoutMs });
     if (ran.exitCode !== null) longestMs = Math.max(longestMs, ran.ms);
     extraMs = PATIENCE.extraMs;
     const frames = ran.run.tests.flatMap(({ failure }) => failure?.frames ?? []);
@@ -123,7 +129,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
       if (isLeftover) isComplete = false;
       return isLeftover;
     });
-    return { ran: await rerun(original.tests, undone), isComplete };
+    return { ran: await rerun([], "command", undone), isComplete };
   }
-  return { rerun, rerunAfresh, leak: () => leak };
+  return { scopesFor, rerun, rerunAfresh, leak: () => leak };
 }

@@ -3,6 +3,7 @@ import { execFile } from "node:child_process";
 import { createHash } from "node:crypto";
 import { cp, mkdir } from "node:fs/promises";
 import { delimiter, join, relative, resolve } from "node:path";
+import { quote } from "@kit/core";
 import { withFoldersAbove } from "../edit/project.js";
 import { MAX_DIFF_LENGTH } from "../edit/read-diff.js";
 import { environmentsIn } from "./environments.js";
@@ -16,6 +17,10 @@ export interface Location {
 export interface Repository extends Location {
   /** The working tree against the base, with new files. */
   readonly diff: string;
+  /** Absolute. It is known also where the diff is over a limit. */
+  readonly changedFiles: readonly string[];
+  /** The edit starts at the base itself, as in a shallow clone. */
+  readonly lacksMergeBase: boolean;
   /** The same whenever the code is. */
   readonly revision: string;
   /** The files that git's index has. */
@@ -40,10 +45,15 @@ const SETTINGS = [
   "core.hooksPath=/dev/null",
   "core.bigFileThreshold=2m",
   "core.safecrlf=false",
+  "core.quotePath=false",
 ];
+/** So that the base's index has every file, also in a sparse checkout. */
+const NOT_SPARSE = ["-c", "core.sparseCheckout=false", "-c", "index.sparse=false"];
 const DIFF = ["diff", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--full-index", "--ignore-submodules"];
 /** Whatever the user's settings. */
 const PLAIN = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--src-prefix=a/", "--dst-prefix=b/"];
+
+const CHANGED_FILE = /^(?:--- "?a|\+\+\+ "?b)\/(.*?)"?\t?$/gm;
 
 function git(cwd: string, args: readonly string[], env: NodeJS.ProcessEnv = {}, input = ""): Promise<string> {
   const options = { cwd, env: { ...process.env, GIT_LITERAL_PATHSPECS: "1", ...env }, maxBuffer: MAX_DIFF_LENGTH };
@@ -67,12 +77,12 @@ export async function locationOf(cwd: string): Promise<Location> {
   return { root, folder: relative(root, cwd) };
 }
 
-/** `report` is a file that the tests write, and so no part of the edit. */
+/** `reports` are files that the tests write, and so no part of the edit. */
 export async function openRepository(
   cwd: string,
   base: string | undefined,
   scratch: string,
-  report?: string,
+  reports: readonly string[] = [],
 ): Promise<Repository> {
   const paths = await git(cwd, ["rev-parse", "--show-toplevel", "--git-path", "index", "--git-path", "objects"]).catch(
     () => {
@@ -80,12 +90,7 @@ export async function openRepository(
     },
   );
   const [root = "", index = "", objects = ""] = paths.split("\n").map((path) => resolve(cwd, path));
-  const tree = await git(root, ["rev-parse", "--verify", "--end-of-options", `${base ?? "HEAD"}^{tree}`]).then(
-    (text) => text.trim(),
-    () => {
-      throw base === undefined ? new NoEdit("the repository has no commit yet") : new UnknownBase(base);
-    },
-  );
+  const { tree, lacksMergeBase } = await startOfEdit(root, base);
   const env = {
     GIT_INDEX_FILE: join(scratch, "index"),
     GIT_OBJECT_DIRECTORY: join(scratch, "objects"),
@@ -97,8 +102,9 @@ export async function openRepository(
   const others = ["ls-files", "-z", "--others", "--exclude-standard", ...NEVER_EDITED];
   const tracked = listOf(await git(root, ["ls-files", "-z"], env));
   const isInstalled = environmentsIn(root, withFoldersAbove(tracked));
+  const written = new Set(reports);
   const fresh = listOf(await git(root, others, env)).filter(
-    (file) => !file.endsWith("/") && !isInstalled(file) && (!report || join(root, file) !== resolve(cwd, report)),
+    (file) => !file.endsWith("/") && !isInstalled(file) && !written.has(join(root, file)),
   );
   if (fresh.length > 0)
     await git(root, ["add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"], env, fresh.join("\0"));
@@ -107,14 +113,16 @@ export async function openRepository(
     root,
     folder: relative(root, cwd),
     diff,
+    changedFiles: [...diff.matchAll(CHANGED_FILE)].map(([, file = ""]) => join(root, file)),
+    lacksMergeBase,
     tracked,
     revision: createHash("sha256").update(tree).update(diff).digest("hex").slice(0, 16),
     async checkOut(files, folder) {
       const ofBase = { ...env, GIT_INDEX_FILE: join(scratch, "base-index") };
-      await git(root, ["read-tree", tree], ofBase);
+      await git(root, [...NOT_SPARSE, "read-tree", tree], ofBase);
       await git(
         root,
-        ["checkout-index", "-z", "--stdin", "--ignore-skip-worktree-bits", `--prefix=${folder}/`],
+        [...NOT_SPARSE, "checkout-index", "-z", "--stdin", `--prefix=${folder}/`],
         ofBase,
         files.join("\0"),
       );
@@ -127,4 +135,25 @@ export async function openRepository(
         () => false,
       ),
   };
+}
+
+async function startOfEdit(root: string, base: string | undefined): Promise<{ tree: string; lacksMergeBase: boolean }> {
+  const ask = (...args: string[]): Promise<string | undefined> =>
+    git(root, args).then(
+      (text) => text.trim(),
+      () => undefined,
+    );
+  const treeOf = (name: string): Promise<string | undefined> =>
+    ask("rev-parse", "--verify", "--end-of-options", `${name}^{tree}`);
+  const tree = await treeOf(base ?? "HEAD");
+  if (base === undefined && tree === undefined) throw new NoEdit("the repository has no commit yet");
+  if (base === undefined) return { tree: tree as string, lacksMergeBase: false };
+  if (tree === undefined) {
+    const advice = (await treeOf(`origin/${base}`))
+      ? `Try ${quote(`origin/${base}`, 80)}.`
+      : "If it is a branch of the remote, git fetch it first.";
+    throw new UnknownBase(`git knows no commit ${quote(base, 80)}. ${advice}`);
+  }
+  const shared = await ask("merge-base", "--end-of-options", base, "HEAD");
+  return { tree: (shared && (await treeOf(shared))) || tree, lacksMergeBase: !shared };
 }

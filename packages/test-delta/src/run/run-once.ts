@@ -1,98 +1,132 @@
-// One run of the test command, and what it showed.
-import { mkdtemp, open, stat } from "node:fs/promises";
-import { delimiter, join, resolve } from "node:path";
+// One run of the test commands, and what it showed.
+import { mkdtemp, open } from "node:fs/promises";
+import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
-import { formatDiagnostics } from "@kit/core";
-import { readText } from "@tooling/command";
 import { foldersAbove } from "../edit/project.js";
-import { MAX_LENGTH, readTestRun } from "../read/read-test-run.js";
+import { mergeRuns } from "../merge-runs.js";
 import { isFailing, type TestCase, type TestRun } from "../test-run.js";
 import { readFailure } from "../trace/read-failure.js";
+import { jvmSelection, jvmToolOf } from "./jvm.js";
+import { type Heard, readHeard } from "./launches.js";
+import type { Listening } from "./listening.js";
+import { watchReports } from "./report-files.js";
 import type { Exit, Scratch } from "./scratch.js";
-import { argumentsOf, type TestCommand } from "./test-command.js";
+import { selectionOf } from "./selection.js";
+import type { Suite } from "./suites.js";
 
-export interface Setting {
+/** A command of the user's, or a runner as one of those started it. */
+export interface Step extends Suite {
   readonly cwd: string;
   readonly env: NodeJS.ProcessEnv;
-  readonly isCopy: boolean;
+  /** The tests to run. Default: all. */
+  readonly ids?: readonly string[];
+}
+
+export interface Setting {
+  /** Where the paths in ids start. */
+  readonly cwd: string;
+  readonly scratch: Scratch;
+  readonly listening: Listening;
+  /** With it, no listener is asked. */
+  readonly report: string | undefined;
   readonly timeoutMs: number | undefined;
 }
 
 export interface Ran {
-  /** As the report has it. */
+  /** As the reports have it. */
   readonly run: TestRun;
+  /** The first that is not 0. */
   readonly exitCode: number | null;
-  /** Stands for the command, where it failed and no test did. */
+  /** The commands that ran, and the runners that they started. */
+  readonly steps: readonly Step[];
+  readonly heard: readonly Heard[];
+  /** No runner reported, and no report was written. */
+  readonly isUnheard: boolean;
+  /** Stands for a command that failed where no test did. */
   readonly unexplained?: TestCase;
   /** The end of the console, where the tests do not tell all. */
   readonly ending?: string;
   readonly ms: number;
 }
 
+interface StepRan {
+  readonly step: Step;
+  readonly exit: Exit;
+  readonly heard: readonly Heard[];
+  readonly runs: readonly TestRun[];
+  readonly output: string;
+}
+
 export const OUTSIDE_TESTS = "(outside any test)";
 const ENDING = { bytesRead: 32_000, lines: 30, longestLine: 200 } as const;
 const DEPENDENCY_FRAME = /^\s*(?:at|❯) .*(?:node_modules|node:)/;
-
-export async function runOnce(
-  command: TestCommand,
-  ids: readonly string[] | undefined,
-  setting: Setting,
-  scratch: Scratch,
-): Promise<Ran> {
-  const { runner, start, before } = command;
-  const { cwd, timeoutMs } = setting;
-  const folder = await mkdtemp(join(scratch.folder, "run-"));
-  const output = join(folder, "console");
-  const report = command.report ? resolve(cwd, command.report) : runner?.consoleOf ? output : join(folder, "report");
-  const stamp = (): Promise<number | undefined> =>
-    stat(report).then(
-      ({ ctimeMs }) => ctimeMs,
-      () => undefined,
-    );
-  const oldStamp = await stamp();
-  const words = [...start, ...(runner?.reporting(report) ?? []), ...argumentsOf(command, ids)];
-  const started = performance.now();
-  let exit: Exit = { code: 0 };
-  for (const step of [...before, { words, env: command.env }]) {
-    const env = { ...environmentOf(setting), ...runner?.env?.(scratch.folder, setting.isCopy), ...step.env };
-    if (exit.code === 0) exit = await scratch.execute({ words: step.words, cwd, env, output, timeoutMs });
-  }
-  const ms = performance.now() - started;
-  await scratch.endStrays();
-
-  // A report that an earlier run left says nothing of this one.
-  const read =
-    (await stamp()) === oldStamp ? missing("The command wrote no report.") : await readReport(command, report, cwd);
-  const run = { ...read, gaps: [...(exit.stopped ? [`The command ${exit.stopped}.`] : []), ...(read.gaps ?? [])] };
-  const isUnexplained = exit.code !== 0 && !run.tests.some(isFailing);
-  if (!isUnexplained && !exit.stopped && run.tests.length > 0) return { run, exitCode: exit.code, ms };
-  const ending = endingOf(await tailOf(output), command, folder);
-  return {
-    run,
-    exitCode: exit.code,
-    ending,
-    ms,
-    ...(isUnexplained && { unexplained: unexplainedOf(exit, ending, cwd) }),
-  };
-}
+/** A task runner must neither answer from its cache, nor keep a run of a few tests as a pass of all. */
+export const NO_TASK_CACHE = { TURBO_CACHE: "local:,remote:", NX_SKIP_NX_CACHE: "true" } as const;
 
 /** With the project's own programs on the path, as in a package's script. */
-function environmentOf({ cwd, env }: Setting): NodeJS.ProcessEnv {
+export function environmentOf(cwd: string): NodeJS.ProcessEnv {
   const bins = foldersAbove(join(cwd, "package.json")).map((folder) => `${folder}/node_modules/.bin`);
   // Inside another node:test, `node --test` would report to that.
-  return { ...env, PATH: [...bins, env.PATH].join(delimiter), PWD: cwd, NODE_TEST_CONTEXT: undefined };
+  return { ...process.env, PATH: [...bins, process.env.PATH].join(delimiter), PWD: cwd, NODE_TEST_CONTEXT: undefined };
 }
 
-function missing(reason: string): TestRun {
-  return { tests: [], gaps: [reason] };
+export async function runOnce(steps: readonly Step[], setting: Setting): Promise<Ran> {
+  const started = performance.now();
+  const all: StepRan[] = [];
+  for (const step of steps) {
+    const isDone = all.some(({ heard }) => heard.some(({ launch }) => launch.runner === step.unlessHeard));
+    if (!isDone) all.push(await runStep(step, setting));
+  }
+  const ms = performance.now() - started;
+  await setting.scratch.endStrays();
+
+  const runs = all.flatMap((each) => each.runs);
+  const stops = all.flatMap(({ exit }) =>
+    exit.stopped ? [{ tests: [], gaps: [`The command ${exit.stopped}.`] }] : [],
+  );
+  const ran = {
+    run: mergeRuns([...stops, ...runs]),
+    exitCode: (all.find(({ exit }) => exit.code !== 0)?.exit ?? { code: 0 }).code,
+    steps: all.map(({ step }) => step),
+    heard: all.flatMap(({ heard }) => heard),
+    isUnheard: runs.length === 0,
+    ms,
+  };
+  const unexplained = all.find(({ exit, runs }) => exit.code !== 0 && !runs.some(({ tests }) => tests.some(isFailing)));
+  const untold =
+    unexplained ?? all.find(({ exit, runs }) => exit.stopped || runs.every(({ tests }) => tests.length === 0));
+  if (!untold) return ran;
+  const ending = endingOf(await tailOf(untold.output), setting.scratch.folder);
+  return { ...ran, ending, ...(unexplained && { unexplained: unexplainedOf(unexplained.exit, ending, setting.cwd) }) };
 }
 
-async function readReport({ runner }: TestCommand, report: string, root: string): Promise<TestRun> {
-  if (runner?.read) return (await runner.read(report, root)) ?? missing("The report could not be read.");
-  const text = await readText(report, MAX_LENGTH, true);
-  const run = text.ok ? readTestRun(text.value, { root }) : text;
-  if (run.ok) return run.value;
-  return missing(runner ? "The report could not be read." : formatDiagnostics(run.diagnostics));
+async function runStep(step: Step, { cwd, scratch, listening, report, timeoutMs }: Setting): Promise<StepRan> {
+  const { ids } = step;
+  const folder = await mkdtemp(join(scratch.folder, "run-"));
+  const output = join(folder, "console");
+  const tool = jvmToolOf(step.words);
+  const words = [...step.words, ...(tool && ids ? jvmSelection(tool, ids, folder) : [])];
+  listening.reset(ids && selectionOf(ids, cwd));
+  const readReports = watchReports(cwd, report, tool !== undefined);
+  const env = { ...step.env, ...(ids && NO_TASK_CACHE) };
+  const exit = await scratch.execute({ words, cwd: step.cwd, env, output, timeoutMs });
+  const heard = await readHeard(listening.heard, cwd);
+  const runs = [...heard.map(({ run }) => run), ...(await readReports())];
+  return { step, exit, heard, output, runs: exit.code === 0 ? withRetries(runs) : runs };
+}
+
+/** In a command that passed, as `pytest || pytest --lf` may, a later runner has tried a failing test again. */
+function withRetries(runs: readonly TestRun[]): TestRun[] {
+  const passedLater = new Set<string>();
+  const settled = runs.toReversed().map((run) => {
+    const tests = run.tests.map(
+      (test): TestCase =>
+        isFailing(test) && passedLater.has(test.id) ? { id: test.id, outcome: "passed", flaky: true } : test,
+    );
+    for (const { id, outcome } of tests) if (outcome === "passed") passedLater.add(id);
+    return { ...run, tests };
+  });
+  return settled.reverse();
 }
 
 async function tailOf(file: string): Promise<string> {
@@ -106,10 +140,10 @@ async function tailOf(file: string): Promise<string> {
   }
 }
 
-function endingOf(printed: string, { runner }: TestCommand, ownFolder: string): string {
-  return stripVTControlCharacters(runner?.consoleOf?.(printed) ?? printed)
+function endingOf(printed: string, scratch: string): string {
+  return stripVTControlCharacters(printed)
     .split(/\r?\n/)
-    .filter((line) => line.trim() && !line.includes(ownFolder) && !DEPENDENCY_FRAME.test(line))
+    .filter((line) => line.trim() && !line.includes(join(scratch, "listen")) && !DEPENDENCY_FRAME.test(line))
     .slice(-ENDING.lines)
     .map((line) => line.slice(0, ENDING.longestLine).toWellFormed())
     .join("\n");

@@ -1,31 +1,39 @@
 // Runs the tests, and tells which change of the edit broke them.
 import { realpath } from "node:fs/promises";
-import { join } from "node:path";
+import { tmpdir } from "node:os";
+import { join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
 import { describeFileError } from "@tooling/command";
+import { quote as shellQuote } from "shell-quote";
+import { droppedTests } from "../edit/dropped-tests.js";
 import { explain, inquire, studyEdit } from "../edit/explain.js";
 import { readDiff } from "../edit/read-diff.js";
 import { HISTORY_FILE, recordRun } from "../node/history.js";
 import { prove } from "../prove/prove.js";
 import { type Analysis, analyzeRun, withCauses } from "../summary/analyze-run.js";
-import { span } from "../summary/quote-output.js";
 import { type RunSummary, type SummaryOptions, summaryOf } from "../summary/summarize-run.js";
-import { ownersOf, type TestRun } from "../test-run.js";
+import { ownersOf, splitId, type TestRun } from "../test-run.js";
+import { jvmToolOf } from "./jvm.js";
+import { RUNNER_TITLES } from "./launches.js";
+import { startListening } from "./listening.js";
+import { reportFilesIn } from "./report-files.js";
 import { NoEdit, openRepository, type Repository, UnknownBase } from "./repository.js";
-import { runOnce } from "./run-once.js";
+import { rerunOf } from "./rerun-command.js";
+import { environmentOf, runOnce } from "./run-once.js";
 import { type Scratch, withScratch } from "./scratch.js";
+import { distinct } from "./selection.js";
 import { sourcesOnDisk } from "./sources-on-disk.js";
-import { canSelect, findCommand, rerunOf, type TestCommand } from "./test-command.js";
+import { suitesOf } from "./suites.js";
 
 export interface RunOptions extends Omit<SummaryOptions, "previous" | "flipping"> {
   /** Default: the current folder. */
   readonly cwd?: string;
   /** The program and its arguments. Default: the project's own. */
   readonly command?: readonly string[];
-  /** The file that `command` writes its report to, for a command that Kit does not know. */
+  /** The file, folder or glob that `command` writes its reports to, for a runner that Kit does not hear. */
   readonly report?: string;
-  /** What the working tree is compared with. Default `HEAD`. */
+  /** The edit starts where this and `HEAD` part. Default `HEAD`. */
   readonly base?: string;
   /** The ids of the tests, suites or files to run. Default: all. */
   readonly tests?: readonly string[];
@@ -39,7 +47,7 @@ export interface RunOptions extends Omit<SummaryOptions, "previous" | "flipping"
 }
 
 export interface TestsSummary extends RunSummary {
-  /** The runner's. Null when it was stopped. */
+  /** The command's. Null when it was stopped. */
   readonly exitCode: number | null;
   /** How often `prove` ran it again. */
   readonly reruns: number;
@@ -54,6 +62,8 @@ export interface Outcome {
 
 /** The edit is studied while the tests run, once they have started. */
 const HEAD_START_MS = 30;
+const NO_MERGE_BASE =
+  "git knows no commit that the base and HEAD share, so what only the base changed counts as part of the edit. Fetch more history.";
 
 export async function runTests(options: RunOptions = {}): Promise<Result<TestsSummary>> {
   const result = await runAndAnalyze(options);
@@ -65,24 +75,26 @@ export async function runTests(options: RunOptions = {}): Promise<Result<TestsSu
 const refuse = (code: string, message: string): Result<never> => fail({ code, severity: "error", message });
 
 export async function runAndAnalyze(options: RunOptions): Promise<Result<Outcome>> {
-  const { command: given = [], report, tests, signal } = options;
+  const { command = [], report, tests, signal } = options;
   if (process.platform === "win32")
     return refuse("cannot-run", "Running tests takes Linux, macOS or WSL. Give a report and --diff instead.");
+  if (report !== undefined && command.length === 0)
+    return refuse("no-runner", "A report file needs the command that writes it.");
+  if (tests && report !== undefined && !jvmToolOf(command))
+    return refuse("unknown-test", "A command with --report cannot run just some tests.");
   try {
     const cwd = await realpath(options.cwd ?? ".");
-    const command = findCommand(cwd, given, report);
-    if (!command.ok) return command;
-    if (tests && !canSelect(command.value, tests))
-      return refuse(
-        "unknown-test",
-        "This command cannot run just these tests. Give ids as a run lists them, or test files.",
-      );
-    return await withScratch(signal, (scratch) => runIn(cwd, command.value, options, scratch));
+    return await withScratch(signal, (scratch) => runIn(cwd, options, scratch));
   } catch (error) {
     if (signal?.aborted) return refuse("interrupted", "The run was interrupted.");
-    if (error instanceof UnknownBase) return refuse("unknown-base", `git knows no commit ${quote(error.message, 80)}.`);
-    const { syscall, path = "" } = error as NodeJS.ErrnoException;
+    if (error instanceof UnknownBase) return refuse("unknown-base", error.message);
+    const { syscall, code, path = "" } = error as NodeJS.ErrnoException;
     if (syscall === undefined) throw error;
+    if (code === "ENOSPC" || code === "EDQUOT")
+      return refuse(
+        "cannot-run",
+        `The disk of the temporary folder ${quote(tmpdir(), 200)} is full. Free some space, or set TMPDIR.`,
+      );
     return refuse(
       "cannot-run",
       `Cannot ${syscall.startsWith("spawn") ? "start" : "use"} ${quote(path, 200)}: ${describeFileError(error)}.`,
@@ -90,47 +102,45 @@ export async function runAndAnalyze(options: RunOptions): Promise<Result<Outcome
   }
 }
 
-async function runIn(
-  cwd: string,
-  command: TestCommand,
-  options: RunOptions,
-  scratch: Scratch,
-): Promise<Result<Outcome>> {
-  const { base, report, tests, timeoutMs } = options;
-  const opened = await openRepository(cwd, base, scratch.folder, report).catch((error: unknown) => {
+async function runIn(cwd: string, options: RunOptions, scratch: Scratch): Promise<Result<Outcome>> {
+  const { command = [], base, report, tests, timeoutMs } = options;
+  const reports = report === undefined ? [] : reportFilesIn(cwd, report);
+  const opened = await openRepository(cwd, base, scratch.folder, reports).catch((error: unknown) => {
     if (error instanceof NoEdit) return error;
     throw error;
   });
   const repository: Repository | undefined = opened instanceof NoEdit ? undefined : opened;
-  const setting = { cwd, env: process.env, isCopy: false, timeoutMs };
   const edit = readDiff(repository?.diff ?? "");
   const changes = edit.ok ? edit.value : [];
+  const chosen = tests?.map((id) => resolve(cwd, splitId(id).module)) ?? [];
+  const suites =
+    command.length > 0 ? [{ words: command }] : suitesOf(cwd, [...(repository?.changedFiles ?? []), ...chosen]);
+  if (suites.length === 0) return refuse("no-runner", "Found no tests in this folder. Give the command after --.");
+
+  const listening = startListening(scratch.folder);
+  const env = report === undefined ? listening.around(environmentOf(cwd)) : environmentOf(cwd);
+  const setting = { cwd, scratch, listening, report, timeoutMs };
   const sources = sourcesOnDisk(repository ?? { root: cwd, folder: "" });
   const startedAt = Date.now();
   const [ran, studied] = await Promise.all([
-    runOnce(command, tests, setting, scratch),
+    runOnce(
+      suites.map((suite) => ({ ...suite, cwd, env, ids: tests })),
+      setting,
+    ),
     setTimeout(HEAD_START_MS).then(() => studyEdit(changes, sources)),
   ]);
   const reported = tests ? withoutUnchosen(ran.run, tests) : ran.run;
   const history = await recordRun(reported, { file: join(cwd, HISTORY_FILE), revision: repository?.revision });
+  const known = history.ok ? history.value : { previous: undefined };
   const run = ran.unexplained ? { ...reported, tests: [...reported.tests, ran.unexplained] } : reported;
-  const plain = analyzeRun(run, history.ok ? history.value : {}, true);
+  const plain = analyzeRun(run, { ...known, hasOnlyExitCode: ran.isUnheard }, true);
   const warnings = history.diagnostics.map((each): Diagnostic => ({ ...each, severity: "warning" }));
 
   const inquiry = inquire(run, plain.causes, studied);
+  const hasFailures = plain.failing.length > 0;
   const proof =
-    options.prove && repository && edit.ok && plain.failing.length > 0
-      ? await prove({
-          command,
-          setting,
-          scratch,
-          repository,
-          inquiry,
-          tests,
-          startedAt,
-          firstMs: ran.ms,
-          maxRuns: options.maxRuns,
-        })
+    options.prove && repository && edit.ok && hasFailures
+      ? await prove({ first: ran, startedAt, setting, repository, inquiry, maxRuns: options.maxRuns })
       : undefined;
   const noEdit =
     opened instanceof NoEdit
@@ -139,18 +149,22 @@ async function runIn(
         ? `nothing differs from ${base ?? "HEAD"}.`
         : edit.diagnostics[0]?.message;
   const notes = [
-    ...(changes.length === 0 && plain.failing.length > 0 ? [`No suspects: ${noEdit}`] : []),
+    ...(changes.length === 0 && hasFailures ? [`No suspects: ${noEdit}`] : []),
+    ...(hasFailures && repository?.lacksMergeBase ? [NO_MERGE_BASE] : []),
     ...(proof?.notes ?? []),
-    // Only a pass could be taken for a pass of the whole script.
-    ...(command.leftOut?.length && plain.failing.length === 0
-      ? [`Left out of the script: ${command.leftOut.map((check) => span(check)).join(", ")}.`]
-      : []),
   ];
-  const explained = withCauses(plain, explain(inquiry, proof?.findings), (ids) => rerunOf(command, ids));
-  return ok(
-    { run, analysis: { ...explained, notes, ending: ran.ending }, exitCode: ran.exitCode, reruns: proof?.runs ?? 0 },
-    warnings,
-  );
+  const commands = ran.steps.map(({ words }) => words);
+  const analysis = {
+    ...withCauses(plain, explain(inquiry, proof?.findings), (ids) => rerunOf(ids, ran.heard, commands, cwd)),
+    notes,
+    ending: ran.ending,
+    dropped: hasFailures ? undefined : droppedTests(changes, run, tests ? undefined : known.previous, studied.project),
+    ran: {
+      commands: commands.map((words) => shellQuote([...words])),
+      runners: distinct(ran.heard.map(({ launch }) => RUNNER_TITLES[launch.runner])),
+    },
+  };
+  return ok({ run, analysis, exitCode: ran.exitCode, reruns: proof?.runs ?? 0 }, warnings);
 }
 
 /** A runner lists the tests that a filter left out as skipped. A chosen test that it does not list is a gap. */

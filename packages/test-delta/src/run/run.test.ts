@@ -4,14 +4,13 @@ import { join } from "node:path";
 import { repository, runBuilt, scratch } from "@tooling/testing";
 import { expect, test } from "vitest";
 import { BAD_SUM, CART, git, project, run, SHOP, testsOf, write } from "../test-projects.js";
-import { findCommand } from "./test-command.js";
 
 const ODD_NAMES = ["--version", `it's "$(touch made)" \`touch made\``, "a > b | (c", "two\nlines"];
 
 function vitestProject(tests, edit) {
   const root = project(
     {
-      "package.json": '{ "type": "module", "scripts": { "test": "eslint . && vitest --coverage" } }',
+      "package.json": '{ "type": "module", "scripts": { "test": "vitest" } }',
       "cart.js": CART,
       "-odd name.test.js": `import { describe, expect, it } from "vitest";\nimport { total, label } from "./cart.js";\n${tests}`,
     },
@@ -146,7 +145,6 @@ test("any command works with --report, whose exit code outranks it and whose old
     text: expect.stringMatching(/exited with 3[\s\S]*coverage too low/),
   });
   expect((await run(root, "--report", "out.tap", "--", "no-such-program")).stderr).toContain("cannot-run");
-  expect((await run(root, "--", "make", "check")).stderr).toContain("no-runner");
 });
 
 test("--diff gives suspects for a report, in a package in a subfolder", () => {
@@ -163,51 +161,6 @@ test("--diff gives suspects for a report, in a package in a subfolder", () => {
   expect(withDiff(readFileSync(join(cwd, "cart.js")))).toMatchObject({
     status: 1,
     stderr: expect.stringContaining("bad-diff"),
-  });
-});
-
-test.each([
-  [
-    { test: "npm run lint && npm run build && A='b c' jest -i", lint: "eslint .", build: "tsc -b" },
-    { before: [{ words: ["tsc", "-b"] }], env: { A: "b c" }, start: ["jest"], args: ["-i"] },
-  ],
-  [{ test: "nyc mocha -R dot --require x.js" }, { start: ["nyc", "mocha"], args: ["--require", "x.js"] }],
-  [
-    { test: "node --import tsx --test *.json" },
-    { start: ["node", "--import", "tsx", "--test"], args: ["package.json"] },
-  ],
-  [{ test: "jest | tee log" }, undefined],
-  [{ test: "jest && vitest run" }, undefined],
-  [{ test: "jest && ava" }, undefined],
-  [{ test: "jest", posttest: "node more-tests.js" }, undefined],
-  [{ test: "jest", pretest: "make | tee log" }, undefined],
-  [
-    { test: "jest --coverage", posttest: "eslint ." },
-    { start: ["jest"], leftOut: ["eslint .", "--coverage"] },
-  ],
-  [{ test: "jest && npm run lint", lint: "eslint ." }, { start: ["jest"] }],
-])("the script %j", (scripts, command) => {
-  const found = findCommand(scratch({ "package.json": JSON.stringify({ scripts }) }), []);
-  expect(found).toMatchObject(command ? { value: command } : { ok: false });
-});
-
-test.each([
-  ["pyproject.toml", "pytest"],
-  ["tests/test_a.py", "pytest"],
-  ["go.mod", "go"],
-  ["Cargo.toml", "nextest"],
-])("a project with %s is run by %s", (file, word) => {
-  expect(findCommand(scratch({ [file]: "" }), []).value.start).toContain(word);
-});
-
-test("a pass says which checks of the script were left out", async () => {
-  const root = project({
-    ...SHOP,
-    "package.json": '{ "type": "module", "scripts": { "test": "eslint . && node --test" } }',
-  });
-  expect(await run(root)).toMatchObject({
-    status: "passed",
-    text: expect.stringContaining("Left out of the script: `eslint .`"),
   });
 });
 

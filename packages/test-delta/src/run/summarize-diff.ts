@@ -5,8 +5,8 @@ import { summarizeEdit } from "../edit/summarize-edit.js";
 import type { RunSummary, SummaryOptions } from "../summary/summarize-run.js";
 import type { TestRun } from "../test-run.js";
 import { locationOf } from "./repository.js";
+import { usualRerunOf } from "./rerun-command.js";
 import { sourcesOnDisk } from "./sources-on-disk.js";
-import { canSelect, findCommand, rerunOf } from "./test-command.js";
 
 /** `summarizeEdit` for the project on disk, whose tests ran in `cwd`. */
 export async function summarizeDiff(
@@ -15,10 +15,9 @@ export async function summarizeDiff(
   options: SummaryOptions & { readonly cwd?: string } = {},
 ): Promise<Result<RunSummary, DiffCode>> {
   const cwd = await realpath(options.cwd ?? ".");
-  const command = findCommand(cwd, []);
   return summarizeEdit(run, diff, {
     ...options,
     ...sourcesOnDisk(await locationOf(cwd)),
-    rerunOf: (ids) => (command.ok && canSelect(command.value, ids) ? rerunOf(command.value, ids) : undefined),
+    rerunOf: (ids) => usualRerunOf(ids, cwd),
   });
 }

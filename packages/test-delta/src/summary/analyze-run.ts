@@ -1,5 +1,6 @@
 // What a run means, as data. Nothing here knows how it is shown.
 import { compareRuns, type RunDelta } from "../compare-runs.js";
+import type { Dropped } from "../edit/dropped-tests.js";
 import { type Cause, findCauses } from "../group/group-failures.js";
 import { failsAlike } from "../group/pattern.js";
 import { isFailing, isOutsideTests, type Outcome, type TestCase, type TestRun } from "../test-run.js";
@@ -8,6 +9,8 @@ export interface AnalysisOptions {
   readonly previous?: TestRun;
   /** Tests that go back and forth, as `recordRun` gives them. */
   readonly flipping?: readonly string[];
+  /** A command ran, and nothing in it reported its tests. */
+  readonly hasOnlyExitCode?: boolean;
 }
 
 export interface Analysis {
@@ -30,13 +33,24 @@ export interface Analysis {
   readonly notes?: readonly string[];
   /** The end of the console, where the tests do not tell all. */
   readonly ending?: string;
+  readonly dropped?: Dropped;
+  /** The commands, and the runners that reported. */
+  readonly ran?: { readonly commands: readonly string[]; readonly runners: readonly string[] };
+  readonly hasOnlyExitCode: boolean;
 }
 
-export function analyzeRun(run: TestRun, { previous, flipping = [] }: AnalysisOptions, grouped: boolean): Analysis {
+export function analyzeRun(
+  run: TestRun,
+  { previous, flipping = [], hasOnlyExitCode = false }: AnalysisOptions,
+  grouped: boolean,
+): Analysis {
   const counts = { passed: 0, failed: 0, error: 0, skipped: 0 };
   for (const { outcome } of run.tests) counts[outcome]++;
   const failing = run.tests.filter(isFailing);
-  const gaps = [...(run.gaps ?? []), ...(counts.passed + failing.length === 0 ? ["No test ran."] : [])];
+  const gaps = [
+    ...(run.gaps ?? []),
+    ...(counts.passed + failing.length === 0 && !hasOnlyExitCode ? ["No test ran."] : []),
+  ];
   const delta = compareRuns(run, previous);
   const regressions = new Set(delta.regressions);
   const causes = grouped ? findCauses(run) : findCauses(run).flatMap(oneByOne);
@@ -52,6 +66,7 @@ export function analyzeRun(run: TestRun, { previous, flipping = [] }: AnalysisOp
     flaky: run.tests.filter((test) => test.flaky).map(({ id }) => id),
     flipping,
     grouped,
+    hasOnlyExitCode,
     causes: regressionsFirst(causes, regressions),
   };
 }

@@ -12,6 +12,7 @@ export interface Brief {
 }
 
 const IDS_LISTED = 5;
+const LONGEST_COMMAND = 120;
 
 export function briefOf(analysis: Analysis, detail: Detail, maxTokens: number | undefined): Brief {
   const { causes, regressions, status } = analysis;
@@ -37,6 +38,7 @@ export function briefOf(analysis: Analysis, detail: Detail, maxTokens: number | 
       step > 0 && analysis.notes?.join(" "),
       isWhole && analysis.ending && `The console ends with:\n\n${block(analysis.ending)}`,
       isWhole ? "" : `Left out to fit ${maxTokens} tokens: ${leftOut(step)}. Raise the token limit to see them.`,
+      isWhole && renderRan(analysis),
     ]
       .filter(Boolean)
       .join("\n\n")
@@ -46,7 +48,14 @@ export function briefOf(analysis: Analysis, detail: Detail, maxTokens: number | 
   return { lastStep, render, lastResorts };
 }
 
-function renderHeadline({ status, counts, grouped, causes }: Analysis): string {
+function renderRan({ ran }: Analysis): string {
+  if (!ran) return "";
+  return `Ran ${ran.commands.map((command) => span(command, LONGEST_COMMAND)).join(" and ")}${ran.runners.length > 0 ? ` (${ran.runners.join(", ")})` : ""}.`;
+}
+
+function renderHeadline({ status, counts, grouped, causes, hasOnlyExitCode }: Analysis): string {
+  if (hasOnlyExitCode && status === "passed")
+    return "**PASSED**: the command exited with 0. No runner reported its tests.";
   const tally = [
     `${counts.failed} failed`,
     counts.error > 0 && counted(counts.error, "error"),
@@ -64,7 +73,7 @@ function renderOpening(analysis: Analysis): string {
   return [renderHeadline(analysis), ...analysis.gaps, ...(analysis.compared ? [change] : [])].join(" ");
 }
 
-function renderLists({ delta, changedReason, flaky, flipping, causes }: Analysis, idsListed: number): string {
+function renderLists({ delta, changedReason, flaky, flipping, causes, dropped }: Analysis, idsListed: number): string {
   const lists: [label: string, ids: readonly string[]][] = [
     // Where each cause has its change, the ids would only say again what to look at.
     [
@@ -73,6 +82,8 @@ function renderLists({ delta, changedReason, flaky, flipping, causes }: Analysis
     ],
     ["Fixed", delta.newlyPassed],
     ["Failed before and did not run now, which is no fix", delta.vanished],
+    ["Deleted by this edit", dropped?.deleted ?? []],
+    ["Skipped by this edit", dropped?.skipped ?? []],
     ["Still failing, for another reason", changedReason],
     ["Passed on a retry", flaky],
     ["Flipping between pass and fail", flipping],

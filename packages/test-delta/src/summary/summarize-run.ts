@@ -36,7 +36,7 @@ export interface RunSummary {
 }
 
 export function summarizeRun(run: TestRun, options: SummaryOptions = {}): RunSummary {
-  return summaryOf(analyzeRun(run, options, true), options);
+  return summaryOf(analyzeRun(run, { previous: options.previous, flipping: options.flipping }, true), options);
 }
 
 export function summaryOf(analysis: Analysis, options: SummaryOptions): RunSummary {

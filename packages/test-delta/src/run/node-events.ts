@@ -1,26 +1,11 @@
-// What `programs/node-reporter.ts` writes, as a run. The reporters of node:test itself leave out the files.
-import { printedPath } from "../../paths.js";
-import { withDistinctIds } from "../../read/distinct-ids.js";
-import { textOf } from "../../read/fields.js";
-import type { TestCase, TestRun } from "../../test-run.js";
-import { readFailure } from "../../trace/read-failure.js";
+// What the listener for node:test writes, as a run.
 
-/** One line of the report: a test or suite that has ended. */
-export interface NodeEvent {
-  readonly file: string;
-  /** Empty for the file as a whole. */
-  readonly titles: readonly string[];
-  readonly outcome: "passed" | "failed" | "skipped";
-  /** It is a suite, or a test with subtests. */
-  readonly isParent: boolean;
-  readonly failureType?: string;
-  readonly trace?: string;
-  readonly expected?: string;
-  readonly actual?: string;
-}
-
-/** The last line of a whole report. */
-export const END_OF_EVENTS = '"end"';
+import { END_OF_EVENTS, type NodeEvent } from "../listen/node-test.js";
+import { printedPath } from "../paths.js";
+import { withDistinctIds } from "../read/distinct-ids.js";
+import { textOf } from "../read/fields.js";
+import type { TestCase, TestRun } from "../test-run.js";
+import { readFailure } from "../trace/read-failure.js";
 
 export function readNodeEvents(text: string, root: string): TestRun {
   // The last piece is empty, or was cut off.

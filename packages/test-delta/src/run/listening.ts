@@ -1,0 +1,103 @@
+// Sets up the listeners' folder, and the environment that leads each runner to it.
+import { accessSync, constants, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { quote } from "shell-quote";
+import { HEARD_FOLDER, insideRunner, SELECTION_FILE, type Selection, standInFolder } from "../listen/protocol.js";
+
+export interface Listening {
+  /** Holds the launches and reports of the last run. */
+  readonly heard: string;
+  /** The user's environment with the listeners in it. */
+  readonly around: (env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv;
+  /** Before each run. */
+  readonly reset: (selection: Selection | undefined) => void;
+}
+
+const programOf = (name: string): URL => new URL(`./${name}`, import.meta.url);
+/** A plugin that is found this way may be missing, where one in `PYTEST_PLUGINS` would stop pytest. */
+const PYTHON_PACKAGE = {
+  METADATA: "Metadata-Version: 2.1\nName: kit-listener\nVersion: 0\n",
+  "entry_points.txt": "[pytest11]\nkit_listener = kit_listener\n[tox]\nkit_listener = kit_listener\n",
+};
+
+export function isOnPath(program: string, path: string = process.env.PATH ?? ""): boolean {
+  return path.split(delimiter).some((folder) => {
+    try {
+      accessSync(join(folder, program), constants.X_OK);
+      return true;
+    } catch {
+      return false;
+    }
+  });
+}
+
+export function startListening(scratch: string): Listening {
+  const folder = join(scratch, "listen");
+  const [heard, python, preload] = [HEARD_FOLDER, "python", "preload.cjs"].map((name) => join(folder, name)) as [
+    string,
+    string,
+    string,
+  ];
+  const metadata = join(python, "kit_listener-0.dist-info");
+  mkdirSync(metadata, { recursive: true });
+  for (const [name, text] of Object.entries(PYTHON_PACKAGE)) writeFileSync(join(metadata, name), text);
+  copyFileSync(programOf("kit_listener.py"), join(python, "kit_listener.py"));
+  copyFileSync(programOf("preload.cjs"), preload);
+  copyFileSync(programOf("stand-in.js"), join(folder, "stand-in.mjs"));
+  const requirement = `--require ${JSON.stringify(preload)}`;
+
+  // A script may set a variable anew, as in `PYTHONPATH=src pytest`. A stand-in puts the listener back.
+  const families = {
+    node: { programs: ["node"], step: adding("NODE_OPTIONS", requirement, `${quote([requirement])}" $NODE_OPTIONS"`) },
+    python: {
+      programs: ["python", "python3", "pytest", "uv"],
+      step: adding("PYTHONPATH", python, `"\${PYTHONPATH:+$PYTHONPATH:}"${quote([python])}`),
+    },
+    native: {
+      programs: ["go", "cargo"],
+      step: `case "$${insideRunner(folder)} $* " in 1*) ;; *" test "* | *" t "* | *" nextest "*)
+  exec ${quote([process.execPath, join(folder, "stand-in.mjs"), folder])} "\${0##*/}" "$@"
+esac`,
+    },
+  };
+  const standIns = Object.entries(families).map(([family, { programs, step }]) => {
+    const own = standInFolder(folder, family);
+    mkdirSync(own);
+    for (const program of programs.filter((each) => isOnPath(each)))
+      writeFileSync(join(own, program), standIn(own, step), { mode: 0o755 });
+    return own;
+  });
+
+  return {
+    heard,
+    around: (env) => ({
+      ...env,
+      PATH: [...standIns, env.PATH].join(delimiter),
+      NODE_OPTIONS: [requirement, env.NODE_OPTIONS].filter(Boolean).join(" "),
+      PYTHONPATH: [env.PYTHONPATH, python].filter(Boolean).join(delimiter),
+    }),
+    reset(selection): void {
+      rmSync(heard, { recursive: true, force: true });
+      mkdirSync(heard);
+      if (selection) writeFileSync(join(folder, SELECTION_FILE), JSON.stringify(selection));
+      else rmSync(join(folder, SELECTION_FILE), { force: true });
+    },
+  };
+}
+
+function adding(variable: string, part: string, value: string): string {
+  return `case "$${variable}" in *${quote([part])}*) ;; *) ${variable}=${value}; export ${variable} ;; esac`;
+}
+
+/** It takes itself off the path, since a version manager's shim would look there and find it again. */
+function standIn(own: string, step: string): string {
+  return `#!/bin/sh
+kit_rest="$PATH:"; PATH=
+while [ -n "$kit_rest" ]; do
+  [ "\${kit_rest%%:*}" = ${quote([own])} ] || PATH="\${PATH:+$PATH:}\${kit_rest%%:*}"
+  kit_rest="\${kit_rest#*:}"
+done
+${step}
+exec "\${0##*/}" "$@"
+`;
+}
