@@ -1,5 +1,6 @@
 // What the listeners for JavaScript share.
-import { announce, insideRunner, type Launch, type Selection, selectionIn } from "./protocol.js";
+import { delimiter } from "node:path";
+import { announce, insideRunner, type Launch, requirementOf, type Selection, selectionIn } from "./protocol.js";
 
 export interface NodeProcess {
   readonly selection: () => Selection | undefined;
@@ -20,7 +21,20 @@ export function thisProcess(folder: string): NodeProcess {
   return {
     selection: () => selectionIn(folder),
     claim(): void {
-      process.env[insideRunner(folder)] = "1";
+      const { env } = process;
+      env[insideRunner(folder)] = "1";
+      // Its tests get the user's own environment back, and what they start loads nothing of Kit's.
+      const set = (name: string, value: string): unknown =>
+        value ? Object.assign(env, { [name]: value }) : delete env[name];
+      for (const name of ["PATH", "PYTHONPATH"])
+        set(
+          name,
+          (env[name] ?? "")
+            .split(delimiter)
+            .filter((each) => !each.startsWith(folder))
+            .join(delimiter),
+        );
+      set("NODE_OPTIONS", (env.NODE_OPTIONS ?? "").replace(requirementOf(folder), "").trim());
     },
     announce: (launch) => announce(folder, { ...start, ...launch }),
   };

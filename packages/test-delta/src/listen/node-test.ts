@@ -1,7 +1,8 @@
 // node:test. A reporter cannot be added beside the user's from the environment, and newer versions of `node --test`
 // load nothing themselves. So each file's own process is heard, where its tests' events pass through one stream.
-import { spawnSync } from "node:child_process";
-import { appendFileSync, existsSync } from "node:fs";
+import type * as ChildProcess from "node:child_process";
+import { existsSync, openSync, writeSync } from "node:fs";
+import { createRequire } from "node:module";
 import { resolve } from "node:path";
 import { Readable } from "node:stream";
 import type { TestEvent } from "node:test/reporters";
@@ -38,24 +39,25 @@ export function listenToNodeTest(node: NodeProcess): void {
   if (isFile) select(node);
   const file = resolve(argv[1] ?? "");
   const open: { name: string; file: string; isParent: boolean }[] = [];
-  let report: string | undefined;
+  let report: number | undefined;
   let printed = "";
   let hasFailure = false;
 
   function write(event: NodeEvent): void {
     hasFailure ||= event.outcome === "failed";
-    appendFileSync(report as string, `${JSON.stringify(event)}\n`);
+    writeSync(report as number, `${JSON.stringify(event)}\n`);
   }
   function begin(): void {
     const flags = execArgv.filter((word) => word !== "--test");
     // From Node 24 on, a file is given every option with its default.
     const hasAll = flags.some((word) => word.startsWith("--inspect-publish-uid"));
-    report = node.announce({
+    const path = node.announce({
       runner: "node",
       words: [execPath, ...flags, "--test"],
       options: hasAll ? flags.filter((word) => LOADS_CODE.test(word)) : flags,
       env: { ...env, NODE_TEST_CONTEXT: undefined },
     });
+    report = openSync(path, "a");
     node.claim();
     process.on("uncaughtExceptionMonitor", (error) => {
       printed += inspect(error);
@@ -71,7 +73,7 @@ export function listenToNodeTest(node: NodeProcess): void {
   function end(code: number): void {
     const trace = printed.slice(-PRINTED_KEPT) || `The file's process exited with ${code}.`;
     if (code !== 0 && !hasFailure) write({ file, titles: [], outcome: "failed", isParent: false, trace });
-    appendFileSync(report as string, `${END_OF_EVENTS}\n`);
+    writeSync(report as number, `${END_OF_EVENTS}\n`);
   }
   function hear({ type, data }: TestEvent): void {
     if (report === undefined) begin();
@@ -116,6 +118,8 @@ function select({ selection }: NodeProcess): void {
   if (!chosen.files.includes(resolve(argv[1] ?? ""))) process.exit(0);
   const flag = `${NAME_FLAG}=${chosen.title}`;
   if (chosen.title === undefined || execArgv.includes(flag)) return;
+  // Loading it in every process would cost more than all the rest.
+  const { spawnSync }: typeof ChildProcess = createRequire(execPath)("node:child_process");
   process.exit(spawnSync(execPath, [...execArgv, flag, ...argv.slice(1)], { stdio: "inherit" }).status ?? 1);
 }
 

@@ -56,6 +56,13 @@ export function standInFolder(folder: string, family: string): string {
   return join(folder, `bin-${family}`);
 }
 
+export const PRELOAD_FILE = "preload.cjs";
+
+/** For `NODE_OPTIONS`. */
+export function requirementOf(folder: string): string {
+  return `--require ${JSON.stringify(join(folder, PRELOAD_FILE))}`;
+}
+
 /** Gives the path for the report. The names sort by time. */
 export function announce(folder: string, launch: Launch): string {
   const report = join(folder, HEARD_FOLDER, `${Date.now()}-${process.pid}`);

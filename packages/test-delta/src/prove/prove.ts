@@ -4,6 +4,7 @@ import type { Change } from "../edit/change.js";
 import { changesInstalledPackages } from "../edit/dependencies.js";
 import type { Finding, Inquiry } from "../edit/explain.js";
 import { NoEdit } from "../run/repository.js";
+import { OUTSIDE_TESTS } from "../run/run-once.js";
 import { counted, span } from "../summary/quote-output.js";
 import type { TestCase } from "../test-run.js";
 import { OutsideTheCopy } from "./confined-folder.js";
@@ -156,7 +157,8 @@ async function proveOn(workbench: Workbench, changes: readonly Change[], { inqui
     open = passing.filter((each) => !forCommand.includes(each));
     forCommand.push(...mended);
   }
-  for (const { id } of open) findings.set(id, { verdict: "flaky" });
+  // A command may fail for what the copy lacks or shares, such as git or an installation.
+  for (const { id } of open) if (id !== OUTSIDE_TESTS) findings.set(id, { verdict: "flaky" });
 
   const unproved = [...reasons].flatMap(([id, reason]) => (isSettled(findings.get(id)) ? [] : reason));
   const notes = [...new Set(unproved)].map(

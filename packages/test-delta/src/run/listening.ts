@@ -2,7 +2,15 @@
 import { accessSync, constants, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { quote } from "shell-quote";
-import { HEARD_FOLDER, insideRunner, SELECTION_FILE, type Selection, standInFolder } from "../listen/protocol.js";
+import {
+  HEARD_FOLDER,
+  insideRunner,
+  PRELOAD_FILE,
+  requirementOf,
+  SELECTION_FILE,
+  type Selection,
+  standInFolder,
+} from "../listen/protocol.js";
 
 export interface Listening {
   /** Holds the launches and reports of the last run. */
@@ -33,7 +41,7 @@ export function isOnPath(program: string, path: string = process.env.PATH ?? "")
 
 export function startListening(scratch: string): Listening {
   const folder = join(scratch, "listen");
-  const [heard, python, preload] = [HEARD_FOLDER, "python", "preload.cjs"].map((name) => join(folder, name)) as [
+  const [heard, python, preload] = [HEARD_FOLDER, "python", PRELOAD_FILE].map((name) => join(folder, name)) as [
     string,
     string,
     string,
@@ -42,9 +50,9 @@ export function startListening(scratch: string): Listening {
   mkdirSync(metadata, { recursive: true });
   for (const [name, text] of Object.entries(PYTHON_PACKAGE)) writeFileSync(join(metadata, name), text);
   copyFileSync(programOf("kit_listener.py"), join(python, "kit_listener.py"));
-  copyFileSync(programOf("preload.cjs"), preload);
+  copyFileSync(programOf(PRELOAD_FILE), preload);
   copyFileSync(programOf("stand-in.js"), join(folder, "stand-in.mjs"));
-  const requirement = `--require ${JSON.stringify(preload)}`;
+  const requirement = requirementOf(folder);
 
   // A script may set a variable anew, as in `PYTHONPATH=src pytest`. A stand-in puts the listener back.
   const families = {
