@@ -7,12 +7,12 @@ import { run } from "./run.js";
 const HELP = `
 Tells the few causes of a failing test run, and which change made each. It prints Markdown.
 
-kit-test-delta run [options] [-- COMMAND…]   Runs the tests. Default: the project's own command.
-  --base REF         What the working tree is compared with. Default: HEAD
+kit-test-delta run [options] [-- COMMAND…]   Runs the command as it is, and listens. Default: the project's own tests.
+  --base REF         The edit starts where this and HEAD part. Default: HEAD
   --prove            Rerun the failing tests in a copy, with parts of the edit undone
   --max-runs N       The most reruns. Default: the number of changes, plus two
   --timeout S        The most seconds for each run of the command
-  --report FILE      The report that COMMAND writes, for a command that Kit does not know
+  --report PATH      The file, folder or glob of the reports that COMMAND writes, for a runner that Kit does not hear
 
 kit-test-delta [REPORT…] [options]           Several reports are shards of one run. - or none is standard input.
   --diff FILE        The edit, as git diff writes it

@@ -10,7 +10,7 @@ const LONGEST_LINE = 100;
 const WHOLE_FILE = { new: "a new file", deleted: "deleted", replaced: "replaced" } as const;
 const VERDICTS: Readonly<Record<Verdict, string>> = {
   "failing-before": "failing before this edit",
-  flaky: "flaky, or dependent on other tests: it also passed with the same code",
+  flaky: "flaky, as it also passed with the same code",
 };
 
 export function explanationFacts({ blame, verdict, testFile }: Explanation): string[] {
