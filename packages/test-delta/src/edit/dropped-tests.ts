@@ -47,7 +47,17 @@ export function droppedTests(
   const passedBefore = new Set(previous?.tests.filter(({ outcome }) => outcome === "passed").map(({ id }) => id));
   const changed = new Set(changes.map(({ oldFile }) => oldFile));
   const fileOf = (id: string): string => project.locate(splitId(id).module) ?? "";
-  const absent = [...passedBefore].filter((id) => !present.has(id) && changed.has(fileOf(id)));
+  // The last run may have been of other tests.
+  const isStillWritten = (id: string): boolean =>
+    project.outline(fileOf(id)).lines.some((line) =>
+      line.includes(
+        id
+          .replace(/\[.*| #\d+$/s, "")
+          .split(/::| > /)
+          .at(-1) ?? "",
+      ),
+    );
+  const absent = [...passedBefore].filter((id) => !present.has(id) && changed.has(fileOf(id)) && !isStillWritten(id));
   const untold = absent.filter((id) => !gone.some(({ name }) => id.includes(name)));
 
   const marked = changes.flatMap(({ file, line, added }) =>
@@ -56,8 +66,11 @@ export function droppedTests(
   const narrowed = new Set(
     changes.filter(({ added }) => added.some((text) => SKIPS_OTHERS.test(text))).map(({ file }) => file),
   );
+  const skipping = new Set(
+    changes.filter(({ added }) => added.some((text) => SKIPS.test(text))).map(({ file }) => file),
+  );
   const isNewlySkipped = (id: string): boolean =>
-    (passedBefore.has(id) && changes.length > 0) ||
+    (passedBefore.has(id) && skipping.has(fileOf(id))) ||
     narrowed.has(fileOf(id)) ||
     marked.some((name) => id.includes(name));
   return {
