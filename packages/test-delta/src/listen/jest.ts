@@ -38,7 +38,46 @@ export function listenToJest(core: Core, file: string, { claim, announce, select
   };
 }
 
-function argumentsFor({ files, fullName }: Selection): object {
+interface Block {
+  readonly name: string;
+  readonly parent?: Block;
+}
+
+interface Environment {
+  handleTestEvent?(event: { name: string; test?: Block }, state: unknown): unknown;
+}
+
+type RunFile = (
+  global: unknown,
+  project: unknown,
+  environment: Environment,
+  runtime: unknown,
+  file: string,
+  ...more: unknown[]
+) => unknown;
+
+export const JEST_CIRCUS = /\/jest-circus\/(?:build\/)?runner\.js$/;
+
+/** jest-circus tells a file's environment of each test. Gives what the module is to export. */
+export function recordInJest(exports: RunFile | { default: RunFile }, node: NodeProcess): unknown {
+  const recorder = node.recorder();
+  if (!recorder) return exports;
+  const runFile = typeof exports === "function" ? exports : exports.default;
+  const titlesOf = (block: Block | undefined): string[] =>
+    block?.parent ? [...titlesOf(block.parent), block.name] : [];
+  const recording: RunFile = (global, project, environment, runtime, file, ...more) => {
+    const { handleTestEvent } = environment;
+    environment.handleTestEvent = (event, state): unknown => {
+      if (event.name === "test_fn_start") recorder.record();
+      if (event.name === "test_done") recorder.record({ file, titles: titlesOf(event.test) });
+      return handleTestEvent?.call(environment, event, state);
+    };
+    return runFile(global, project, environment, runtime, file, ...more);
+  };
+  return recording;
+}
+
+function argumentsFor({ files, fullName, watched }: Selection): object {
   const unset = [
     "testPathPattern",
     "testPathPatterns",
@@ -53,6 +92,7 @@ function argumentsFor({ files, fullName }: Selection): object {
     ...(fullName && { testNamePattern: fullName }),
     // With no path at all it would run everything.
     _: files.length > 0 ? files : ["/no-such-file"],
+    ...(watched && { runInBand: true, maxWorkers: undefined, workerIdleMemoryLimit: undefined }),
     runTestsByPath: true,
     passWithNoTests: true,
     bail: 0,

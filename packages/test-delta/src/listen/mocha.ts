@@ -2,6 +2,7 @@
 import { writeFileSync } from "node:fs";
 import { resolve } from "node:path";
 import type { NodeProcess } from "./node-process.js";
+import type { Recorder } from "./v8-coverage.js";
 
 interface Test {
   readonly title: string;
@@ -18,7 +19,12 @@ interface Runner {
 
 interface Mocha {
   files: string[];
-  readonly options: { readonly spec?: readonly string[]; readonly file?: readonly string[]; invert?: boolean };
+  readonly options: {
+    readonly spec?: readonly string[];
+    readonly file?: readonly string[];
+    readonly watch?: boolean;
+    invert?: boolean;
+  };
   grep(pattern: RegExp): void;
   bail(bails: boolean): void;
   loadFilesAsync(...args: unknown[]): unknown;
@@ -28,8 +34,10 @@ interface Mocha {
 export const MOCHA_CLASS = /\/mocha\/lib\/mocha\.c?js$/;
 const LISTS = { "test end": "tests", pass: "passes", fail: "failures", pending: "pending" } as const;
 
-export function listenToMocha({ prototype }: { prototype: Mocha }, { claim, announce, selection }: NodeProcess): void {
+export function listenToMocha({ prototype }: { prototype: Mocha }, node: NodeProcess): void {
+  const { claim, announce, selection } = node;
   const { loadFilesAsync, run } = prototype;
+  let recorder: Recorder | undefined;
   /** A test of a Mocha plugin makes instances of its own. */
   let first: Mocha | undefined;
   function start(mocha: Mocha): void {
@@ -38,6 +46,7 @@ export function listenToMocha({ prototype }: { prototype: Mocha }, { claim, anno
     claim();
     const chosen = selection();
     if (!chosen) return;
+    recorder = node.recorder();
     const kept = new Set([...chosen.files, ...(mocha.options.file ?? []).map((file) => resolve(file))]);
     mocha.files = mocha.files.filter((file) => kept.has(resolve(file)));
     mocha.bail(false);
@@ -61,9 +70,13 @@ export function listenToMocha({ prototype }: { prototype: Mocha }, { claim, anno
       lists[name] = list;
       runner.on(event, (test, error) => list.push([test, error]));
     }
+    runner.on("test", () => recorder?.record());
+    runner.on("test end", (test) => recorder?.record({ file: test.file ?? "", titles: [test.fullTitle()] }));
     runner.on("end", () => {
       const entries = Object.entries(lists).map(([name, list]) => [name, list.map(entryOf)]);
       writeFileSync(report, JSON.stringify({ stats: runner.stats, ...Object.fromEntries(entries) }));
+      // Nobody is there to end a watch.
+      if (this.options.watch) setImmediate(() => process.exit(Number(lists.failures?.length !== 0)));
     });
     return runner;
   };

@@ -1,6 +1,7 @@
 // `go test`, `cargo test` and cargo-nextest. Nothing can be loaded into them, so a stand-in on the path starts them.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
+import { goCoverageFlags } from "./go-coverage.js";
 import type { Launch, Selection } from "./protocol.js";
 
 export interface NativeRun extends Pick<Launch, "runner" | "options" | "root"> {
@@ -33,11 +34,15 @@ function goTest(args: readonly string[]): NativeRun | undefined {
     runner: "go",
     root,
     options: [...start, ...flags],
-    argumentsFor(_report, chosen) {
-      if (!chosen) return [...start, "-json", ...own, ...rest];
+    argumentsFor(report, chosen) {
+      // Files that are named one by one make a package with no name of its own.
+      if (!chosen || own.some((word) => word.endsWith(".go"))) return [...start, "-json", ...own, ...rest];
       const packages = chosen.goPackages.filter(isInModuleOf(root));
       const only = ["-count=1", "-failfast=false", ...(chosen.goPattern ? [`-run=${chosen.goPattern}`] : [])];
-      return packages.length > 0 ? [...start, "-json", ...flags, ...only, ...packages, ...rest] : undefined;
+      const covering = goCoverageFlags(report, chosen, (folder) => isInBuildOf(root, folder));
+      return packages.length > 0
+        ? [...start, "-json", ...flags, ...only, ...covering, ...packages, ...rest]
+        : undefined;
     },
     shown: (line) => (wantsJson || !/^\{"(?:Time|ImportPath)":/.test(line) ? `${line}\n` : outputOf(line)),
   };
@@ -51,20 +56,28 @@ function outputOf(event: string): string {
   }
 }
 
+const nearestWith = (file: string, folder: string): string | undefined =>
+  existsSync(join(folder, file)) ? folder : folder === dirname(folder) ? undefined : nearestWith(file, dirname(folder));
+
+function isInBuildOf(root: string, folder: string): boolean {
+  const isPackage =
+    existsSync(folder) && !/\/(?:testdata|vendor|_[^/]*)(?:\/|$)/.test(relative(root, folder).replace(/^/, "/"));
+  return (
+    isPackage &&
+    (nearestWith("go.work", root) !== undefined || nearestWith("go.mod", root) === nearestWith("go.mod", folder))
+  );
+}
+
 /** In a workspace, any of its packages can be run from anywhere. */
 function isInModuleOf(root: string): (name: string) => boolean {
-  let module: string | undefined;
-  for (let folder = root; ; folder = resolve(folder, "..")) {
-    if (existsSync(join(folder, "go.work"))) return () => true;
-    const file = join(folder, "go.mod");
-    if (existsSync(file)) module ??= /^module\s+"?([^\s"]+)/m.exec(readFileSync(file, "utf8"))?.[1];
-    if (folder === resolve(folder, "..")) break;
-  }
+  if (nearestWith("go.work", root) !== undefined) return () => true;
+  const folder = nearestWith("go.mod", root);
+  const module = folder && /^module\s+"?([^\s"]+)/m.exec(readFileSync(join(folder, "go.mod"), "utf8"))?.[1];
   const isNested = (name: string): boolean =>
     name
       .slice(`${module}/`.length)
       .split("/")
-      .some((part, i, all) => part && existsSync(join(root, ...all.slice(0, i + 1), "go.mod")));
+      .some((part, i, all) => part && existsSync(join(folder ?? root, ...all.slice(0, i + 1), "go.mod")));
   return (name) => module === undefined || (`${name}/`.startsWith(`${module}/`) && !isNested(name));
 }
 

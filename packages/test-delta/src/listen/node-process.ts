@@ -1,9 +1,13 @@
 // What the listeners for JavaScript share.
 import { delimiter } from "node:path";
 import { announce, insideRunner, type Launch, requirementOf, type Selection, selectionIn } from "./protocol.js";
+import { type Recorder, startRecording } from "./v8-coverage.js";
 
 export interface NodeProcess {
   readonly selection: () => Selection | undefined;
+  readonly folder: string;
+  /** Starts to record coverage, if this run is for that. */
+  readonly recorder: () => Recorder | undefined;
   /** This process is a runner. */
   readonly claim: () => void;
   /** Gives the path for the report. By default, the launch is this process as it was started. */
@@ -19,6 +23,11 @@ export function thisProcess(folder: string): NodeProcess {
     env: { ...process.env },
   };
   return {
+    folder,
+    recorder(): Recorder | undefined {
+      const watched = selectionIn(folder)?.watched;
+      return watched && startRecording(folder, watched);
+    },
     selection: () => selectionIn(folder),
     claim(): void {
       const { env } = process;

@@ -42,6 +42,9 @@ export function listenToNodeTest(node: NodeProcess): void {
   let report: number | undefined;
   let printed = "";
   let hasFailure = false;
+  const recorder = isFile ? node.recorder() : undefined;
+  /** The titles of what has been started, which is told later to reporters. */
+  const running: string[] = [];
 
   function write(event: NodeEvent): void {
     hasFailure ||= event.outcome === "failed";
@@ -78,6 +81,14 @@ export function listenToNodeTest(node: NodeProcess): void {
   function hear({ type, data }: TestEvent): void {
     if (report === undefined) begin();
     if (type === "test:diagnostic" && /^(?:Error|Warning):/.test(data.message)) printed += `${data.message}\n`;
+    if (type === "test:dequeue") {
+      recorder?.record(running.length > 0 && data.nesting >= running.length ? { file, titles: running } : undefined);
+      running.splice(data.nesting, running.length, data.name);
+    }
+    if (type === "test:complete" && running[data.nesting] === data.name) {
+      recorder?.record({ file, titles: running });
+      running.length = data.nesting;
+    }
     if (type === "test:start") {
       open.length = Math.min(open.length, data.nesting);
       for (const outer of open) outer.isParent = true;

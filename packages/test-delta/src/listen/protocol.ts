@@ -4,6 +4,7 @@
 //   FOLDER/selection.json     from Kit, for a run of some tests only
 //   FOLDER/heard/NAME.launch  from a listener, as its runner starts
 //   FOLDER/heard/NAME         its report
+//   FOLDER/heard/*.coverage   for a selection with lines to watch, what each test ran
 //
 // programs/kit_listener.py does the same for pytest.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -36,10 +37,25 @@ export interface Selection {
   readonly goPattern?: string;
   readonly rustNames?: readonly string[];
   readonly hasRust: boolean;
+  /** Set for a run that records coverage. */
+  readonly watched?: Watched;
+  readonly goTests: readonly { readonly id: string; readonly pattern: string }[];
+}
+
+/** By absolute path, the lines to watch. */
+export type Watched = Readonly<Record<string, readonly number[] | undefined>>;
+
+/** One line of a coverage file. `test` is an id whose file is absolute, and is absent for what ran outside tests. */
+export interface Covered {
+  readonly test?: string;
+  readonly lines: Readonly<Record<string, readonly number[]>>;
+  readonly opened: readonly string[];
 }
 
 export const SELECTION_FILE = "selection.json";
 export const HEARD_FOLDER = "heard";
+export const COVERAGE_ENDING = ".coverage";
+export const GO_PROFILE_ENDING = ".cover";
 export const LAUNCH_ENDING = ".launch";
 
 export function selectionIn(folder: string): Selection | undefined {
@@ -56,6 +72,7 @@ export function standInFolder(folder: string, family: string): string {
   return join(folder, `bin-${family}`);
 }
 
+export const RECORDER_FILE = "recorder.cjs";
 export const PRELOAD_FILE = "preload.cjs";
 
 /** For `NODE_OPTIONS`. */

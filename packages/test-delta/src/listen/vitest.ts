@@ -1,10 +1,10 @@
 // Vitest. A `--reporter` would take the place of those in the user's configuration. So this waits for one of Vitest's
 // own reporters to be given the instance, and adds two more to it.
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { NodeProcess } from "./node-process.js";
-import { type Selection, withoutWords } from "./protocol.js";
+import { RECORDER_FILE, SELECTION_FILE, type Selection, withoutWords } from "./protocol.js";
 
 interface Reporter {
   onInit?(vitest: Vitest): unknown;
@@ -16,6 +16,7 @@ interface Settings {
   bail?: number;
   passWithNoTests?: boolean;
   shard?: unknown;
+  setupFiles: string[];
 }
 
 interface Project {
@@ -39,7 +40,7 @@ interface Exports {
 export const VITEST_PROGRAM = /\/vitest\/vitest\.mjs$/;
 const COMMAND = /^(?:run|watch|dev)$/;
 
-export function listenToVitest(program: string, { claim, announce, selection }: NodeProcess): void {
+export function listenToVitest(program: string, { claim, announce, selection, folder: listeners }: NodeProcess): void {
   claim();
   const args = process.argv.slice(2);
   // Nobody is there to end a watch.
@@ -62,6 +63,7 @@ export function listenToVitest(program: string, { claim, announce, selection }: 
     });
     const chosen = selection();
     if (chosen) select(vitest, chosen);
+    if (chosen?.watched) record(vitest, folder, listeners);
     // The JSON tells best what became of each test, and only the XML has the diffs.
     const own = Object.entries({ json: report, junit: `${report}.xml` }).map(
       ([name, outputFile]) => new (ReportersMap[name] as Exports["ReportersMap"][string])({ outputFile }),
@@ -109,4 +111,24 @@ function select(vitest: Vitest, { files, fullName }: Selection): void {
         : Object.fromEntries(Object.entries(found).map(([kind, list]) => [kind, only(list)]));
     };
   }
+}
+
+/** Tests run in workers, which a setup file reaches. It comes first, since the user's own may load the watched files. */
+function record(vitest: Vitest, vitestFolder: string, folder: string): void {
+  const [setup, entry] = [join(folder, "vitest-setup.mjs"), join(vitestFolder, "dist/index.js")];
+  const [own, recorder, selection] = [folder, join(folder, RECORDER_FILE), join(folder, SELECTION_FILE)].map((path) =>
+    JSON.stringify(path),
+  );
+  writeFileSync(
+    setup,
+    `import { createRequire } from "node:module";
+import { afterEach, beforeEach } from ${JSON.stringify(entry)};
+const load = createRequire(${recorder});
+const { record } = (process[${own}] ??= load(${recorder}).startRecording(${own}, load(${selection}).watched));
+const titlesOf = (task) => (task && !task.filepath ? [...titlesOf(task.suite), task.name] : []);
+beforeEach(() => record());
+afterEach(({ task }) => record({ file: task.file.filepath, titles: titlesOf(task) }));
+`,
+  );
+  for (const { config } of vitest.projects) config.setupFiles = [setup, ...config.setupFiles];
 }

@@ -1,15 +1,93 @@
 """A plugin for pytest and for tox, which find it by the entry points beside it. See listen/protocol.ts."""
 
+import dis
 import json
 import os
 import sys
+import threading
 import time
 
 HERE = os.path.dirname(os.path.abspath(__file__))
 FOLDER = os.path.dirname(HERE)
 INSIDE_RUNNER = os.path.basename(os.path.dirname(FOLDER)).replace("-", "_") + "_inside"
-GRAVITY = ["passed", "skipped", "error", "failed"]
+SEVERITY = ["passed", "skipped", "error", "failed"]
 NO_TESTS_COLLECTED = 5
+
+
+def read_selection():
+    try:
+        with open(os.path.join(FOLDER, "selection.json"), encoding="utf-8") as file:
+            return json.load(file)
+    except FileNotFoundError:
+        return None
+
+
+class Recorder:
+    """Which of the watched lines each test runs, and which of the watched files it opens."""
+
+    def __init__(self, watched):
+        self.watched = {path: set(lines) for path, lines in watched.items()}
+        self.paths = {}
+        self.spans = {}
+        self.lines = {}
+        self.opened = set()
+        sys.addaudithook(self.on_audit)
+        self.resume()
+
+    def resume(self):
+        threading.settrace(self.on_call)
+        sys.settrace(self.on_call)
+
+    def on_audit(self, event, args):
+        if event == "open" and isinstance(args[0], (str, os.PathLike)) and os.path.abspath(args[0]) in self.watched:
+            self.opened.add(os.path.abspath(args[0]))
+
+    def spans_of(self, code):
+        """A line that Python never reports, as in a signature or a long string, runs with the last that it does."""
+        if code.co_filename not in self.paths:
+            self.paths[code.co_filename] = os.path.realpath(code.co_filename)
+        path = self.paths[code.co_filename]
+        wanted = self.watched.get(path)
+        if not wanted:
+            return None
+        inner = [each for each in code.co_consts if hasattr(each, "co_code") and not each.co_name.startswith("<")]
+        starts = sorted({code.co_firstlineno} | {line for _, line in dis.findlinestarts(code) if line})
+        of_inner = {each.co_firstlineno for each in inner}
+        ends = starts[1:] + [starts[-1] + 1]
+        spans = {
+            start: wanted.intersection(range(start, start + 1 if start in of_inner else end))
+            for start, end in zip(starts, ends)
+        }
+        return (path, spans) if any(spans.values()) else None
+
+    def on_call(self, frame, _event, _arg):
+        code = frame.f_code
+        key = (code.co_filename, code.co_firstlineno, code.co_name)
+        if key not in self.spans:
+            self.spans[key] = self.spans_of(code)
+        if self.spans[key] is None:
+            return None
+        path, spans = self.spans[key]
+
+        def on_line(frame, _event, _arg):
+            self.lines.setdefault(path, set()).update(spans.get(frame.f_lineno, ()))
+            return on_line
+
+        self.lines.setdefault(path, set()).update(spans[code.co_firstlineno])
+        return on_line
+
+    def record(self, test=None):
+        lines, opened, self.lines, self.opened = self.lines, self.opened, {}, set()
+        covered = {"lines": {path: sorted(each) for path, each in list(lines.items())}, "opened": sorted(opened)}
+        with open(os.path.join(FOLDER, "heard", "%d.coverage" % os.getpid()), "a") as file:
+            file.write(json.dumps(dict(covered, test=test) if test else covered) + "\n")
+        # pytest-cov puts its own tracer in.
+        self.resume()
+
+
+SELECTION = None if os.environ.get(INSIDE_RUNNER) else read_selection()
+# From now on, since a conftest.py may import the watched files.
+RECORDER = Recorder(SELECTION["watched"]) if SELECTION and SELECTION.get("watched") else None
 
 
 def marked(project, **options):
@@ -35,6 +113,9 @@ def pytest_cmdline_main(config):
     is_heard = not (os.environ.get(INSIDE_RUNNER) or option.collectonly or option.help or option.version)
     if is_heard:
         config.pluginmanager.register(Listener(config))
+        # A pytest that a test starts may have a path of its own, and would not find this file.
+        if "PYTEST_PLUGINS" in os.environ:
+            os.environ["PYTEST_PLUGINS"] = ",".join(each for each in os.environ["PYTEST_PLUGINS"].split(",") if each != __name__)
         os.environ[INSIDE_RUNNER] = "1"
     yield
     if is_heard:
@@ -61,10 +142,8 @@ class Listener:
         self.paths = {}
         self.tests = {}
         self.chosen = None
-        selection = os.path.join(FOLDER, "selection.json")
-        if os.path.exists(selection):
-            with open(selection, encoding="utf-8") as file:
-                self.select(json.load(file)["pytest"])
+        if SELECTION:
+            self.select(SELECTION["pytest"])
 
     def select(self, ids):
         config = self.config
@@ -112,6 +191,14 @@ class Listener:
         if not report.passed:
             self.note(report, "error" if report.failed else "skipped")
 
+    def pytest_runtest_logstart(self):
+        if RECORDER:
+            RECORDER.record()
+
+    def pytest_runtest_logfinish(self, nodeid):
+        if RECORDER:
+            RECORDER.record(self.id_of(nodeid))
+
     def pytest_runtest_logreport(self, report):
         if report.outcome == "rerun":
             self.tests[self.id_of(report.nodeid)] = {"outcome": "passed", "flaky": True}
@@ -123,7 +210,7 @@ class Listener:
 
     def note(self, report, outcome):
         test = self.tests.setdefault(self.id_of(report.nodeid), {"outcome": "passed"})
-        if GRAVITY.index(outcome) <= GRAVITY.index(test["outcome"]):
+        if SEVERITY.index(outcome) <= SEVERITY.index(test["outcome"]):
             return
         test["outcome"] = outcome
         if report.failed:

@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import Module from "node:module";
 import { delimiter } from "node:path";
 import { isMainThread } from "node:worker_threads";
-import { JEST_CORE, listenToJest } from "../listen/jest.js";
+import { JEST_CIRCUS, JEST_CORE, listenToJest, recordInJest } from "../listen/jest.js";
 import { listenToMocha, MOCHA_CLASS } from "../listen/mocha.js";
 import { thisProcess } from "../listen/node-process.js";
 import { listenToNodeTest } from "../listen/node-test.js";
@@ -25,9 +25,15 @@ function listen(folder: string): void {
   listenToNodeTest(node);
   const prototype = Module.prototype as Module & { load(file: string): void };
   const { load } = prototype;
+  let [isJest, hasCircus] = [false, false];
   prototype.load = function (file): void {
     load.call(this, file);
+    if (isJest && JEST_CIRCUS.test(file) && !hasCircus) {
+      hasCircus = true;
+      this.exports = recordInJest(this.exports, node);
+    }
     if (process.env[insideRunner(folder)]) return;
+    isJest ||= JEST_CORE.test(file);
     if (JEST_CORE.test(file)) this.exports = listenToJest(this.exports, file, node);
     else if (MOCHA_CLASS.test(file)) listenToMocha(this.exports, node);
   };

@@ -6,6 +6,7 @@ import {
   HEARD_FOLDER,
   insideRunner,
   PRELOAD_FILE,
+  RECORDER_FILE,
   requirementOf,
   SELECTION_FILE,
   type Selection,
@@ -27,6 +28,8 @@ const PYTHON_PACKAGE = {
   METADATA: "Metadata-Version: 2.1\nName: kit-listener\nVersion: 0\n",
   "entry_points.txt": "[pytest11]\nkit_listener = kit_listener\n[tox]\nkit_listener = kit_listener\n",
 };
+
+const WITHOUT_AUTOLOAD = `[ -z "$PYTEST_DISABLE_PLUGIN_AUTOLOAD" ] || export PYTEST_PLUGINS="kit_listener\${PYTEST_PLUGINS:+,$PYTEST_PLUGINS}"`;
 
 export function isOnPath(program: string, path: string = process.env.PATH ?? ""): boolean {
   return path.split(delimiter).some((folder) => {
@@ -51,6 +54,7 @@ export function startListening(scratch: string): Listening {
   for (const [name, text] of Object.entries(PYTHON_PACKAGE)) writeFileSync(join(metadata, name), text);
   copyFileSync(programOf("kit_listener.py"), join(python, "kit_listener.py"));
   copyFileSync(programOf(PRELOAD_FILE), preload);
+  copyFileSync(programOf(RECORDER_FILE), join(folder, RECORDER_FILE));
   copyFileSync(programOf("stand-in.js"), join(folder, "stand-in.mjs"));
   const requirement = requirementOf(folder);
 
@@ -59,7 +63,7 @@ export function startListening(scratch: string): Listening {
     node: { programs: ["node"], step: adding("NODE_OPTIONS", requirement, `${quote([requirement])}" $NODE_OPTIONS"`) },
     python: {
       programs: ["python", "python3", "pytest", "uv"],
-      step: adding("PYTHONPATH", python, `"\${PYTHONPATH:+$PYTHONPATH:}"${quote([python])}`),
+      step: `${adding("PYTHONPATH", python, `"\${PYTHONPATH:+$PYTHONPATH:}"${quote([python])}`)}\n${WITHOUT_AUTOLOAD}`,
     },
     native: {
       programs: ["go", "cargo"],

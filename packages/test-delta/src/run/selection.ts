@@ -51,10 +51,22 @@ export function selectionOf(ids: readonly string[], cwd: string): Selection {
       .filter(({ id, module }) => module.endsWith(".py") || id.includes("::"))
       .map(({ id, module }) => resolve(cwd, module) + id.slice(module.length)),
     goPackages: distinct(of(GO_PACKAGE).map(({ module }) => module)),
+    goTests: goTestsOf(ids),
     goPattern: goPattern && `^(${goPattern})$`,
     hasRust: rust.length > 0,
     rustNames: anyOf(rust) === undefined ? undefined : distinct(rust.flat()),
   };
+}
+
+/** Each with the pattern for just that test or subtest. */
+export function goTestsOf(ids: readonly string[]): Selection["goTests"] {
+  return ids.flatMap((id) => {
+    const { module, titles } = splitId(id);
+    const parts = titles.join(" > ").split("/");
+    return GO_PACKAGE.test(module) && titles.length > 0
+      ? { id, pattern: parts.map((part) => `^${escaped(part)}$`).join("/") }
+      : [];
+  });
 }
 
 function stretchesOf(titles: readonly string[]): string[] {
