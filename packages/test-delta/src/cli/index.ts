@@ -10,7 +10,9 @@ Tells the few causes of a failing test run, and which change made each. It print
 kit-test-delta run [options] [-- COMMAND…]   Runs the command as it is, and listens. Default: the project's own tests.
   --base REF         The edit starts where this and HEAD part. Default: HEAD
   --prove            Rerun the failing tests in a copy, with parts of the edit undone
-  --max-runs N       The most reruns. Default: the number of changes, plus two
+  --max-runs N       The most reruns. Default: for each search, the number of changes plus two
+  --max-time S       The most seconds after the first run. Default: five times that run, and at least 60
+  --annotations      Also print GitHub's workflow commands, which mark each change
   --timeout S        The most seconds for each run of the command
   --report PATH      The file, folder or glob of the reports that COMMAND writes, for a runner that Kit does not hear
 
@@ -28,7 +30,7 @@ For both:
   --json             Print the summary as data
 
 kit-test-delta mcp [options] [-- COMMAND…]   Serves MCP over stdio, for the current folder.
-  --allow-run        Offer run_tests. It takes the --base, --max-runs, --timeout and --report of run
+  --allow-run        Offer run_tests. It takes the --base, --max-runs, --max-time, --timeout and --report of run
 
 Example: kit-test-delta run --prove
 

@@ -16,7 +16,16 @@ export interface Change {
 export interface Blame {
   readonly evidence: "suspect" | "proved";
   readonly changes: readonly [Change, ...Change[]];
+  /** For a suspect: what it rests on, and the changes that are as likely. */
+  readonly basis?: Basis;
+  readonly ties?: readonly Change[];
+  /** For a proved one: the patch that undoes it, and the commit that made it. */
+  readonly patch?: string;
+  readonly commit?: string;
 }
+
+/** The lines that the tests ran, or only the names in their frames, messages and code. */
+export type Basis = "coverage" | "names";
 
 /** What reruns showed of failures that no change explains. */
 export type Verdict = "failing-before" | "flaky";

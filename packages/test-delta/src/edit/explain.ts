@@ -1,14 +1,16 @@
 // Puts each cause down to a change, and joins the causes that have the same one.
 
 import { append } from "../append.js";
+import type { Coverage } from "../cover/coverage.js";
 import type { Member } from "../group/examine.js";
 import { examplesOf } from "../group/examples.js";
 import type { Cause } from "../group/group-failures.js";
 import { compareText, type TestRun } from "../test-run.js";
-import type { Blame, Change, Explanation, Verdict } from "./change.js";
+import type { Basis, Blame, Change, Explanation, Verdict } from "./change.js";
 import { type Described, describeChanges } from "./describe-change.js";
 import { withImports } from "./imports.js";
 import { type Project, projectOf, type Sources } from "./project.js";
+import { rankChanges, type Suspects } from "./rank-changes.js";
 import { type Suspicion, suspicionsOf } from "./suspects.js";
 
 export interface Edit {
@@ -22,11 +24,21 @@ export interface Inquiry extends Edit {
   readonly suspicions: ReadonlyMap<string, Suspicion>;
   /** For each test, the indices of the changes that it and its cause point at, the likeliest first. */
   readonly rankings: ReadonlyMap<string, readonly number[]>;
+  /** For each test, the first of its ranking and those that tie with it. None, where too many do. */
+  readonly suspects: ReadonlyMap<string, Suspects>;
+  /** The changes that add a failing test. Undoing them would only take it away. */
+  readonly makingTests: ReadonlySet<number>;
 }
 
 /** What reruns showed of one test. `changes` are indices. */
 export type Finding =
-  { readonly evidence: Blame["evidence"]; readonly changes: readonly number[] } | { readonly verdict: Verdict };
+  | {
+      readonly evidence: Blame["evidence"];
+      readonly changes: readonly number[];
+      readonly ties?: readonly number[];
+      readonly basis?: Basis;
+    }
+  | { readonly verdict: Verdict };
 
 /** All that can be read before it is known which tests fail. The project remembers what it has read. */
 export function studyEdit(edit: readonly Change[], sources: Sources): Edit {
@@ -35,38 +47,31 @@ export function studyEdit(edit: readonly Change[], sources: Sources): Edit {
   return { project, changes: describeChanges(edit, project) };
 }
 
-export function inquire(run: TestRun, causes: readonly Cause[], { project, changes }: Edit): Inquiry {
+export function inquire(run: TestRun, causes: readonly Cause[], edit: Edit, coverage?: Coverage): Inquiry {
+  const { project, changes } = edit;
   const suspicions = changes.length > 0 ? suspicionsOf(run, changes, project) : new Map<string, Suspicion>();
-  const rankings = new Map<string, number[]>();
-  for (const { members } of causes) {
-    const shares = sharesOf(members, suspicions, changes.length);
-    const share = (at: number): number => shares[at] as number;
-    const ranking = [...shares.keys()].filter(share).sort((a, b) => share(b) - share(a));
-    for (const { test } of members) rankings.set(test.id, withOwnFirst(ranking, suspicions.get(test.id)?.scores ?? []));
-  }
-  return { project, changes, causes, suspicions, rankings };
+  const makingTests = changesThatMakeTests(changes, suspicions);
+  return {
+    ...edit,
+    causes,
+    suspicions,
+    makingTests,
+    ...rankChanges(causes, { changes, suspicions, makingTests, coverage }),
+  };
 }
 
-/** A test leaves its cause when it points this many times as strongly at another change. */
-const DISSENT = 3;
-
-function withOwnFirst(ranking: number[], scores: readonly number[]): number[] {
-  const strongest = Math.max(...scores);
-  if (ranking[0] === undefined || strongest <= DISSENT * (scores[ranking[0]] as number)) return ranking;
-  const own = scores.indexOf(strongest);
-  return [own, ...ranking.filter((at) => at !== own)];
-}
-
-/** Each test has one vote, which it splits among the changes by their scores. */
-function sharesOf(members: readonly Member[], suspicions: Inquiry["suspicions"], count: number): number[] {
-  const shares = new Array<number>(count).fill(0);
-  for (const { test } of members) {
-    const scores = suspicions.get(test.id)?.scores ?? [];
-    const total = scores.reduce((sum, score) => sum + score, 0);
-    for (const [at, score] of scores.entries())
-      if (score > 0) shares[at] = (shares[at] as number) + score / total / members.length;
+function changesThatMakeTests(changes: readonly Described[], suspicions: Inquiry["suspicions"]): Set<number> {
+  const kept = new Set<number>();
+  for (const [at, { change }] of changes.entries()) {
+    const { kind, line, added, removed } = change;
+    for (const { file, definition, titles } of suspicions.values()) {
+      if (file !== change.file) continue;
+      const startsHere = definition !== undefined && definition.line >= line && definition.line < line + added.length;
+      const wasThere = removed.some((old) => old.includes(definition?.name || (titles.at(-1) ?? "")));
+      if (kind === "new" || kind === "renamed" || (startsHere && !wasThere)) kept.add(at);
+    }
   }
-  return shares;
+  return kept;
 }
 
 /** `findings` outrank suspicion, and may split a cause. */
@@ -75,9 +80,10 @@ export function explain(inquiry: Inquiry, findings: ReadonlyMap<string, Finding>
   const findingOf = new Map<string, Finding | undefined>();
   for (const [i, cause] of inquiry.causes.entries()) {
     for (const member of cause.members) {
-      const suspect = inquiry.rankings.get(member.test.id)?.slice(0, 1) ?? [];
-      const finding =
-        findings.get(member.test.id) ?? (suspect.length > 0 ? { evidence: "suspect", changes: suspect } : undefined);
+      const { changes: [suspect, ...ties] = [], basis } = inquiry.suspects.get(member.test.id) ?? {};
+      const finding: Finding | undefined =
+        findings.get(member.test.id) ??
+        (suspect === undefined ? undefined : { evidence: "suspect", changes: [suspect], ties, basis });
       const key =
         finding && "changes" in finding
           ? `${finding.evidence} ${finding.changes.toSorted()}`
@@ -114,5 +120,13 @@ function explanationOf(typical: Member, finding: Finding | undefined, inquiry: I
   };
   if (!finding || "verdict" in finding) return { ...known, ...finding };
   const [first, ...others] = finding.changes.map((at) => (changes[at] as Described).shown);
-  return { ...known, blame: { evidence: finding.evidence, changes: [first as Change, ...others] } };
+  return {
+    ...known,
+    blame: {
+      evidence: finding.evidence,
+      changes: [first as Change, ...others],
+      ties: finding.ties?.map((at) => (changes[at] as Described).shown),
+      basis: finding.basis,
+    },
+  };
 }

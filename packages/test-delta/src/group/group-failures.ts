@@ -1,5 +1,5 @@
 // Each failure gives a few clues, and failures that share a clue are one group.
-import type { Change, Explanation, Verdict } from "../edit/change.js";
+import type { Basis, Change, Explanation, Verdict } from "../edit/change.js";
 import { compareText, isFailing, type TestRun } from "../test-run.js";
 import { cluesOf, evidenceOf, keyOf } from "./clues.js";
 import { examine, type Member } from "./examine.js";
@@ -24,6 +24,13 @@ export interface FailureGroup {
     readonly evidence: "suspect" | "proved";
     /** The other changes that must be undone with it. */
     readonly together?: { readonly file: string; readonly line: number }[];
+    /** For a suspect: what it rests on, and up to two changes that are as likely. */
+    readonly basis?: Basis;
+    readonly ties?: { readonly file: string; readonly line: number }[];
+    /** For a proved one: what `git apply` takes, at the repository's root, to undo it with those of `together`. */
+    readonly patch?: string;
+    /** Its hash, where a commit since the base made it. */
+    readonly commit?: string;
   };
   /** What reruns showed, where they prove no change. */
   readonly verdict?: Verdict;
@@ -61,10 +68,19 @@ export function groupOf({ members, examples, explanation }: Cause): FailureGroup
 
 function fieldsOf({ blame, verdict, testFile, rerun }: Explanation): Partial<FailureGroup> {
   const placeOf = ({ file, line }: Change): { file: string; line: number } => ({ file, line });
+  const { basis, ties = [], patch, commit } = blame ?? {};
   const together = blame?.changes.slice(1).map(placeOf) ?? [];
   return {
     ...(blame && {
-      change: { ...placeOf(blame.changes[0]), evidence: blame.evidence, ...(together.length > 0 && { together }) },
+      change: {
+        ...placeOf(blame.changes[0]),
+        evidence: blame.evidence,
+        ...(together.length > 0 && { together }),
+        ...(basis && { basis }),
+        ...(ties.length > 0 && { ties: ties.map(placeOf) }),
+        ...(patch && { patch }),
+        ...(commit && { commit }),
+      },
     }),
     ...(verdict && { verdict }),
     ...(testFile && { testFile }),

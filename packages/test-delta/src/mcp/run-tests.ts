@@ -13,7 +13,7 @@ import { summaryOf } from "../summary/summarize-run.js";
 import { splitId } from "../test-run.js";
 import { answer, refusal, type Session } from "./session.js";
 
-export type RunSettings = Pick<RunOptions, "command" | "report" | "base" | "maxRuns" | "timeoutMs">;
+export type RunSettings = Pick<RunOptions, "command" | "report" | "base" | "maxRuns" | "maxTimeMs" | "timeoutMs">;
 
 /** The structured content takes about this many with the shortest brief. */
 const LEAST_TOKENS = 50;
@@ -63,7 +63,24 @@ export function offerRunTests(server: McpServer, session: Session, settings: Run
     const tests = args.tests?.length ? args.tests : undefined;
     const stranger = await firstStranger(tests ?? [], session);
     if (stranger !== undefined) return refusal(`${span(stranger)} is no test or test file of this project.`);
-    const result = await runAndAnalyze({ ...settings, cwd: session.root, tests, prove, signal: context.mcpReq.signal });
+    const progressToken = context.mcpReq._meta?.progressToken;
+    let progress = 0;
+    const onProgress = (message: string): void => {
+      if (progressToken === undefined) return;
+      context.mcpReq
+        .notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } })
+        .catch(() => {});
+    };
+    const result = await runAndAnalyze({
+      ...settings,
+      cwd: session.root,
+      tests,
+      prove,
+      detail,
+      maxTokens,
+      onProgress,
+      signal: context.mcpReq.signal,
+    });
     if (!result.ok) return refusal(formatDiagnostics(result.diagnostics));
 
     const { run, analysis } = result.value;

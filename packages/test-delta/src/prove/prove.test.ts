@@ -204,12 +204,10 @@ test.each([
     "sum",
   ],
   ["reads another file from the failing run", { second: `(${STORED}, fs.readFileSync("sum", "utf8") === "1")` }, ""],
-])("a test that %s is not said to have failed before", async (_, cases, ignored) => {
+])("a test that %s is proved in new copies", async (_, cases, ignored) => {
   const tests = `import fs from "node:fs";\n${testsOf("./cart.js", cases)}`;
   const root = project({ ".gitignore": ignored, "cart.js": CART, "a.test.js": tests }, { "cart.js": BAD_SUM });
-  const { groups, text } = await run(root, "--prove");
-  expect(groups).toMatchObject([{ change: { evidence: "suspect" } }]);
-  expect(text).toContain("they pass without the edit in a whole, fresh run");
+  expect((await run(root, "--prove")).groups).toMatchObject([{ change: { line: 2, evidence: "proved" } }]);
 });
 
 test("a test that starts Python with an environment of its own is not said to have failed before", async () => {

@@ -1,20 +1,18 @@
-// Finds for each failing test the smallest set of changes whose undoing makes it pass.
-import { describeFileError } from "@tooling/command";
+// Finds for each failing test the smallest set of changes whose undoing makes it pass. It starts with the test alone.
+// One that does not fail so gets more beside it, scope by scope, and is flaky only if it passes in the widest.
 import type { Change } from "../edit/change.js";
 import { changesInstalledPackages } from "../edit/dependencies.js";
 import type { Finding, Inquiry } from "../edit/explain.js";
-import { NoEdit } from "../run/repository.js";
 import { OUTSIDE_TESTS } from "../run/run-once.js";
-import { counted, span } from "../summary/quote-output.js";
+import { counted } from "../summary/quote-output.js";
 import type { TestCase } from "../test-run.js";
-import { OutsideTheCopy } from "./confined-folder.js";
-import { MOST_BYTES_COPIED, TooLargeToCopy } from "./copy-project.js";
-import { doubtsOf, PASSES_AFRESH } from "./failed-before.js";
-import type { Seen } from "./judge.js";
+import { statesWithoutEdit } from "./failed-before.js";
+import type { Search, Seen } from "./judge.js";
 import { linksAmong } from "./links.js";
 import { type Reading, readingOf, seenIn } from "./reading.js";
 import { searchChanges } from "./search.js";
-import { type Original, openWorkbench, type Scope, type Workbench } from "./workbench.js";
+import { type Conclusion, conclusionOf } from "./verdict.js";
+import { type Scope, Stopped, troubleWithCopy, type Workbench } from "./workbench.js";
 
 export interface Proof {
   readonly findings: ReadonlyMap<string, Finding>;
@@ -23,165 +21,161 @@ export interface Proof {
   readonly notes: readonly string[];
 }
 
-interface Task extends Original {
+interface Task {
   readonly inquiry: Inquiry;
+  /** The ids of all that the first run came to. */
+  readonly ranAtFirst: ReadonlySet<string>;
   readonly maxRuns: number | undefined;
+  readonly onRerun: (message: string) => void;
 }
 
 /** Beside one run for each change: one with nothing undone, and one with everything. */
 const SPARE_RUNS = 2;
 const NOT_REPRODUCED = "they do not fail the same way in a copy of the project";
-const NOT_INSTALLED =
-  "they fail with the files undone too, but the edit changes dependencies, and what is installed cannot be undone";
-const NEW_TEST = "their file gained a failing test, and they fail with the rest of the edit undone";
+const BESIDE: Readonly<Record<Scope, string>> = {
+  tests: "",
+  files: " with their files",
+  command: " in the whole command",
+  "new-copy": " in the whole command, in a new copy",
+};
 
-export async function prove(task: Task): Promise<Proof> {
-  const changes = task.inquiry.changes.map(({ change }) => change);
-  let workbench: Workbench;
+export async function prove(workbench: Workbench, task: Task): Promise<Proof> {
   try {
-    workbench = await openWorkbench(task, changes);
+    return await new Prover(workbench, task).prove();
   } catch (error) {
-    const reason =
-      error instanceof TooLargeToCopy
-        ? `it is over ${MOST_BYTES_COPIED / 1e9} GB without its dependencies`
-        : error instanceof NoEdit
-          ? error.message
-          : describeFileError(error);
-    return {
-      findings: new Map(),
-      runs: 0,
-      notes: [`Nothing is proved, as the project could not be copied: ${reason}.`],
-    };
-  }
-  try {
-    return await proveOn(workbench, changes, task);
-  } catch (error) {
-    if (!(error instanceof OutsideTheCopy) && (error as NodeJS.ErrnoException).syscall === undefined) throw error;
-    const reason =
-      error instanceof OutsideTheCopy
-        ? `a file must be put back under ${span(error.message)}, which is no folder there`
-        : describeFileError(error);
-    const notes = [`Nothing is proved, as the tests cannot run in the copy: ${reason}.`];
-    return { findings: new Map(), runs: 0, notes };
+    return noProof(`the tests cannot run in the copy: ${troubleWithCopy(error)}`);
   }
 }
 
-async function proveOn(workbench: Workbench, changes: readonly Change[], { inquiry, maxRuns }: Task): Promise<Proof> {
-  const kept = changesThatMakeTests(inquiry);
-  const keptFiles = new Set([...kept].map((at) => changes[at]?.file));
-  const candidates = [...changes.keys()].filter((at) => !kept.has(at));
-  const links = linksAmong(inquiry.changes, new Set(candidates));
-  const changesAt = (indices: readonly number[]): Set<Change> => new Set(indices.map((at) => changes[at] as Change));
-  const isOld = (id: string): boolean => !keptFiles.has(inquiry.suspicions.get(id)?.file);
-  // A manifest says more than its lock file does.
-  const installed = candidates.filter((at) => changesInstalledPackages(changes[at] as Change));
-  const dependency = installed.find((at) => changes[at]?.kind === "lines") ?? installed[0];
-  const findings = new Map<string, Finding>();
-  const reasons = new Map<string, string>();
-  let runs = 0;
-  const atLimit = (): string => `${counted(runs, "rerun")} were the most (--max-runs)`;
+export function noProof(reason: string): Proof {
+  return { findings: new Map(), runs: 0, notes: [`Nothing is proved, as ${reason}.`] };
+}
 
-  /** Gives the tests that need more beside them: to fail at all, or to pass without the edit. */
-  async function searchIn(
+class Prover {
+  private readonly changes: readonly Change[];
+  private readonly search: Omit<Search, "culprits">;
+  private readonly conclusions = new Map<string, Conclusion>();
+  private runs = 0;
+  /** Why no more may run. */
+  private stopped: string | undefined;
+
+  constructor(
+    private readonly workbench: Workbench,
+    private readonly task: Task,
+  ) {
+    const { changes, makingTests } = task.inquiry;
+    const candidates = [...changes.keys()].filter((at) => !makingTests.has(at));
+    this.changes = changes.map(({ change }) => change);
+    this.search = { candidates, links: linksAmong(changes, new Set(candidates)) };
+  }
+
+  async prove(): Promise<Proof> {
+    const failing = this.task.inquiry.causes.flatMap(({ members }) => members.map(({ test }) => test));
+    /** The narrowest scope that may still tell something of each test. */
+    const waiting = new Map(failing.map((test): [TestCase, Scope] => [test, "tests"]));
+    const order = Object.keys(BESIDE);
+    for (const scope of this.workbench.scopesFor(failing.map(({ id }) => id))) {
+      const tests = [...waiting].flatMap(([test, from]) => (order.indexOf(from) <= order.indexOf(scope) ? test : []));
+      for (const test of tests) waiting.delete(test);
+      if (tests.length > 0) for (const [test, next] of await this.searchIn(scope, tests)) waiting.set(test, next);
+    }
+    const findings = new Map(
+      [...this.conclusions].flatMap(([id, { finding }]) => (finding ? [[id, finding] as const] : [])),
+    );
+    const reasons = [...this.conclusions.values()].flatMap(({ reason }) => reason ?? []);
+    const notes = [...new Set(reasons)].map(
+      (reason) => `Not proved for ${counted(reasons.filter((each) => each === reason).length, "test")}: ${reason}.`,
+    );
+    return { findings, runs: this.runs, notes };
+  }
+
+  /** Gives the tests that need a wider scope, each with the next that may help. */
+  private async searchIn(scope: Scope, tests: readonly TestCase[]): Promise<[TestCase, Scope][]> {
+    const { conclusions, task } = this;
+    const mostRuns = task.maxRuns === undefined ? this.changes.length + SPARE_RUNS : task.maxRuns - this.runs;
+    const first = mostRuns > 0 ? await this.rerun(scope, tests, []) : undefined;
+    if (!first) {
+      for (const { id } of tests) conclusions.set(id, { reason: this.stopped ?? this.atLimit() });
+      return [];
+    }
+    const wider: [TestCase, Scope][] = [];
+    const reproduced = tests.filter((test) => {
+      const again = first(test.id);
+      if (typeof again === "object" && again.id === test.id && again.failure?.type === test.failure?.type) return true;
+      // A command may fail for what the copy lacks or shares, such as git or an installation.
+      const isFlaky =
+        again === "passed" &&
+        scope === "new-copy" &&
+        test.id !== OUTSIDE_TESTS &&
+        !conclusions.get(test.id)?.needsNewCopies;
+      conclusions.set(test.id, isFlaky ? { finding: { verdict: "flaky" } } : { reason: NOT_REPRODUCED });
+      if (again === "passed") wider.push([test, "files"]);
+      else if (scope === "tests" || scope === "files") wider.push([test, "command"]);
+      return false;
+    });
+
+    const rankings = new Map(reproduced.map(({ id }) => [id, task.inquiry.rankings.get(id) ?? []]));
+    const seenWith = async (undone: readonly number[]): Promise<((id: string) => Seen) | undefined> => {
+      const reading = await this.rerun(scope, reproduced, undone);
+      return reading && ((id) => seenIn(reading(id), first(id) as TestCase));
+    };
+    const searched = await searchChanges(rankings, this.search, mostRuns, seenWith, (id) => !this.isNew(id));
+    const perhapsOld = reproduced.filter(({ id }) => searched.runs < mostRuns && searched.perhapsOld.includes(id));
+    const afresh = perhapsOld.length > 0 ? await this.rerun("new-copy", perhapsOld, this.search.candidates) : undefined;
+    const withoutEdit =
+      afresh && statesWithoutEdit(perhapsOld, afresh, { workbench: this.workbench, inquiry: task.inquiry, first });
+    const limit = this.stopped ?? (searched.runs >= mostRuns - 1 ? this.atLimit() : undefined);
+    const dependency = this.dependency();
+    for (const test of reproduced) {
+      const { id } = test;
+      const judgement = searched.judgements.get(id);
+      const conclusion =
+        judgement &&
+        conclusionOf({ judgement, withoutEdit: withoutEdit?.get(id), isNew: this.isNew(id), dependency, limit });
+      if (conclusion) conclusions.set(id, conclusion);
+      if (conclusion?.needsNewCopies) wider.push([test, "new-copy"]);
+    }
+    return wider;
+  }
+
+  /** Undefined once the time is up, or after Ctrl-C. */
+  private async rerun(
     scope: Scope,
     tests: readonly TestCase[],
-  ): Promise<{ passing: TestCase[]; mended: TestCase[] }> {
-    const limit = maxRuns === undefined ? changes.length + SPARE_RUNS : maxRuns - runs;
-    const rerun = async (some: readonly TestCase[], undone: readonly number[]): Promise<Reading> => {
-      runs++;
-      return readingOf(
-        await workbench.rerun(
-          some.map(({ id }) => id),
-          scope,
-          changesAt(undone),
-        ),
-        some,
+    undone: readonly number[],
+  ): Promise<Reading | undefined> {
+    if (this.stopped) return undefined;
+    this.task.onRerun(
+      `Rerun ${this.runs + 1}: ${counted(tests.length, "test")}${BESIDE[scope]}, with ${counted(undone.length, "change")} undone.`,
+    );
+    try {
+      const changes = new Set(undone.map((at) => this.changes[at] as Change));
+      const ran = await this.workbench.rerun(
+        tests.map(({ id }) => id),
+        scope,
+        changes,
       );
-    };
-    if (limit < 1) {
-      for (const { id } of tests) reasons.set(id, atLimit());
-      return { passing: [], mended: [] };
-    }
-    const first = await rerun(tests, []);
-    const passing = tests.filter(({ id }) => first(id) === "passed");
-    const reproduced = tests.filter(({ id, failure }) => {
-      const again = first(id);
-      return typeof again === "object" && again.id === id && again.failure?.type === failure?.type;
-    });
-    for (const { id } of tests) reasons.set(id, NOT_REPRODUCED);
-
-    const rankings = new Map(reproduced.map(({ id }) => [id, inquiry.rankings.get(id) ?? []]));
-    const seenWith = async (undone: readonly number[]): Promise<(id: string) => Seen> => {
-      const reading = await rerun(reproduced, undone);
-      return (id) => seenIn(reading(id), first(id) as TestCase);
-    };
-    const searched = await searchChanges(rankings, { candidates, links }, limit, seenWith, isOld);
-    const perhapsOld = new Set(searched.runs < limit ? searched.perhapsOld : []);
-    const oldTests = reproduced.filter(({ id }) => perhapsOld.has(id));
-    const doubts =
-      oldTests.length > 0 ? await doubtsOf(oldTests, changesAt(candidates), { workbench, inquiry, first }) : undefined;
-    if (doubts) runs++;
-
-    for (const [id, judgement] of searched.judgements) {
-      const doubt = doubts?.get(id);
-      const failsWithoutEdit = doubts?.has(id) && doubt !== PASSES_AFRESH;
-      if (judgement.state === "proved") findings.set(id, { evidence: "proved", changes: judgement.changes });
-      else if (judgement.state === "flaky") findings.set(id, { verdict: "flaky" });
-      else if (failsWithoutEdit && dependency !== undefined) {
-        findings.set(id, { evidence: "suspect", changes: [dependency] });
-        reasons.set(id, NOT_INSTALLED);
-      } else if (failsWithoutEdit && !doubt) findings.set(id, { verdict: "failing-before" });
-      else if (judgement.state === "open") {
-        reasons.set(
-          id,
-          doubt ?? (searched.runs >= limit ? atLimit() : "they did not run with part of the edit undone"),
-        );
-        if (judgement.suspect !== undefined) findings.set(id, { evidence: "suspect", changes: [judgement.suspect] });
-      } else reasons.set(id, isOld(id) ? (doubt ?? atLimit()) : NEW_TEST);
-    }
-    return {
-      passing,
-      mended: oldTests.filter(({ id }) => doubts?.get(id) === PASSES_AFRESH && !isSettled(findings.get(id))),
-    };
-  }
-
-  const failing = inquiry.causes.flatMap(({ members }) => members.map(({ test }) => test));
-  const scopes = workbench.scopesFor(failing.map(({ id }) => id));
-  let open = failing;
-  const forCommand: TestCase[] = [];
-  for (const scope of scopes) {
-    const tests = scope === "command" ? [...open, ...forCommand] : open;
-    const { passing, mended } = tests.length > 0 ? await searchIn(scope, tests) : { passing: [], mended: [] };
-    // After the new copy, a test that read what the edit left behind may pass with the edit too.
-    for (const test of passing.filter((each) => forCommand.includes(each))) reasons.set(test.id, PASSES_AFRESH);
-    open = passing.filter((each) => !forCommand.includes(each));
-    forCommand.push(...mended);
-  }
-  // A command may fail for what the copy lacks or shares, such as git or an installation.
-  for (const { id } of open) if (id !== OUTSIDE_TESTS) findings.set(id, { verdict: "flaky" });
-
-  const unproved = [...reasons].flatMap(([id, reason]) => (isSettled(findings.get(id)) ? [] : reason));
-  const notes = [...new Set(unproved)].map(
-    (reason) => `Not proved for ${counted(unproved.filter((each) => each === reason).length, "test")}: ${reason}.`,
-  );
-  return { findings, runs, notes };
-}
-
-function isSettled(finding: Finding | undefined): boolean {
-  return finding !== undefined && ("verdict" in finding || finding.evidence === "proved");
-}
-
-/** Undoing these would take a failing test away, so they stay. */
-function changesThatMakeTests({ changes, suspicions }: Inquiry): Set<number> {
-  const kept = new Set<number>();
-  for (const [at, { change }] of changes.entries()) {
-    const { kind, line, added, removed } = change;
-    for (const { file, definition, titles } of suspicions.values()) {
-      if (file !== change.file) continue;
-      const startsHere = definition !== undefined && definition.line >= line && definition.line < line + added.length;
-      const wasThere = removed.some((old) => old.includes(definition?.name || (titles.at(-1) ?? "")));
-      if (kind === "new" || kind === "renamed" || (startsHere && !wasThere)) kept.add(at);
+      this.runs++;
+      return readingOf(ran, tests, this.task.ranAtFirst);
+    } catch (error) {
+      if (!(error instanceof Stopped)) throw error;
+      this.stopped = error.message;
+      return undefined;
     }
   }
-  return kept;
+
+  private atLimit(): string {
+    return `${counted(this.runs, "rerun")} were the most (--max-runs)`;
+  }
+
+  private isNew(id: string): boolean {
+    const { makingTests, suspicions } = this.task.inquiry;
+    return [...makingTests].some((at) => this.changes[at]?.file === suspicions.get(id)?.file);
+  }
+
+  /** A manifest says more than its lock file does. */
+  private dependency(): number | undefined {
+    const all = this.search.candidates.filter((at) => changesInstalledPackages(this.changes[at] as Change));
+    return all.find((at) => this.changes[at]?.kind === "lines") ?? all[0];
+  }
 }

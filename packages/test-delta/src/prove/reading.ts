@@ -7,7 +7,11 @@ import type { Seen } from "./judge.js";
 /** For a test: that it passed, its failure or that of its file, or nothing if it did not run. */
 export type Reading = (id: string) => "passed" | TestCase | undefined;
 
-export function readingOf({ run, exitCode, unexplained }: Ran, failing: readonly TestCase[]): Reading {
+export function readingOf(
+  { run, exitCode, unexplained }: Ran,
+  failing: readonly TestCase[],
+  ranAtFirst: ReadonlySet<string>,
+): Reading {
   const tests = new Map([...run.tests, ...(unexplained ? [unexplained] : [])].map((test) => [test.id, test]));
   const mended = new Set(mendedAmong(failing.filter(isOutsideTests), run));
   return (id) => {
@@ -18,7 +22,9 @@ export function readingOf({ run, exitCode, unexplained }: Ran, failing: readonly
     const getsFurther =
       id === OUTSIDE_TESTS &&
       (exitCode === 0 ||
-        (exitCode !== null && run.tests.some(({ outcome }) => outcome === "passed") && !run.gaps?.length));
+        (exitCode !== null &&
+          run.tests.some((test) => test.outcome === "passed" && !ranAtFirst.has(test.id)) &&
+          !run.gaps?.length));
     if (test?.outcome === "passed" || mended.has(id) || getsFurther) return "passed";
     return ownersOf(id)
       .map((owner) => tests.get(owner))

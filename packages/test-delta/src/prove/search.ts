@@ -19,7 +19,7 @@ export async function searchChanges(
   rankings: ReadonlyMap<string, readonly number[]>,
   given: Omit<Search, "culprits">,
   maxRuns: number,
-  rerun: (undone: readonly number[]) => Promise<(id: string) => Seen>,
+  rerun: (undone: readonly number[]) => Promise<((id: string) => Seen) | undefined>,
   isOld: (id: string) => boolean = () => true,
 ): Promise<Searched> {
   const trials = new Map([...rankings.keys()].map((id): [string, Trial[]] => [id, [{ undone: [], seen: "same" }]]));
@@ -70,6 +70,7 @@ export async function searchChanges(
     const undone = isLimit ? undefined : (mostWanted(judgements) ?? nextCheck(judgements, runs));
     if (!undone) return { judgements, runs, perhapsOld };
     const seenOf = await rerun(undone);
+    if (!seenOf) return { judgements, runs, perhapsOld: [] };
     for (const [id, own] of trials) own.push({ undone, seen: seenOf(id) });
   }
 }

@@ -1,16 +1,26 @@
 // The copy in which tests run again, with parts of the edit undone.
 import { existsSync, lstatSync } from "node:fs";
 import { basename, join, relative, resolve } from "node:path";
+import { describeFileError } from "@tooling/command";
 import type { Change } from "../edit/change.js";
 import { foldersAbove } from "../edit/project.js";
+import type { Watched } from "../listen/protocol.js";
 import { jvmToolOf } from "../run/jvm.js";
-import type { Repository } from "../run/repository.js";
+import { NoEdit, type Repository } from "../run/repository.js";
 import { launchesOf } from "../run/rerun-command.js";
 import { OUTSIDE_TESTS, type Ran, runOnce, type Setting, type Step } from "../run/run-once.js";
 import { distinct } from "../run/selection.js";
+import { span } from "../summary/quote-output.js";
 import { splitId } from "../test-run.js";
-import { confinedTo } from "./confined-folder.js";
-import { type Copying, copyProject, linkInCopy, pythonRootsOf } from "./copy-project.js";
+import { confinedTo, OutsideTheCopy } from "./confined-folder.js";
+import {
+  type Copying,
+  copyProject,
+  linkInCopy,
+  MOST_BYTES_COPIED,
+  pythonRootsOf,
+  TooLargeToCopy,
+} from "./copy-project.js";
 import { moverOf } from "./move-step.js";
 import { undoerOf } from "./undo.js";
 
@@ -20,24 +30,42 @@ export interface Original {
   readonly startedAt: number;
   readonly setting: Setting;
   readonly repository: Repository;
+  /** When the time for all runs in the copy is up, by `performance.now()`, and how much it was. */
+  readonly deadline: { readonly at: number; readonly ms: number };
+  readonly signal: AbortSignal | undefined;
 }
 
-/** What runs beside the tests in question: nothing, the rest of their files, or all that the command runs. */
-export type Scope = "tests" | "files" | "command";
+/** The time is up, or the user has interrupted. The message says which. */
+export class Stopped extends Error {}
+
+/**
+ * What runs beside the tests in question: nothing, the rest of their files, or all that the command runs. The last is
+ * that in a new copy, without the files that running the edit has written: a test may read what an earlier run left.
+ */
+export type Scope = "tests" | "files" | "command" | "new-copy";
 
 export interface Workbench {
+  /** The copy's root, and its folder in which the tests run. */
+  readonly copy: string;
+  readonly cwd: string;
+  /** Runs these tests with the whole edit. After each runner, `read` gets the folder with its coverage, and its tests. */
+  readonly cover: (
+    ids: readonly string[],
+    watched: Watched,
+    read: (folder: string, ids: readonly string[]) => void,
+  ) => Promise<void>;
   /** Those that differ for these tests, the narrowest first. */
   readonly scopesFor: (ids: readonly string[]) => Scope[];
   readonly rerun: (ids: readonly string[], scope: Scope, undone: ReadonlySet<Change>) => Promise<Ran>;
-  /**
-   * The first run once more, in a new copy without the files that were written by running the edit. A test may need
-   * one that runs before it, or read what a failing run left. `isComplete` says that there were no such files.
-   */
-  readonly rerunAfresh: (undone: ReadonlySet<Change>) => Promise<{ ran: Ran; isComplete: boolean }>;
+  /** Whether the last new copy left out any file. */
+  readonly lacksLeftovers: () => boolean;
+  /** What `git apply` takes to undo these. */
+  readonly patchOf: (undone: ReadonlySet<Change>) => Promise<string>;
   /** Why tests may have run the edit even where it was undone. */
   readonly leak: () => string | undefined;
 }
 
+const UNFOUND_MODULE = /^No module named '(\w+)'/;
 /** Half an edit can hang. Unless a time-out is given, a rerun may take this many times the longest so far, and a bit. */
 const PATIENCE = { times: 5, extraMs: 10_000, forFirstMs: 600_000 } as const;
 
@@ -68,7 +96,16 @@ export async function openWorkbench(original: Original, changes: readonly Change
   });
 
   const cwd = join(copy, repository.folder);
-  const inCopy = moverOf({ root, copy, pythonRoots: pythonRootsOf(files, copy), scratch: scratch.folder });
+  const unfound = first.run.tests.flatMap(({ failure }) => UNFOUND_MODULE.exec(failure?.message ?? "")?.[1] ?? []);
+  // The copy must not find a module that the project itself does not.
+  const wasOnPath = (folder: string): boolean =>
+    !unfound.some((name) => existsSync(join(folder, name)) || existsSync(join(folder, `${name}.py`)));
+  const inCopy = moverOf({
+    root,
+    copy,
+    pythonRoots: pythonRootsOf(files, copy).filter(wasOnPath),
+    scratch: scratch.folder,
+  });
 
   const editedAt = Math.min(
     ...changes
@@ -88,29 +125,47 @@ export async function openWorkbench(original: Original, changes: readonly Change
     const canSelect =
       launchesOf(ids, first.heard) ??
       (!ids.includes(OUTSIDE_TESTS) && first.steps.some(({ words }) => jvmToolOf(words)));
-    if (!canSelect) return ["command"];
-    return ids.some((id) => splitId(id).titles.length > 0) ? ["tests", "files", "command"] : ["files", "command"];
+    if (!canSelect) return ["command", "new-copy"];
+    const wider: Scope[] = ["files", "command", "new-copy"];
+    return ids.some((id) => splitId(id).titles.length > 0) ? ["tests", ...wider] : wider;
   }
 
-  /** Only the runners, as they were started. Where the command builds what they run, it must start them. */
-  function stepsFor(ids: readonly string[], scope: Scope): Step[] {
-    // A test's title may hold the folder that it runs in.
-    const chosen = (own: readonly string[]): string[] =>
-      distinct(own.map((id) => (scope === "files" ? splitId(id).module : id.replaceAll(root, copy))));
-    if (scope === "command") return [...first.steps];
-    const launches = builds ? undefined : launchesOf(ids, first.heard);
-    if (!launches) return first.steps.map((step) => ({ ...step, ids: chosen(ids) }));
-    return launches.map(([{ runner, words, cwd, env }, own]) => {
+  // A test's title may hold the folder that it runs in.
+  const chosen = (ids: readonly string[], scope: Scope): string[] =>
+    distinct(ids.map((id) => (scope === "files" ? splitId(id).module : id.replaceAll(root, copy))));
+
+  /** Only the runners, as they were started. */
+  function launchSteps(ids: readonly string[], scope: Scope): Step[] | undefined {
+    return launchesOf(ids, first.heard)?.map(([{ runner, words, cwd, env }, own]) => {
       const testFiles = runner === "node" ? distinct(own.map((id) => resolve(setting.cwd, splitId(id).module))) : [];
-      return { words: [...words, ...testFiles], cwd, env, ids: chosen(own) };
+      return { words: [...words, ...testFiles], cwd, env, ids: chosen(own, scope) };
     });
   }
 
+  /** Where the command builds what its runners run, it must start them. */
+  function stepsFor(ids: readonly string[], scope: Scope): Step[] {
+    if (scope === "command" || scope === "new-copy") return [...first.steps];
+    return (!builds && launchSteps(ids, scope)) || first.steps.map((step) => ({ ...step, ids: chosen(ids, scope) }));
+  }
+
+  async function runInTime(steps: readonly Step[], inCopy: Setting, timeoutMs: number): Promise<Ran> {
+    const { deadline, signal } = original;
+    const timeIsUp = new Stopped(`the time was up after ${Math.round(deadline.ms / 1000)} s (--max-time)`);
+    const left = deadline.at - performance.now();
+    if (left <= 0) throw timeIsUp;
+    const ran = await runOnce(steps, { ...inCopy, timeoutMs, endsAt: deadline.at }).catch((error: unknown) => {
+      throw signal?.aborted ? new Stopped("the proof was interrupted") : error;
+    });
+    if (performance.now() >= deadline.at) throw timeIsUp;
+    return ran;
+  }
+
   async function rerun(ids: readonly string[], scope: Scope, undone: ReadonlySet<Change>): Promise<Ran> {
+    if (scope === "new-copy") copyAfresh();
     undo(undone);
     const timeoutMs = setting.timeoutMs ?? Math.round(PATIENCE.times * longestMs + extraMs);
     const report = setting.report && inCopy.path(setting.report);
-    const ran = await runOnce(stepsFor(ids, scope).map(inCopy.step), { ...setting, cwd, report, timeoutMs });
+    const ran = await runInTime(stepsFor(ids, scope).map(inCopy.step), { ...setting, cwd, report }, timeoutMs);
     if (ran.exitCode !== null) longestMs = Math.max(longestMs, ran.ms);
     extraMs = PATIENCE.extraMs;
     const frames = ran.run.tests.flatMap(({ failure }) => failure?.frames ?? []);
@@ -121,15 +176,36 @@ export async function openWorkbench(original: Original, changes: readonly Change
       run: { ...ran.run, tests: ran.run.tests.map((test) => ({ ...test, id: test.id.replaceAll(copy, root) })) },
     };
   }
-  async function rerunAfresh(undone: ReadonlySet<Change>): ReturnType<Workbench["rerunAfresh"]> {
-    let isComplete = true;
+  const cover: Workbench["cover"] = async (ids, watched, read) => {
+    const timeoutMs = setting.timeoutMs ?? Math.round(PATIENCE.times * first.ms + PATIENCE.extraMs);
+    for (const step of launchSteps(ids, "tests") ?? []) {
+      await runInTime([{ ...inCopy.step(step), watched }], { ...setting, cwd }, timeoutMs);
+      read(setting.listening.heard, step.ids ?? []);
+    }
+  };
+  let lacksLeftovers = false;
+  function copyAfresh(): void {
+    lacksLeftovers = false;
     copying.copy.remove("");
     copyProject(copying, (writtenAt, isIgnored) => {
       const isLeftover = writtenAt >= (isIgnored ? Math.min(editedAt, original.startedAt) : original.startedAt);
-      if (isLeftover) isComplete = false;
+      lacksLeftovers ||= isLeftover;
       return isLeftover;
     });
-    return { ran: await rerun([], "command", undone), isComplete };
   }
-  return { scopesFor, rerun, rerunAfresh, leak: () => leak };
+  async function patchOf(undone: ReadonlySet<Change>): Promise<string> {
+    undo(undone);
+    return repository.patchTo(copy, distinct([...undone].flatMap(({ file, oldFile }) => [file, oldFile])));
+  }
+  return { copy, cwd, cover, scopesFor, rerun, patchOf, lacksLeftovers: () => lacksLeftovers, leak: () => leak };
+}
+
+/** Why the copy could not be made or used. Any other error is thrown on. */
+export function troubleWithCopy(error: unknown): string {
+  if (error instanceof TooLargeToCopy) return `it is over ${MOST_BYTES_COPIED / 1e9} GB without its dependencies`;
+  if (error instanceof OutsideTheCopy)
+    return `a file must be put back under ${span(error.message)}, which is no folder there`;
+  if (error instanceof NoEdit) return error.message;
+  if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
+  return describeFileError(error);
 }

@@ -4,8 +4,10 @@ import { createHash } from "node:crypto";
 import { cp, mkdir } from "node:fs/promises";
 import { delimiter, join, relative, resolve } from "node:path";
 import { quote } from "@kit/core";
+import type { Change } from "../edit/change.js";
 import { withFoldersAbove } from "../edit/project.js";
 import { MAX_DIFF_LENGTH } from "../edit/read-diff.js";
+import { commitOf } from "./commit-of.js";
 import { environmentsIn } from "./environments.js";
 
 export interface Location {
@@ -27,6 +29,10 @@ export interface Repository extends Location {
   readonly tracked: readonly string[];
   /** Writes these files, as the base has them, under a folder. */
   readonly checkOut: (files: readonly string[], folder: string) => Promise<void>;
+  /** The patch that makes these files what they are in another folder. */
+  readonly patchTo: (folder: string, files: readonly string[]) => Promise<string>;
+  /** The commit since the base that made this change. Undefined for one that is not committed. */
+  readonly commitOf: (change: Change) => Promise<string | undefined>;
   /** The files and folders that are no part of the project. */
   readonly ignored: () => Promise<string[]>;
   /** Whether a file of the project holds the path of its root. */
@@ -45,15 +51,12 @@ const SETTINGS = [
   "core.hooksPath=/dev/null",
   "core.bigFileThreshold=2m",
   "core.safecrlf=false",
-  "core.quotePath=false",
 ];
 /** So that the base's index has every file, also in a sparse checkout. */
 const NOT_SPARSE = ["-c", "core.sparseCheckout=false", "-c", "index.sparse=false"];
 const DIFF = ["diff", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--full-index", "--ignore-submodules"];
 /** Whatever the user's settings. */
 const PLAIN = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--src-prefix=a/", "--dst-prefix=b/"];
-
-const CHANGED_FILE = /^(?:--- "?a|\+\+\+ "?b)\/(.*?)"?\t?$/gm;
 
 function git(cwd: string, args: readonly string[], env: NodeJS.ProcessEnv = {}, input = ""): Promise<string> {
   const options = { cwd, env: { ...process.env, GIT_LITERAL_PATHSPECS: "1", ...env }, maxBuffer: MAX_DIFF_LENGTH };
@@ -90,7 +93,7 @@ export async function openRepository(
     },
   );
   const [root = "", index = "", objects = ""] = paths.split("\n").map((path) => resolve(cwd, path));
-  const { tree, lacksMergeBase } = await startOfEdit(root, base);
+  const { tree, start, lacksMergeBase } = await startOfEdit(root, base);
   const env = {
     GIT_INDEX_FILE: join(scratch, "index"),
     GIT_OBJECT_DIRECTORY: join(scratch, "objects"),
@@ -108,12 +111,15 @@ export async function openRepository(
   );
   if (fresh.length > 0)
     await git(root, ["add", "--intent-to-add", "--pathspec-from-file=-", "--pathspec-file-nul"], env, fresh.join("\0"));
-  const diff = await git(root, [...DIFF, ...PLAIN, tree, "--"], env);
+  const [diff, names] = await Promise.all([
+    git(root, [...DIFF, ...PLAIN, tree, "--"], env),
+    git(root, ["diff", "--name-only", "--no-renames", "--no-relative", "-z", tree, "--"], env),
+  ]);
   return {
     root,
     folder: relative(root, cwd),
     diff,
-    changedFiles: [...diff.matchAll(CHANGED_FILE)].map(([, file = ""]) => join(root, file)),
+    changedFiles: listOf(names).map((file) => join(root, file)),
     lacksMergeBase,
     tracked,
     revision: createHash("sha256").update(tree).update(diff).digest("hex").slice(0, 16),
@@ -127,6 +133,23 @@ export async function openRepository(
         files.join("\0"),
       );
     },
+    async patchTo(folder, files) {
+      const gitDir = (await git(root, ["rev-parse", "--absolute-git-dir"])).trimEnd();
+      const trees: string[] = [];
+      for (const from of [root, folder]) {
+        const own = { ...env, GIT_INDEX_FILE: join(scratch, "patch-index"), GIT_DIR: gitDir, GIT_WORK_TREE: from };
+        await git(from, ["read-tree", "--empty"], own);
+        await git(from, ["update-index", "--add", "--remove", "-z", "--stdin"], own, files.join("\0"));
+        trees.push((await git(from, ["write-tree"], own)).trim());
+      }
+      const write = (...settings: string[]): Promise<string> =>
+        git(root, [...settings, "diff", "--binary", "--unified=3", ...PLAIN, ...trees], env);
+      const patch = await write();
+      // Text in another encoding would not survive as a string.
+      return patch.includes("\ufffd") ? write("-c", "core.bigFileThreshold=0") : patch;
+    },
+    commitOf: async (change) =>
+      start === undefined ? undefined : commitOf(change, start, (args) => git(root, args, env)),
     ignored: async () =>
       listOf(await git(root, [...others, "--ignored", "--directory"], env)).map((path) => path.replace(/\/$/, "")),
     namesItsRoot: () =>
@@ -137,7 +160,10 @@ export async function openRepository(
   };
 }
 
-async function startOfEdit(root: string, base: string | undefined): Promise<{ tree: string; lacksMergeBase: boolean }> {
+async function startOfEdit(
+  root: string,
+  base: string | undefined,
+): Promise<{ tree: string; start?: string; lacksMergeBase: boolean }> {
   const ask = (...args: string[]): Promise<string | undefined> =>
     git(root, args).then(
       (text) => text.trim(),
@@ -152,8 +178,8 @@ async function startOfEdit(root: string, base: string | undefined): Promise<{ tr
     const advice = (await treeOf(`origin/${base}`))
       ? `Try ${quote(`origin/${base}`, 80)}.`
       : "If it is a branch of the remote, git fetch it first.";
-    throw new UnknownBase(`git knows no commit ${quote(base, 80)}. ${advice}`);
+    throw new UnknownBase(`The base ${quote(base, 80)} was not found. ${advice}`);
   }
   const shared = await ask("merge-base", "--end-of-options", base, "HEAD");
-  return { tree: (shared && (await treeOf(shared))) || tree, lacksMergeBase: !shared };
+  return { tree: (shared && (await treeOf(shared))) || tree, start: shared, lacksMergeBase: !shared };
 }

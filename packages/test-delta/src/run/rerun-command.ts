@@ -4,7 +4,7 @@ import { isInside } from "@tooling/command";
 import { quote } from "shell-quote";
 import { append } from "../append.js";
 import type { Launch, RunnerName, Selection } from "../listen/protocol.js";
-import { splitId } from "../test-run.js";
+import { isFailing, splitId } from "../test-run.js";
 import { jvmSelection, jvmToolOf } from "./jvm.js";
 import type { Heard } from "./launches.js";
 import { distinct, selectionOf } from "./selection.js";
@@ -69,11 +69,15 @@ const TYPED: Readonly<Record<RunnerName, Typed>> = {
 /** The launches that ran these tests, each with its own. Those of node:test, one for each file, are joined. */
 export function launchesOf(ids: readonly string[], heard: readonly Heard[]): [Launch, string[]][] | undefined {
   const open = new Set(ids);
+  // A test that two launches ran belongs to the one in which it failed.
+  const failingFirst = heard.toSorted(
+    (a, b) => Number(b.run.tests.some(isFailing)) - Number(a.run.tests.some(isFailing)),
+  );
   const byKey = new Map<string, string[]>();
   const launches = new Map<string, Launch>();
-  for (const { launch, run } of heard) {
+  for (const { launch, run } of failingFirst) {
     const key = JSON.stringify([launch.words, launch.cwd]);
-    for (const { id } of run.tests.filter(({ id, failure }) => failure && open.delete(id))) {
+    for (const { id } of run.tests.filter(({ id }) => open.delete(id))) {
       append(byKey, key, id);
       launches.set(key, launch);
     }

@@ -3,6 +3,7 @@ import { mkdtemp, open } from "node:fs/promises";
 import { delimiter, join } from "node:path";
 import { stripVTControlCharacters } from "node:util";
 import { foldersAbove } from "../edit/project.js";
+import type { Watched } from "../listen/protocol.js";
 import { mergeRuns } from "../merge-runs.js";
 import { isFailing, type TestCase, type TestRun } from "../test-run.js";
 import { readFailure } from "../trace/read-failure.js";
@@ -20,6 +21,7 @@ export interface Step extends Suite {
   readonly env: NodeJS.ProcessEnv;
   /** The tests to run. Default: all. */
   readonly ids?: readonly string[];
+  readonly watched?: Watched;
 }
 
 export interface Setting {
@@ -29,7 +31,9 @@ export interface Setting {
   readonly listening: Listening;
   /** With it, no listener is asked. */
   readonly report: string | undefined;
+  /** For each command, and for all of them, by `performance.now()`. */
   readonly timeoutMs: number | undefined;
+  readonly endsAt?: number;
 }
 
 export interface Ran {
@@ -74,7 +78,7 @@ export async function runOnce(steps: readonly Step[], setting: Setting): Promise
   const started = performance.now();
   const all: StepRan[] = [];
   for (const step of steps) {
-    const isDone = all.some(({ heard }) => heard.some(({ launch }) => launch.runner === step.unlessHeard));
+    const isDone = all.some(({ heard }) => heard.some(({ launch }) => step.unlessHeard?.includes(launch.runner)));
     if (!isDone) all.push(await runStep(step, setting));
   }
   const ms = performance.now() - started;
@@ -100,33 +104,24 @@ export async function runOnce(steps: readonly Step[], setting: Setting): Promise
   return { ...ran, ending, ...(unexplained && { unexplained: unexplainedOf(unexplained.exit, ending, setting.cwd) }) };
 }
 
-async function runStep(step: Step, { cwd, scratch, listening, report, timeoutMs }: Setting): Promise<StepRan> {
+async function runStep(
+  step: Step,
+  { cwd, scratch, listening, report, timeoutMs: most, endsAt }: Setting,
+): Promise<StepRan> {
   const { ids } = step;
   const folder = await mkdtemp(join(scratch.folder, "run-"));
   const output = join(folder, "console");
   const tool = jvmToolOf(step.words);
   const words = [...step.words, ...(tool && ids ? jvmSelection(tool, ids, folder) : [])];
-  listening.reset(ids && selectionOf(ids, cwd));
+  listening.reset(ids && { ...selectionOf(ids, cwd), watched: step.watched });
   const readReports = watchReports(cwd, report, tool !== undefined);
   const env = { ...step.env, ...(ids && NO_TASK_CACHE) };
+  const timeoutMs =
+    endsAt === undefined ? most : Math.min(most ?? Number.POSITIVE_INFINITY, Math.max(0, endsAt - performance.now()));
   const exit = await scratch.execute({ words, cwd: step.cwd, env, output, timeoutMs });
   const heard = await readHeard(listening.heard, cwd);
   const runs = [...heard.map(({ run }) => run), ...(await readReports())];
-  return { step, exit, heard, output, runs: exit.code === 0 ? withRetries(runs) : runs };
-}
-
-/** In a command that passed, as `pytest || pytest --lf` may, a later runner has tried a failing test again. */
-function withRetries(runs: readonly TestRun[]): TestRun[] {
-  const passedLater = new Set<string>();
-  const settled = runs.toReversed().map((run) => {
-    const tests = run.tests.map(
-      (test): TestCase =>
-        isFailing(test) && passedLater.has(test.id) ? { id: test.id, outcome: "passed", flaky: true } : test,
-    );
-    for (const { id, outcome } of tests) if (outcome === "passed") passedLater.add(id);
-    return { ...run, tests };
-  });
-  return settled.reverse();
+  return { step, exit, heard, output, runs };
 }
 
 async function tailOf(file: string): Promise<string> {

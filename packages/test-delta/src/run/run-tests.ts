@@ -9,11 +9,12 @@ import { quote as shellQuote } from "shell-quote";
 import { droppedTests } from "../edit/dropped-tests.js";
 import { explain, inquire, studyEdit } from "../edit/explain.js";
 import { readDiff } from "../edit/read-diff.js";
+import type { Cause } from "../group/group-failures.js";
 import { HISTORY_FILE, recordRun } from "../node/history.js";
-import { prove } from "../prove/prove.js";
 import { type Analysis, analyzeRun, withCauses } from "../summary/analyze-run.js";
 import { type RunSummary, type SummaryOptions, summaryOf } from "../summary/summarize-run.js";
 import { ownersOf, splitId, type TestRun } from "../test-run.js";
+import { investigate } from "./investigate.js";
 import { jvmToolOf } from "./jvm.js";
 import { RUNNER_TITLES } from "./launches.js";
 import { startListening } from "./listening.js";
@@ -39,8 +40,12 @@ export interface RunOptions extends Omit<SummaryOptions, "previous" | "flipping"
   readonly tests?: readonly string[];
   /** Rerun the failing tests in a copy, with parts of the edit undone. */
   readonly prove?: boolean;
-  /** The most reruns. Default: the number of changes, plus two. */
+  /** The most reruns. By default each search may take the number of changes, plus two. */
   readonly maxRuns?: number;
+  /** For all that follows the first run. Default: five times that run, and at least a minute. */
+  readonly maxTimeMs?: number;
+  /** With `prove`: hears the brief of the first run, and then of each rerun as it starts. */
+  readonly onProgress?: (text: string) => void;
   /** For each run of the command. */
   readonly timeoutMs?: number;
   readonly signal?: AbortSignal;
@@ -63,7 +68,7 @@ export interface Outcome {
 /** The edit is studied while the tests run, once they have started. */
 const HEAD_START_MS = 30;
 const NO_MERGE_BASE =
-  "git knows no commit that the base and HEAD share, so what only the base changed counts as part of the edit. Fetch more history.";
+  "The base and HEAD have no commit in common, so what only the base changed counts as part of the edit. Fetch more history.";
 
 export async function runTests(options: RunOptions = {}): Promise<Result<TestsSummary>> {
   const result = await runAndAnalyze(options);
@@ -114,7 +119,7 @@ async function runIn(cwd: string, options: RunOptions, scratch: Scratch): Promis
   const changes = edit.ok ? edit.value : [];
   const chosen = tests?.map((id) => resolve(cwd, splitId(id).module)) ?? [];
   const suites =
-    command.length > 0 ? [{ words: command }] : suitesOf(cwd, [...(repository?.changedFiles ?? []), ...chosen]);
+    command.length > 0 ? [{ words: command }] : suitesOf(cwd, repository && [...repository.changedFiles, ...chosen]);
   if (suites.length === 0) return refuse("no-runner", "Found no tests in this folder. Give the command after --.");
 
   const listening = startListening(scratch.folder);
@@ -136,12 +141,7 @@ async function runIn(cwd: string, options: RunOptions, scratch: Scratch): Promis
   const plain = analyzeRun(run, { ...known, hasOnlyExitCode: ran.isUnheard }, true);
   const warnings = history.diagnostics.map((each): Diagnostic => ({ ...each, severity: "warning" }));
 
-  const inquiry = inquire(run, plain.causes, studied);
   const hasFailures = plain.failing.length > 0;
-  const proof =
-    options.prove && repository && edit.ok && hasFailures
-      ? await prove({ first: ran, startedAt, setting, repository, inquiry, maxRuns: options.maxRuns })
-      : undefined;
   const noEdit =
     opened instanceof NoEdit
       ? `${opened.message}.`
@@ -151,20 +151,39 @@ async function runIn(cwd: string, options: RunOptions, scratch: Scratch): Promis
   const notes = [
     ...(changes.length === 0 && hasFailures ? [`No suspects: ${noEdit}`] : []),
     ...(hasFailures && repository?.lacksMergeBase ? [NO_MERGE_BASE] : []),
-    ...(proof?.notes ?? []),
   ];
   const commands = ran.steps.map(({ words }) => words);
-  const analysis = {
-    ...withCauses(plain, explain(inquiry, proof?.findings), (ids) => rerunOf(ids, ran.heard, commands, cwd)),
-    notes,
+  const analysisOf = (causes: readonly Cause[], more: readonly string[] = []): Analysis => ({
+    ...withCauses(plain, causes, (ids) => rerunOf(ids, ran.heard, commands, cwd)),
+    notes: [...notes, ...more],
     ending: ran.ending,
     dropped: hasFailures ? undefined : droppedTests(changes, run, tests ? undefined : known.previous, studied.project),
     ran: {
       commands: commands.map((words) => shellQuote([...words])),
       runners: distinct(ran.heard.map(({ launch }) => RUNNER_TITLES[launch.runner])),
     },
-  };
-  return ok({ run, analysis, exitCode: ran.exitCode, reruns: proof?.runs ?? 0 }, warnings);
+  });
+  if (!hasFailures || !repository || !edit.ok)
+    return ok(
+      { run, analysis: analysisOf(explain(inquire(run, plain.causes, studied))), exitCode: ran.exitCode, reruns: 0 },
+      warnings,
+    );
+
+  const { signal, onProgress } = options;
+  const found = await investigate(
+    { run, causes: plain.causes, edit: studied, first: ran, startedAt, setting, repository, signal },
+    {
+      ...options,
+      onSuspects: (causes) => onProgress?.(summaryOf(analysisOf(causes), options).text),
+      onRerun: (message) => onProgress?.(message),
+    },
+  );
+  if (signal?.aborted)
+    warnings.push({ code: "interrupted", severity: "warning", message: "The search was interrupted." });
+  return ok(
+    { run, analysis: analysisOf(found.causes, found.notes), exitCode: ran.exitCode, reruns: found.runs },
+    warnings,
+  );
 }
 
 /** A runner lists the tests that a filter left out as skipped. A chosen test that it does not list is a gap. */

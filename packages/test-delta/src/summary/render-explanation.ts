@@ -6,6 +6,7 @@ import { fromNearDifference } from "./render-difference.js";
 
 const LINES_SHOWN = 3;
 const CHANGES_SHOWN = 3;
+const SHORT_HASH = 8;
 const LONGEST_LINE = 100;
 const WHOLE_FILE = { new: "a new file", deleted: "deleted", replaced: "replaced" } as const;
 const VERDICTS: Readonly<Record<Verdict, string>> = {
@@ -27,10 +28,18 @@ export function renderInShort({ blame, verdict }: Explanation): string {
   return verdict ? `; ${VERDICTS[verdict].split(",", 1)[0]}` : "";
 }
 
-function blameFacts({ evidence, changes }: Blame): string[] {
-  const shown = changes
-    .slice(0, CHANGES_SHOWN)
-    .map((change, i) => `${i === 0 ? `**${evidence}**` : "together with"} ${placeOf(change)}: ${renderChange(change)}`);
+function blameFacts({ evidence, changes, basis, ties = [], commit }: Blame): string[] {
+  const source = basis ? ` (by ${basis})` : commit ? ` (commit ${commit.slice(0, SHORT_HASH)})` : "";
+  const shown = [
+    ...changes
+      .slice(0, CHANGES_SHOWN)
+      .map((change, i) =>
+        i === 0
+          ? `**${evidence}** ${placeOf(change)}${source}: ${renderChange(change)}`
+          : `together with ${placeOf(change)}: ${renderChange(change)}`,
+      ),
+    ...ties.map((change) => `or ${placeOf(change)}: ${renderChange(change)}`),
+  ];
   return changes.length > CHANGES_SHOWN
     ? [...shown, `and ${counted(changes.length - CHANGES_SHOWN, "other change")}`]
     : shown;

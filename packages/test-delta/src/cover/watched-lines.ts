@@ -1,0 +1,55 @@
+// The lines whose running shows that a change took part in a test.
+import type { Described } from "../edit/describe-change.js";
+import type { Definition, Outline } from "../edit/outline.js";
+import type { Project } from "../edit/project.js";
+import type { Witnesses } from "./coverage.js";
+
+/** No runner counts such a line by itself. */
+const NO_STATEMENT = /^\s*(?:[\s()[\]{},;:]*|(?:\} *)?(?:else|try|finally|default) *[:{]?)$/;
+const MOST_USES = 50;
+
+export function witnessesOf({ change, definitions }: Described, project: Project): Witnesses {
+  const { kind, file, line, added, removed } = change;
+  const outline = project.outline(file);
+  const isStatement = (at: number): boolean => !NO_STATEMENT.test(outline.lines[at - 1] ?? "");
+  const all = kind === "lines" ? added.map((_, i) => line + i) : outline.lines.map((_, i) => i + 1);
+  const own = all.filter(isStatement);
+  if (kind !== "lines") return { own, near: [] };
+  const nearest = (from: number, step: number): number[] => {
+    let at = from;
+    while (at >= 1 && at <= outline.lines.length && !isStatement(at)) at += step;
+    return definitions.includes(outline.owners[at - 1] as Definition) ? [at] : [];
+  };
+  // Where a branch was taken out, the test runs the lines around it, and none of the change's own.
+  const neighbours =
+    own.length === 0 || removed.length > added.length
+      ? [...nearest(line - 1, -1), ...nearest(line + added.length, 1)]
+      : [];
+  return { own, near: [...neighbours, ...usesOf(own, outline)] };
+}
+
+const ASSIGNS =
+  /^\s*(?:(?:export|const|let|var|static|readonly) )*([\w$]+)(?:: [^=]+)? =(?![=>])(?! *(?:async|function|\([^)]*\)(?::[^=]+)? =>))/;
+
+/** A constant is made once, as its file loads, and acts wherever it is used. */
+function usesOf(lines: readonly number[], { lines: text, owners }: Outline): number[] {
+  const names = new Set(
+    lines.flatMap((at) => {
+      const owner = owners[at - 1] as Definition;
+      const start = text[owner.line - 1] ?? "";
+      const isInFunction =
+        owner.name !== "" &&
+        !/^\s*(?:export )?class /.test(start) &&
+        !ASSIGNS.test(start) &&
+        !/^\s*\w+ += /.test(start);
+      return isInFunction
+        ? []
+        : (ASSIGNS.exec(ASSIGNS.test(start) && owner.name ? start : (text[at - 1] ?? ""))?.[1] ?? owner.name) || [];
+    }),
+  );
+  if (names.size === 0) return [];
+  const uses = text.flatMap((each, i) =>
+    !lines.includes(i + 1) && each.match(/[\w$]+/g)?.some((word) => names.has(word)) ? i + 1 : [],
+  );
+  return uses.length > MOST_USES ? [] : uses;
+}

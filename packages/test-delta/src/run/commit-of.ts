@@ -1,0 +1,32 @@
+// Which commit of an edit made a change.
+import type { Change } from "../edit/change.js";
+
+type Git = (args: readonly string[]) => Promise<string>;
+
+const UNCOMMITTED = /^0+$/;
+
+/** `start` is the commit at which the edit starts. */
+export async function commitOf(
+  { kind, file, oldFile, line, oldLine, added }: Change,
+  start: string,
+  git: Git,
+): Promise<string | undefined> {
+  const hashIn = (text: string): string => text.split(/\s/, 1)[0] as string;
+  const range = `${start}..HEAD`;
+  if (kind !== "lines") {
+    const isCommitted = (await git(["diff", "--name-only", "HEAD", "--", file, oldFile])) === "";
+    return (isCommitted && hashIn(await git(["log", "-1", "--format=%H", range, "--", file, oldFile]))) || undefined;
+  }
+  if (added.length > 0) {
+    const hash = hashIn(await git(["blame", "--porcelain", `-L${line},${line}`, `^${start}`, "--", file]));
+    return UNCOMMITTED.test(hash) || hash === start ? undefined : hash;
+  }
+  // The last commit that still had the line. The next one that touched the file took it out.
+  const last = hashIn(
+    await git(["blame", "--porcelain", "--reverse", range, `-L${oldLine},${oldLine}`, "--", oldFile]),
+  );
+  return (
+    hashIn(await git(["log", "--reverse", "--ancestry-path", "--format=%H", `${last}..HEAD`, "--", oldFile, file])) ||
+    undefined
+  );
+}
