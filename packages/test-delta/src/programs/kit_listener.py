@@ -1,5 +1,6 @@
 """A plugin for pytest and for tox, which find it by the entry points beside it. See listen/protocol.ts."""
 
+import contextlib
 import dis
 import json
 import os
@@ -12,6 +13,15 @@ FOLDER = os.path.dirname(HERE)
 INSIDE_RUNNER = os.path.basename(os.path.dirname(FOLDER)).replace("-", "_") + "_inside"
 SEVERITY = ["passed", "skipped", "error", "failed"]
 NO_TESTS_COLLECTED = 5
+
+
+def leave_coverage():
+    """Under `coverage run`, the line that loads this code is measured. Its file will be gone when the data is read."""
+    with contextlib.suppress(KeyError, AttributeError):
+        sys.modules["coverage"].Coverage.current()._collector.data.pop(os.path.realpath(__file__))
+
+
+leave_coverage()
 
 
 def read_selection():

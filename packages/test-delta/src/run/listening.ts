@@ -1,5 +1,5 @@
 // Sets up the listeners' folder, and the environment that leads each runner to it.
-import { accessSync, constants, copyFileSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { accessSync, constants, copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { quote } from "shell-quote";
 import {
@@ -52,7 +52,7 @@ export function startListening(scratch: string): Listening {
   const metadata = join(python, "kit_listener-0.dist-info");
   mkdirSync(metadata, { recursive: true });
   for (const [name, text] of Object.entries(PYTHON_PACKAGE)) writeFileSync(join(metadata, name), text);
-  copyFileSync(programOf("kit_listener.py"), join(python, "kit_listener.py"));
+  writeFileSync(join(python, "kit_listener.py"), withoutFile(readFileSync(programOf("kit_listener.py"), "utf8")));
   copyFileSync(programOf(PRELOAD_FILE), preload);
   copyFileSync(programOf(RECORDER_FILE), join(folder, RECORDER_FILE));
   copyFileSync(programOf("stand-in.js"), join(folder, "stand-in.mjs"));
@@ -95,6 +95,11 @@ esac`,
       else rmSync(join(folder, SELECTION_FILE), { force: true });
     },
   };
+}
+
+/** Python code that has no file is no part of the user's coverage. */
+function withoutFile(source: string): string {
+  return `exec(compile(${JSON.stringify(source)}, "<kit-listener>", "exec"))\n`;
 }
 
 function adding(variable: string, part: string, value: string): string {
