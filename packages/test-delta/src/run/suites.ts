@@ -68,13 +68,18 @@ function javaScriptSuite(cwd: string): string[] | undefined {
   return workspaces ? ["npm", "test", "--workspaces", "--if-present"] : undefined;
 }
 
+/** It leaves out doctests, so it runs only where the project has asked for it. */
+function usesNextest(cwd: string): boolean {
+  return existsSync(join(cwd, ".config/nextest.toml")) && isOnPath("cargo-nextest");
+}
+
 /** The runner that the folder seems to use for this file or package, without running anything. */
 export function usualRunnerOf(cwd: string, module: string): RunnerName | undefined {
   const { dependencies, devDependencies } = manifestIn(cwd) ?? {};
   if (module.endsWith(".py")) return "pytest";
   if (/\.[cm]?[jt]sx?$/.test(module))
     return JS_RUNNERS.find(([name]) => name in { ...dependencies, ...devDependencies })?.[0] ?? "node";
-  if (existsSync(join(cwd, "Cargo.toml"))) return isOnPath("cargo-nextest") ? "nextest" : "cargo";
+  if (existsSync(join(cwd, "Cargo.toml"))) return usesNextest(cwd) ? "nextest" : "cargo";
   return goModuleOf(join(cwd, "go.mod")) === undefined ? undefined : "go";
 }
 
@@ -114,7 +119,7 @@ const LANGUAGES: readonly Language[] = [
     unlessHeard: ["cargo", "nextest"],
     find: (cwd) =>
       existsSync(join(cwd, "Cargo.toml"))
-        ? ["cargo", ...(isOnPath("cargo-nextest") ? ["nextest", "run"] : ["test"])]
+        ? ["cargo", ...(usesNextest(cwd) ? ["nextest", "run"] : ["test"])]
         : undefined,
   },
   {
