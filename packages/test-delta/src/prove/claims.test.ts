@@ -72,3 +72,28 @@ test("a change is shown by its code", async () => {
   const { text } = await run(root);
   expect([text.includes("had `sum + price`"), text.includes("One")]).toEqual([true, false]);
 });
+
+const CHECK = `import { fee, total } from "./cart.js";
+const faults = [total([1, 2]) !== 3, fee(2) !== 5].filter(Boolean).length;
+console.log(faults + " failed in " + performance.now().toFixed(3) + " ms");
+process.exit(1);
+`;
+test.each([
+  ["one more", BAD_SUM, undefined],
+  ["no more", CART.replace("toUpper", "toLower"), "failing-before"],
+])("a runner that is not heard had a failure, and the edit adds %s", async (_, cart, verdict) => {
+  const root = project({ "cart.js": CART, "check.js": CHECK }, { "cart.js": cart });
+  const { groups, text } = await run(root, "--prove", "--", "node", "check.js");
+  expect([groups[0].verdict, text.includes("No runner reported")]).toEqual([verdict, true]);
+});
+
+test("a command that goes to the project's absolute path runs in the copy, and a script that does is not trusted", async () => {
+  const check = 'import { total } from "./cart.js";\nprocess.exit(total([1, 2]) === 3 ? 0 : 1);\n';
+  const root = project({ "cart.js": CART, "check.js": check }, { "cart.js": BAD_SUM });
+  const script = `cd ${root} && node check.js`;
+  expect((await run(root, "--prove", "--", "sh", "-c", script)).groups[0].change.evidence).toBe("proved");
+  write(root, { "ci.sh": script });
+  git(root, "add", "ci.sh");
+  git(root, "commit", "-m", "Add a script");
+  expect((await run(root, "--prove", "--", "sh", "ci.sh")).text).toContain("holds its absolute path");
+});

@@ -2,6 +2,7 @@
 import type { Inquiry } from "../edit/explain.js";
 import { withImports } from "../edit/imports.js";
 import { patternOf } from "../group/pattern.js";
+import { OUTSIDE_TESTS } from "../run/run-once.js";
 import { isOutsideTests, type TestCase } from "../test-run.js";
 import type { Reading } from "./reading.js";
 import type { Workbench } from "./workbench.js";
@@ -12,6 +13,12 @@ export type WithoutEdit =
 
 /** With an environment of its own, or isolated, Python ignores the path that leads to the copy. */
 const OWN_PYTHON = [/\b(?:subprocess|pexpect)\b/, /\benv\s*=|["']-[IE]["']/];
+
+const OTHER_WAY = "they fail in another way with the edit undone";
+/** Durations, times of day and addresses. */
+const PASSING_NUMBERS = /\d+(?:[.:]\d+)+|\d+ ?(?:[mµn]?s|sec\w*)\b|0x[\da-f]+/g;
+
+const consoleOf = ({ failure }: TestCase): string | undefined => failure?.trace?.replace(PASSING_NUMBERS, "");
 
 /** `withoutEdit` is the whole command in a new copy with the whole edit undone, and `first` the rerun that undid nothing. */
 export function statesWithoutEdit(
@@ -32,9 +39,11 @@ export function statesWithoutEdit(
       : workbench.leak();
     if (leak) return unsure(`they fail with the edit undone too, but ${leak}`);
     if (before?.id !== test.id) return unsure("they did not run with the edit undone");
+    // One console stands for all tests of a runner that is not heard, and the edit may have broken more of them.
+    if (test.id === OUTSIDE_TESTS && consoleOf(before) !== consoleOf(inCopy)) return unsure(OTHER_WAY);
     // A file or a command can fail for any reason, and so can a test that lacks a file or is at odds with the copy.
     const mayDiffer = !workbench.lacksLeftovers() && isAlike(inCopy) && !isOutsideTests(test);
-    return isAlike(before) || mayDiffer ? { state: "fails" } : unsure("they fail in another way with the edit undone");
+    return isAlike(before) || mayDiffer ? { state: "fails" } : unsure(OTHER_WAY);
   }
   return new Map(tests.map((test) => [test.id, stateOf(test)]));
 }

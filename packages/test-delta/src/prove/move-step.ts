@@ -17,14 +17,15 @@ export interface Mover {
   readonly step: (step: Step) => Step;
 }
 
+/** An argument may be a whole script, as for `sh -c`. */
+const STARTS_PATH = /(?:^|[=:\s"']|file:\/\/)$/;
+const ENDS_PATH = /^(?:$|[/:\s"';&|)])/;
+
 export function moverOf({ root, copy, pythonRoots, scratch }: Places): Mover {
   const path = (text: string): string =>
     text
       .split(root)
-      .reduce(
-        (before, after) =>
-          before + (/^(?:$|[/:"])/.test(after) && /(?:^|[=:\s"]|file:\/\/)$/.test(before) ? copy : root) + after,
-      );
+      .reduce((before, after) => before + (ENDS_PATH.test(after) && STARTS_PATH.test(before) ? copy : root) + after);
   const ofCopy = {
     ...NO_TASK_CACHE,
     // A file that is undone within a second may look unchanged to Python.

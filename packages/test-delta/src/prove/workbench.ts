@@ -118,6 +118,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
   const builds = lastBuilt >= original.startedAt;
   if (lastBuilt >= editedAt && !builds)
     leak = "they may run files that were built from the edit, and the command builds nothing";
+  const ownFiles = new Set(copying.own);
   let longestMs = first.ms;
   let extraMs: number = PATIENCE.forFirstMs;
 
@@ -169,7 +170,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
     if (ran.exitCode !== null) longestMs = Math.max(longestMs, ran.ms);
     extraMs = PATIENCE.extraMs;
     const frames = ran.run.tests.flatMap(({ failure }) => failure?.frames ?? []);
-    if (frames.some(({ file }) => files.includes(relative(root, resolve(cwd, file)))))
+    if (frames.some(({ file }) => ownFiles.has(relative(root, resolve(cwd, file)))))
       leak = "they run the project's own files, and not the copy's";
     return {
       ...ran,

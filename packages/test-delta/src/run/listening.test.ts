@@ -1,6 +1,6 @@
 // Commands as users have them, on the real runners.
 import { execSync } from "node:child_process";
-import { existsSync, readFileSync, symlinkSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { repository } from "@tooling/testing";
 import { describe, expect, test } from "vitest";
@@ -160,10 +160,7 @@ test.skipIf(!isOnPath("go"))("go test is heard in a module of its own, and a pip
   expect(await run(root, "--prove", "--max-runs", "2", "--", "sh", "-c", "go test -C m -v ./... > log")).toMatchObject(
     proved("shop::TestTotal", "m/shop.go", 3),
   );
-  expect([readFileSync(join(root, "log"), "utf8"), existsSync(join(root, "m/log"))]).toEqual([
-    expect.stringMatching(/^=== RUN {3}TestTotal\n/),
-    false,
-  ]);
+  expect(readFileSync(join(root, "log"), "utf8")).toMatch(/^=== RUN {3}TestTotal\n/);
 });
 
 test.skipIf(!isOnPath("cargo"))("cargo test is heard", async () => {

@@ -153,7 +153,7 @@ export async function openRepository(
     ignored: async () =>
       listOf(await git(root, [...others, "--ignored", "--directory"], env)).map((path) => path.replace(/\/$/, "")),
     namesItsRoot: () =>
-      git(root, ["grep", "--quiet", "--fixed-strings", "-I", "-e", `${root}/`], env).then(
+      git(root, ["grep", "--quiet", "--fixed-strings", "--word-regexp", "-I", "-e", root], env).then(
         () => true,
         () => false,
       ),

@@ -54,8 +54,8 @@ function renderRan({ ran }: Analysis): string {
 }
 
 function renderHeadline({ status, counts, grouped, causes, hasOnlyExitCode }: Analysis): string {
-  if (hasOnlyExitCode && status === "passed")
-    return "**PASSED**: the command exited with 0. No runner reported its tests.";
+  if (hasOnlyExitCode && status !== "incomplete")
+    return `**${status.toUpperCase()}**: the command ${status === "passed" ? "exited with 0" : "failed"}. No runner reported its tests.`;
   const tally = [
     `${counts.failed} failed`,
     counts.error > 0 && counted(counts.error, "error"),
