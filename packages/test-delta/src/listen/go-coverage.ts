@@ -1,6 +1,6 @@
 // A cover profile for each Go test. `go test` builds once, and starts a script that runs the program for each.
 import { writeFileSync } from "node:fs";
-import { dirname } from "node:path";
+import { dirname, relative } from "node:path";
 import { GO_PROFILE_ENDING, type Selection } from "./protocol.js";
 
 const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
@@ -9,10 +9,11 @@ const quoted = (word: string): string => `'${word.replaceAll("'", "'\\''")}'`;
 export function goCoverageFlags(
   report: string,
   { watched = {}, goTests }: Selection,
+  root: string,
   isOwn: (folder: string) => boolean,
 ): string[] {
   const files = Object.keys(watched).filter((file) => file.endsWith(".go") && !file.endsWith("_test.go"));
-  const folders = [...new Set(files.map(dirname))].filter(isOwn);
+  const folders = [...new Set(files.map(dirname))].filter(isOwn).map((folder) => `./${relative(root, folder)}`);
   if (folders.length === 0) return [];
   const runs = goTests.map(
     ({ pattern }, i) =>

@@ -39,7 +39,7 @@ function goTest(args: readonly string[]): NativeRun | undefined {
       if (!chosen || own.some((word) => word.endsWith(".go"))) return [...start, "-json", ...own, ...rest];
       const packages = chosen.goPackages.filter(isInModuleOf(root));
       const only = ["-count=1", "-failfast=false", ...(chosen.goPattern ? [`-run=${chosen.goPattern}`] : [])];
-      const covering = goCoverageFlags(report, chosen, (folder) => isInBuildOf(root, folder));
+      const covering = goCoverageFlags(report, chosen, root, (folder) => isInBuildOf(root, folder));
       return packages.length > 0
         ? [...start, "-json", ...flags, ...only, ...covering, ...packages, ...rest]
         : undefined;

@@ -14,12 +14,15 @@ async function connect(options) {
     new StdioClientTransport({ command: process.execPath, args: [commandOf("test-delta"), "mcp", "--allow-run"], cwd }),
   );
   onTestFinished(() => client.close());
-  return (name, args) => client.callTool({ name, arguments: args });
+  return (name, args, options) => client.callTool({ name, arguments: args }, options);
 }
 
 test("a client pinned to 2026-07-28 gets the brief in both contents, within max_tokens", async () => {
   const call = await connect({ versionNegotiation: { mode: { pin: "2026-07-28" } } });
-  const { content, structuredContent } = await call("run_tests", { prove: true });
+  const progress = [];
+  const onprogress = ({ message }) => progress.push(message);
+  const { content, structuredContent } = await call("run_tests", { prove: true }, { onprogress });
+  expect(progress.slice(0, 2)).toEqual([expect.stringContaining("**suspect**"), expect.stringMatching(/^Rerun 1/)]);
   expect(structuredContent).toMatchObject({
     brief: content[0].text,
     groups: [{ count: 3, change: { file: "cart.js", line: 2, evidence: "proved" } }],
