@@ -2,7 +2,7 @@
 export interface Witnesses {
   /** Its own lines of code. */
   readonly own: readonly number[];
-  /** Lines that stand for it: the neighbours of what was deleted, and the uses of a constant. */
+  /** Lines that stand for it: the neighbours of what was deleted, and the uses of a constant or a deleted name. */
   readonly near: readonly number[];
 }
 

@@ -1,4 +1,5 @@
 // The lines whose running shows that a change took part in a test.
+import { wordsIn } from "../edit/code-lines.js";
 import type { Described } from "../edit/describe-change.js";
 import type { Definition, Outline } from "../edit/outline.js";
 import type { Project } from "../edit/project.js";
@@ -8,12 +9,11 @@ import type { Witnesses } from "./coverage.js";
 const NO_STATEMENT = /^\s*(?:[\s()[\]{},;:]*|(?:\} *)?(?:else|try|finally|default) *[:{]?)$/;
 const MOST_USES = 50;
 
-export function witnessesOf({ change, definitions }: Described, project: Project): Witnesses {
+export function witnessesOf({ change, definitions, defined, defines }: Described, project: Project): Witnesses {
   const { kind, file, line, added, removed } = change;
   const outline = project.outline(file);
   const isStatement = (at: number): boolean => !NO_STATEMENT.test(outline.lines[at - 1] ?? "");
-  const all = kind === "lines" ? added.map((_, i) => line + i) : outline.lines.map((_, i) => i + 1);
-  const own = all.filter(isStatement);
+  const own = added.map((_, i) => line + i).filter(isStatement);
   if (kind !== "lines") return { own, near: [] };
   const nearest = (from: number, step: number): number[] => {
     let at = from;
@@ -25,31 +25,27 @@ export function witnessesOf({ change, definitions }: Described, project: Project
     own.length === 0 || removed.length > added.length
       ? [...nearest(line - 1, -1), ...nearest(line + added.length, 1)]
       : [];
-  return { own, near: [...neighbours, ...usesOf(own, outline)] };
+  const deleted = [...defined].filter((name) => !defines.has(name));
+  const names = new Set([...constantsAt(own, outline), ...deleted]);
+  return { own, near: [...neighbours, ...usesOf(names, outline).filter((at) => !own.includes(at))] };
 }
 
+const CLASS = /^\s*(?:export )?class /;
 const ASSIGNS =
-  /^\s*(?:(?:export|const|let|var|static|readonly) )*([\w$]+)(?:: [^=]+)? =(?![=>])(?! *(?:async|function|\([^)]*\)(?::[^=]+)? =>))/;
+  /^\s*(?:(?:export|const|let|var|static|readonly) )*([\w$]+)(?:: [^=]+| +[\w[\]*.]+)? +=(?![=>])(?! *(?:async|function|\([^)]*\)(?::[^=]+)? =>))/;
 
 /** A constant is made once, as its file loads, and acts wherever it is used. */
-function usesOf(lines: readonly number[], { lines: text, owners }: Outline): number[] {
-  const names = new Set(
-    lines.flatMap((at) => {
-      const owner = owners[at - 1] as Definition;
-      const start = text[owner.line - 1] ?? "";
-      const isInFunction =
-        owner.name !== "" &&
-        !/^\s*(?:export )?class /.test(start) &&
-        !ASSIGNS.test(start) &&
-        !/^\s*\w+ += /.test(start);
-      return isInFunction
-        ? []
-        : (ASSIGNS.exec(ASSIGNS.test(start) && owner.name ? start : (text[at - 1] ?? ""))?.[1] ?? owner.name) || [];
-    }),
-  );
+function constantsAt(lines: readonly number[], { lines: text, owners }: Outline): string[] {
+  return lines.flatMap((at) => {
+    const owner = owners[at - 1] as Definition;
+    const start = text[owner.line - 1] ?? "";
+    if (owner.name === "" || CLASS.test(start)) return (ASSIGNS.exec(text[at - 1] ?? "")?.[1] ?? owner.name) || [];
+    return ASSIGNS.test(start) ? owner.name : [];
+  });
+}
+
+function usesOf(names: ReadonlySet<string>, { lines }: Outline): number[] {
   if (names.size === 0) return [];
-  const uses = text.flatMap((each, i) =>
-    !lines.includes(i + 1) && each.match(/[\w$]+/g)?.some((word) => names.has(word)) ? i + 1 : [],
-  );
+  const uses = lines.flatMap((line, i) => (wordsIn(line).some((word) => names.has(word)) ? i + 1 : []));
   return uses.length > MOST_USES ? [] : uses;
 }

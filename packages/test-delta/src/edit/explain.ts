@@ -9,6 +9,7 @@ import { compareText, type TestRun } from "../test-run.js";
 import type { Basis, Blame, Change, Explanation, Verdict } from "./change.js";
 import { type Described, describeChanges } from "./describe-change.js";
 import { withImports } from "./imports.js";
+import { rarityAmong } from "./likeness.js";
 import { type Project, projectOf, type Sources } from "./project.js";
 import { rankChanges, type Suspects } from "./rank-changes.js";
 import { type Suspicion, suspicionsOf } from "./suspects.js";
@@ -49,14 +50,15 @@ export function studyEdit(edit: readonly Change[], sources: Sources): Edit {
 
 export function inquire(run: TestRun, causes: readonly Cause[], edit: Edit, coverage?: Coverage): Inquiry {
   const { project, changes } = edit;
-  const suspicions = changes.length > 0 ? suspicionsOf(run, changes, project) : new Map<string, Suspicion>();
+  const rarity = rarityAmong(run);
+  const suspicions = changes.length > 0 ? suspicionsOf(run, changes, project, rarity) : new Map<string, Suspicion>();
   const makingTests = changesThatMakeTests(changes, suspicions);
   return {
     ...edit,
     causes,
     suspicions,
     makingTests,
-    ...rankChanges(causes, { changes, suspicions, makingTests, coverage }),
+    ...rankChanges(causes, { ...edit, suspicions, makingTests, rarity, coverage }),
   };
 }
 

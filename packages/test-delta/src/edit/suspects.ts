@@ -3,7 +3,7 @@ import { isFailing, type TestCase, type TestRun } from "../test-run.js";
 import type { Change } from "./change.js";
 import { namesIn, wordsIn } from "./code-lines.js";
 import type { Described } from "./describe-change.js";
-import { likenessAmong } from "./likeness.js";
+import { likenessAmong, type Rarity } from "./likeness.js";
 import type { Definition } from "./outline.js";
 import { type Place, type PlacedTest, placeTest } from "./place-test.js";
 import { type Project, remembered, stemOf } from "./project.js";
@@ -36,13 +36,18 @@ const ALIBI = 10;
 const COMMON_WORD =
   /^(?:.{1,2}|true|false|null|undefined|none|nil|not|and|return|function|expected|error|assert|object|string|value)$/i;
 
-export function suspicionsOf(run: TestRun, changes: readonly Described[], project: Project): Map<string, Suspicion> {
+export function suspicionsOf(
+  run: TestRun,
+  changes: readonly Described[],
+  project: Project,
+  rarity: Rarity,
+): Map<string, Suspicion> {
   const failing = run.tests.filter(isFailing);
   const placed = failing.map((test) => placeTest(test, project));
   const files = placed.flatMap(({ file, frames }) => [file ?? [], frames.map((frame) => frame.file)].flat());
   const reach = reachAmong([...new Set([...project.changedFiles, ...files])], project);
   const leads = leadsAmong(changes, reach, passingBeside(placed, project));
-  const likenessOf = likenessAmong(run, changes);
+  const likenessOf = likenessAmong(rarity, changes);
   const titled = titleReader(reach);
   return new Map(
     failing.map((test, i) => {

@@ -30,6 +30,8 @@ export type Judgement =
       readonly isFirstTry: boolean;
     };
 
+const MOST_LIKELIEST = 16;
+
 const hasFailed = ({ seen }: Trial): boolean => seen === "same" || seen === "other";
 const sets = new WeakMap<readonly number[], ReadonlySet<number>>();
 
@@ -96,6 +98,7 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
         suspect === undefined ? candidates : [suspect],
         involved,
         [...involved, ...known],
+        ...likeliest(open, trials).map((likely) => [...involved, ...likely]),
         [...involved, ...firstHalf(open)],
         candidates,
       ];
@@ -120,6 +123,12 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
     next,
     isFirstTry: !smallest && suspect !== undefined && !isTried(links.needs(suspect)),
   };
+}
+
+/** Twice as many with each rerun, while that is less than half. The more is undone, the likelier it no longer builds. */
+function likeliest(open: readonly number[], trials: readonly Trial[]): (readonly number[])[] {
+  const count = 2 ** (trials.length - 1);
+  return count <= MOST_LIKELIEST && 2 * count < open.length ? [open.slice(0, count)] : [];
 }
 
 /** The least likely half, quarter and so on. */
