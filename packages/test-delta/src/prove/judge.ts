@@ -1,15 +1,8 @@
 // What the reruns so far show of one test, and what to undo next to learn more. Changes are indices.
 import { remembered } from "../edit/project.js";
+import { MOST_IN_SMALL_EDIT, towardsLeast, towardsPass } from "./large-edit.js";
 import type { Links } from "./links.js";
-
-/** `same` and `other` are failures: as with the whole edit, or in another way. `absent`: it did not get to run. */
-export type Seen = "passed" | "same" | "other" | "absent";
-
-export interface Trial {
-  /** In rising order. */
-  readonly undone: readonly number[];
-  readonly seen: Seen;
-}
+import { closed, equals, has, holds, type Trial } from "./trial.js";
 
 export interface Search {
   /** All that may be undone. */
@@ -30,27 +23,8 @@ export type Judgement =
       readonly isFirstTry: boolean;
     };
 
-const MOST_LIKELIEST = 16;
-
-const hasFailed = ({ seen }: Trial): boolean => seen === "same" || seen === "other";
-const sets = new WeakMap<readonly number[], ReadonlySet<number>>();
-
-/** An edit may have 2,000 changes that all need each other, so no list is searched. */
-function has(list: readonly number[], change: number): boolean {
-  const set = sets.get(list) ?? new Set(list);
-  sets.set(list, set);
-  return set.has(change);
-}
-const holds = (all: readonly number[], some: readonly number[]): boolean => some.every((change) => has(all, change));
-const equals = (a: readonly number[], b: readonly number[]): boolean => a.length === b.length && holds(a, b);
+const hasFailed = ({ seen }: Trial): boolean => seen !== "passed" && seen !== "absent";
 const firstHalf = (changes: readonly number[]): number[] => changes.slice(0, Math.ceil(changes.length / 2));
-
-/** With all that must be undone with them, in rising order. */
-export function closed(changes: readonly number[], links: Links): number[] {
-  const all = new Set<number>();
-  for (const change of changes) if (!all.has(change)) for (const needed of links.needs(change)) all.add(needed);
-  return [...all].sort((a, b) => a - b);
-}
 
 /** The first trial undid nothing. `ranking` has the test's suspects, the likeliest first. */
 export function judge(trials: readonly Trial[], ranking: readonly number[], search: Search): Judgement {
@@ -63,9 +37,13 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
   const isTried = (undone: readonly number[]): boolean => trials.some((trial) => equals(trial.undone, undone));
 
   const pool = [...new Set([...ranking, ...candidates])].filter((change) => has(smallest ?? candidates, change));
-  // Undoing one of these alone made the test fail in another way.
+  const isLarge = candidates.length > MOST_IN_SMALL_EDIT;
+  // Undoing one of these alone made the test fail in another way. In a large edit, many changes break the build so.
   const involved = pool.filter((change) =>
-    trials.some(({ undone, seen }) => seen === "other" && equals(undone, links.needs(change))),
+    trials.some(
+      ({ undone, seen }) =>
+        (seen === "other" || (seen === "unbuilt" && !isLarge)) && equals(undone, links.needs(change)),
+    ),
   );
   const open = pool.filter(
     (change) =>
@@ -87,25 +65,27 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
 
   const known = pool.filter((change) => culprits.has(change));
   const suspect = ranking.find((change) => has(pool, change));
-  const guesses = smallest
-    ? [
-        involved,
-        [...involved, ...firstHalf(open)],
-        ...shrinking(pool.filter((change) => !involved.includes(change))).map(without),
-        ...pool.toReversed().map((change) => without([change])),
-      ]
-    : [
-        suspect === undefined ? candidates : [suspect],
-        involved,
-        [...involved, ...known],
-        ...likeliest(open, trials).map((likely) => [...involved, ...likely]),
-        [...involved, ...firstHalf(open)],
-        candidates,
-      ];
+  function* guesses(): Iterable<readonly number[]> {
+    if (smallest) {
+      yield involved;
+      if (isLarge) yield* towardsLeast(pool, without, links);
+      yield [...involved, ...firstHalf(open)];
+      yield* shrinking(pool.filter((change) => !involved.includes(change))).map(without);
+      for (const change of pool.toReversed()) yield without([change]);
+      return;
+    }
+    yield* [suspect === undefined ? candidates : [suspect], involved, [...involved, ...known]];
+    const likely = ranking.filter((change) => has(pool, change));
+    yield* isLarge ? towardsPass(likely, trials, links) : [[...involved, ...firstHalf(open)]];
+    yield candidates;
+  }
   const isNews = (undone: readonly number[]): boolean =>
     !isTried(undone) && (!smallest || undone.length < smallest.length);
-  const guess = guesses.find((each) => isNews(closed(each, links)));
-  const next = guess && closed(guess, links);
+  let next: number[] | undefined;
+  for (const guess of guesses()) {
+    next = [closed(guess, links)].find(isNews);
+    if (next) break;
+  }
   if (
     !smallest &&
     failures.some((failure) => equals(failure, candidates)) &&
@@ -123,12 +103,6 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
     next,
     isFirstTry: !smallest && suspect !== undefined && !isTried(links.needs(suspect)),
   };
-}
-
-/** Twice as many with each rerun, while that is less than half. The more is undone, the likelier it no longer builds. */
-function likeliest(open: readonly number[], trials: readonly Trial[]): (readonly number[])[] {
-  const count = 2 ** (trials.length - 1);
-  return count <= MOST_LIKELIEST && 2 * count < open.length ? [open.slice(0, count)] : [];
 }
 
 /** The least likely half, quarter and so on. */

@@ -7,6 +7,8 @@ import { foldersAbove, remembered } from "../edit/project.js";
 export interface Links {
   /** A change, and all that must be undone with it. */
   readonly needs: (change: number) => readonly number[];
+  /** All changes of its file. It is the same list for each of them. */
+  readonly inFileOf: (change: number) => readonly number[];
   /** Whether all that it does is follow a name that the edit changed. */
   readonly onlyRenames: (change: number) => boolean;
 }
@@ -61,7 +63,10 @@ export function linksAmong(changes: readonly Described[], candidates: ReadonlySe
     const { kind, added, removed } = (changes[at] as Described).change;
     return kind === "renamed" || (kind === "lines" && shapeOf(added) === shapeOf(removed));
   }
-  return { needs, onlyRenames };
+  const fileOf = (at: number): string => (changes[at] as Described).change.file;
+  const byFile = new Map<string, number[]>();
+  for (const at of candidates) append(byFile, fileOf(at), at);
+  return { needs, inFileOf: (at) => byFile.get(fileOf(at)) ?? [], onlyRenames };
 }
 
 /** For a change that took a file away: those that put something in its place, or in that of a folder above it. */

@@ -7,10 +7,11 @@ import { OUTSIDE_TESTS } from "../run/run-once.js";
 import { counted } from "../summary/quote-output.js";
 import type { TestCase } from "../test-run.js";
 import { statesWithoutEdit } from "./failed-before.js";
-import type { Search, Seen } from "./judge.js";
+import type { Search } from "./judge.js";
 import { linksAmong } from "./links.js";
 import { type Reading, readingOf, seenIn } from "./reading.js";
-import { searchChanges } from "./search.js";
+import { firstGuess, searchChanges } from "./search.js";
+import type { Seen } from "./trial.js";
 import { type Conclusion, conclusionOf } from "./verdict.js";
 import { type Scope, Stopped, troubleWithCopy, type Workbench } from "./workbench.js";
 
@@ -93,6 +94,10 @@ class Prover {
   private async searchIn(scope: Scope, tests: readonly TestCase[]): Promise<[TestCase, Scope][]> {
     const { conclusions, task } = this;
     const mostRuns = task.maxRuns === undefined ? this.changes.length + SPARE_RUNS : task.maxRuns - this.runs;
+    const rankingsOf = (some: readonly TestCase[]): Map<string, readonly number[]> =>
+      new Map(some.map(({ id }) => [id, task.inquiry.rankings.get(id) ?? []]));
+    const guess = this.runs === 0 && mostRuns > 1 ? firstGuess(rankingsOf(tests), this.search) : undefined;
+    const guessed = guess && (await this.rerun(scope, tests, guess));
     const first = mostRuns > 0 ? await this.rerun(scope, tests, []) : undefined;
     if (!first) {
       for (const { id } of tests) conclusions.set(id, { reason: this.stopped ?? this.atLimit() });
@@ -114,12 +119,18 @@ class Prover {
       return false;
     });
 
-    const rankings = new Map(reproduced.map(({ id }) => [id, task.inquiry.rankings.get(id) ?? []]));
+    const seenBy =
+      (reading: Reading) =>
+      (id: string): Seen =>
+        seenIn(reading(id), first(id) as TestCase);
     const seenWith = async (undone: readonly number[]): Promise<((id: string) => Seen) | undefined> => {
       const reading = await this.rerun(scope, reproduced, undone);
-      return reading && ((id) => seenIn(reading(id), first(id) as TestCase));
+      return reading && seenBy(reading);
     };
-    const searched = await searchChanges(rankings, this.search, mostRuns, seenWith, (id) => !this.isNew(id));
+    const searched = await searchChanges(rankingsOf(reproduced), this.search, mostRuns, seenWith, {
+      isOld: (id) => !this.isNew(id),
+      opening: guess && guessed && { undone: guess, seenOf: seenBy(guessed) },
+    });
     const perhapsOld = reproduced.filter(({ id }) => searched.runs < mostRuns && searched.perhapsOld.includes(id));
     const afresh = perhapsOld.length > 0 ? await this.rerun("new-copy", perhapsOld, this.search.candidates) : undefined;
     const withoutEdit =

@@ -2,7 +2,7 @@
 import { mendedAmong } from "../compare-runs.js";
 import { OUTSIDE_TESTS, type Ran } from "../run/run-once.js";
 import { isFailing, isOutsideTests, ownersOf, type TestCase } from "../test-run.js";
-import type { Seen } from "./judge.js";
+import type { Seen } from "./trial.js";
 
 /** For a test: that it passed, its failure or that of its file, or nothing if it did not run. */
 export type Reading = (id: string) => "passed" | TestCase | undefined;
@@ -34,6 +34,7 @@ export function readingOf(
 
 export function seenIn(reading: ReturnType<Reading>, first: TestCase): Seen {
   if (typeof reading !== "object") return reading ?? "absent";
+  if (reading.id !== first.id) return "unbuilt";
   const said = ({ failure }: TestCase): string | undefined => failure?.message.replace(/0x[\da-f]+/g, "");
   return said(reading) === said(first) ? "same" : "other";
 }

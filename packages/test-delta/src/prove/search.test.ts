@@ -3,7 +3,9 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { searchChanges } from "./search.js";
 
-const links = { needs: (change) => [change], onlyRenames: () => false };
+const ONE_FILE = [...Array(2000).keys()];
+const inFileOf = () => ONE_FILE;
+const links = { needs: (change) => [change], inFileOf, onlyRenames: () => false };
 const upTo = (count) => [...Array(count).keys()];
 
 /** A test passes once all of its bugs are undone. */
@@ -58,8 +60,18 @@ test("a test that no undoing mends fails without the edit", async () => {
 test("among 2,000 changes that all need each other but one, that one is proved within a test's time", async () => {
   const candidates = [...Array(2000).keys()];
   const tangle = candidates.slice(1);
-  const links = { needs: (change) => (change === 0 ? [0] : tangle), onlyRenames: () => false };
+  const links = { needs: (change) => (change === 0 ? [0] : tangle), inFileOf, onlyRenames: () => false };
   const rerun = async (undone) => () => (undone.includes(0) ? "passed" : "same");
   const { judgements } = await searchChanges(new Map([["a", tangle]]), { candidates, links }, 20, rerun);
   expect(judgements.get("a")).toEqual({ state: "proved", changes: [0] });
+});
+
+test("in a large edit, changes that break the build do not hide a bug that lies in two", async () => {
+  const candidates = upTo(300);
+  const breaksBuild = (undone) => undone.length < 300 && undone.some((change) => change % 4 === 1);
+  const rerun = async (undone) => () =>
+    breaksBuild(undone) ? "unbuilt" : undone.includes(2) && undone.includes(6) ? "passed" : "same";
+  const search = { candidates, links: { ...links, inFileOf: () => candidates } };
+  const { judgements } = await searchChanges(new Map([["a", candidates]]), search, 30, rerun);
+  expect(judgements.get("a")).toEqual({ state: "proved", changes: [2, 6] });
 });

@@ -1,5 +1,7 @@
 // Chooses the reruns. Each holds all the failing tests, so one rerun answers for many.
-import { closed, type Judgement, judge, type Search, type Seen, type Trial } from "./judge.js";
+import { remembered } from "../edit/project.js";
+import { type Judgement, judge, type Search } from "./judge.js";
+import { closed, type Seen, type Trial } from "./trial.js";
 
 export interface Searched {
   readonly judgements: ReadonlyMap<string, Judgement>;
@@ -14,15 +16,35 @@ const FEW_RUNS = 8;
 /** A test that failed this often does not just need a few tries. */
 const STEADY_FAILURES = 3;
 
+/** A rerun that came before the one that undid nothing. */
+export interface Opening {
+  readonly undone: readonly number[];
+  readonly seenOf: (id: string) => Seen;
+}
+
+const WHOLE_EDIT: Trial = { undone: [], seen: "same" };
+
+/** What a search would undo first. Where that comes first of all, the failure after it shows that a pass was no chance. */
+export function firstGuess(
+  rankings: ReadonlyMap<string, readonly number[]>,
+  given: Omit<Search, "culprits">,
+): readonly number[] | undefined {
+  const search = { ...given, culprits: new Set<number>() };
+  const judged = remembered((ranking: readonly number[]) => judge([WHOLE_EDIT], ranking, search));
+  return mostWanted(new Map([...rankings].map(([id, ranking]) => [id, judged(ranking)])));
+}
+
 /** `rankings` has the tests that failed in a first rerun with nothing undone. Those that are not `isOld` came with the edit. */
 export async function searchChanges(
   rankings: ReadonlyMap<string, readonly number[]>,
   given: Omit<Search, "culprits">,
   maxRuns: number,
   rerun: (undone: readonly number[]) => Promise<((id: string) => Seen) | undefined>,
-  isOld: (id: string) => boolean = () => true,
+  { isOld = () => true, opening }: { isOld?: (id: string) => boolean; opening?: Opening } = {},
 ): Promise<Searched> {
-  const trials = new Map([...rankings.keys()].map((id): [string, Trial[]] => [id, [{ undone: [], seen: "same" }]]));
+  const soFar = (id: string): Trial[] =>
+    opening ? [WHOLE_EDIT, { undone: opening.undone, seen: opening.seenOf(id) }, WHOLE_EDIT] : [WHOLE_EDIT];
+  const trials = new Map([...rankings.keys()].map((id) => [id, soFar(id)]));
   const culprits = new Set<number>();
   const checks = new Set<string>();
 
@@ -55,7 +77,7 @@ export async function searchChanges(
     return check;
   }
 
-  for (let runs = 1; ; runs++) {
+  for (let runs = opening ? 2 : 1; ; runs++) {
     for (const judgement of judgeAll().values())
       if (judgement.state === "proved") for (const change of judgement.changes) culprits.add(change);
     const judgements = judgeAll();
