@@ -13,8 +13,8 @@ import type { Coverage, Footprint, Witnesses } from "./coverage.js";
 import { witnessesOf } from "./watched-lines.js";
 
 const RUNNERS_WITH_COVERAGE = /^(?:vitest|jest|mocha|node|pytest|go)$/;
-/** Each costs a look at the coverage or, in Go, a process. */
-const MOST_TESTS = { failing: 40, passing: 60 } as const;
+/** Each costs a look at the coverage or, in Go, a process. More passing tests gave no better suspects. */
+const MOST_TESTS = { failing: 20, passing: 12 } as const;
 
 export function givesCoverage({ launch, run }: Heard): boolean {
   return (

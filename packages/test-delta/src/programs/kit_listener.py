@@ -37,7 +37,7 @@ class Recorder:
 
     def __init__(self, watched):
         self.watched = {path: set(lines) for path, lines in watched.items()}
-        self.paths = {}
+        self.unwatched = set()
         self.spans = {}
         self.lines = {}
         self.opened = set()
@@ -54,11 +54,10 @@ class Recorder:
 
     def spans_of(self, code):
         """A line that Python never reports, as in a signature or a long string, runs with the last that it does."""
-        if code.co_filename not in self.paths:
-            self.paths[code.co_filename] = os.path.realpath(code.co_filename)
-        path = self.paths[code.co_filename]
+        path = os.path.realpath(code.co_filename)
         wanted = self.watched.get(path)
         if not wanted:
+            self.unwatched.add(code.co_filename)
             return None
         inner = [each for each in code.co_consts if hasattr(each, "co_code") and not each.co_name.startswith("<")]
         starts = sorted({code.co_firstlineno} | {line for _, line in dis.findlinestarts(code) if line})
@@ -72,6 +71,8 @@ class Recorder:
 
     def on_call(self, frame, _event, _arg):
         code = frame.f_code
+        if code.co_filename in self.unwatched:
+            return None
         key = (code.co_filename, code.co_firstlineno, code.co_name)
         if key not in self.spans:
             self.spans[key] = self.spans_of(code)

@@ -115,13 +115,18 @@ async function runStep(
   const words = [...step.words, ...(tool && ids ? jvmSelection(tool, ids, folder) : [])];
   listening.reset(ids && { ...selectionOf(ids, cwd), watched: step.watched });
   const readReports = watchReports(cwd, report, tool !== undefined);
-  const env = { ...step.env, ...(ids && NO_TASK_CACHE) };
+  const env = { ...step.env, ...(ids && NO_TASK_CACHE), ...(step.watched && plainAsserts(step.env)) };
   const timeoutMs =
     endsAt === undefined ? most : Math.min(most ?? Number.POSITIVE_INFINITY, Math.max(0, endsAt - performance.now()));
   const exit = await scratch.execute({ words, cwd: step.cwd, env, output, timeoutMs });
   const heard = await readHeard(listening.heard, cwd);
   const runs = [...heard.map(({ run }) => run), ...(await readReports())];
   return { step, exit, heard, output, runs };
+}
+
+/** Rewriting them under a tracer takes longer than the tests, and coverage needs no message. */
+function plainAsserts({ PYTEST_ADDOPTS = "" }: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return { PYTEST_ADDOPTS: `${PYTEST_ADDOPTS} --assert=plain` };
 }
 
 async function tailOf(file: string): Promise<string> {
