@@ -81,8 +81,9 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
   }
   const isNews = (undone: readonly number[]): boolean =>
     !isTried(undone) && (!smallest || undone.length < smallest.length);
-  let next: number[] | undefined;
-  for (const guess of guesses()) {
+  const isTangled = isLarge && suspect !== undefined && isTried(links.needs(suspect));
+  let next = isTangled ? [links.alone(suspect)].find(isNews) : undefined;
+  for (const guess of next ? [] : guesses()) {
     next = [closed(guess, links)].find(isNews);
     if (next) break;
   }

@@ -7,6 +7,8 @@ import { foldersAbove, remembered } from "../edit/project.js";
 export interface Links {
   /** A change, and all that must be undone with it. */
   readonly needs: (change: number) => readonly number[];
+  /** A change, with only those that stand where its file must go. Names can link more than is needed. */
+  readonly alone: (change: number) => readonly number[];
   /** All changes of its file. It is the same list for each of them. */
   readonly inFileOf: (change: number) => readonly number[];
   /** Whether all that it does is follow a name that the edit changed. */
@@ -66,7 +68,12 @@ export function linksAmong(changes: readonly Described[], candidates: ReadonlySe
   const fileOf = (at: number): string => (changes[at] as Described).change.file;
   const byFile = new Map<string, number[]>();
   for (const at of candidates) append(byFile, fileOf(at), at);
-  return { needs, inFileOf: (at) => byFile.get(fileOf(at)) ?? [], onlyRenames };
+  return {
+    needs,
+    alone: (at) => [at, ...inTheWay(at)].sort((a, b) => a - b),
+    inFileOf: (at) => byFile.get(fileOf(at)) ?? [],
+    onlyRenames,
+  };
 }
 
 /** For a change that took a file away: those that put something in its place, or in that of a folder above it. */

@@ -5,7 +5,7 @@ import { searchChanges } from "./search.js";
 
 const ONE_FILE = [...Array(2000).keys()];
 const inFileOf = () => ONE_FILE;
-const links = { needs: (change) => [change], inFileOf, onlyRenames: () => false };
+const links = { needs: (change) => [change], alone: (change) => [change], inFileOf, onlyRenames: () => false };
 const upTo = (count) => [...Array(count).keys()];
 
 /** A test passes once all of its bugs are undone. */
@@ -60,7 +60,12 @@ test("a test that no undoing mends fails without the edit", async () => {
 test("among 2,000 changes that all need each other but one, that one is proved within a test's time", async () => {
   const candidates = [...Array(2000).keys()];
   const tangle = candidates.slice(1);
-  const links = { needs: (change) => (change === 0 ? [0] : tangle), inFileOf, onlyRenames: () => false };
+  const links = {
+    needs: (change) => (change === 0 ? [0] : tangle),
+    alone: (change) => [change],
+    inFileOf,
+    onlyRenames: () => false,
+  };
   const rerun = async (undone) => () => (undone.includes(0) ? "passed" : "same");
   const { judgements } = await searchChanges(new Map([["a", tangle]]), { candidates, links }, 20, rerun);
   expect(judgements.get("a")).toEqual({ state: "proved", changes: [0] });

@@ -54,7 +54,15 @@ const SETTINGS = [
 ];
 /** So that the base's index has every file, also in a sparse checkout. */
 const NOT_SPARSE = ["-c", "core.sparseCheckout=false", "-c", "index.sparse=false"];
-const DIFF = ["diff", "--unified=0", "--inter-hunk-context=0", "--find-renames", "--full-index", "--ignore-submodules"];
+const DIFF = [
+  "diff",
+  "--histogram",
+  "--unified=0",
+  "--inter-hunk-context=0",
+  "--find-renames",
+  "--full-index",
+  "--ignore-submodules",
+];
 /** Whatever the user's settings. */
 const PLAIN = ["--no-color", "--no-ext-diff", "--no-textconv", "--no-relative", "--src-prefix=a/", "--dst-prefix=b/"];
 
