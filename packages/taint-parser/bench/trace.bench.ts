@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { traceTaint } from "@kit/taint-parser/trace";
 import { median, ms, printTable, pythonWith, sqlitePath, times } from "@tooling/bench";
-import { linesMarked, PROGRAMS, PROGRAMS_FOLDER } from "../src/trace/programs.test-data.js";
+import { linesMarked, PROGRAMS, PROGRAMS_FOLDER } from "../src/scan/programs.test-data.js";
 
 const peer = (requirement: string, command: string): string => join(dirname(pythonWith(requirement)), command);
 const [semgrep, flawfinder] = [peer("semgrep==1.170.0", "semgrep"), peer("flawfinder==2.0.19", "flawfinder")];

@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from "node:fs";
 import type { Target } from "@tooling/fuzz";
 import { indexProgram } from "../src/program/program.js";
-import { frozen } from "../src/sources.js";
-import { loadGrammar } from "../src/trace/parse/grammar.js";
-import { readProgram } from "../src/trace/parse/read-program.js";
+import { frozen } from "../src/program/sources.js";
+import { loadGrammar } from "../src/scan/parse/grammar.js";
+import { readProgram } from "../src/scan/parse/read-program.js";
 
 const PROGRAMS = "packages/taint-parser/src/fixtures/programs";
 

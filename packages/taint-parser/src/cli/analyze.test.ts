@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { commandOf, runBuilt, scratch } from "@tooling/testing";
 import { completion, send, startModelServer } from "@tooling/testing/model-server";
 import { expect, test } from "vitest";
-import { CALLS, FILES, replyTo } from "../harness/app.test-data.js";
+import { CALLS, FILES, replyTo } from "../model/harness/app.test-data.js";
 
 const KEY = "sk-test-0123456789";
 const project = () =>

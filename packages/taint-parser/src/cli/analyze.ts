@@ -10,11 +10,11 @@ import {
   wholeNumber,
 } from "@tooling/command";
 import * as z from "zod";
-import { defaultRules } from "../default-rules.js";
-import { findFlowsIn } from "../flows/find-flows.js";
-import { type Flow, positionsShape } from "../flows/read-flows.js";
-import { type AnalyzeOptions, analyzeChains } from "../harness/analyze-chains.js";
-import { C_RULES, OPTEE_RULES } from "../harness/rules.js";
+import { findFlowsIn } from "../model/chains/find-flows.js";
+import { type Flow, positionsShape } from "../model/chains/read-flows.js";
+import { type AnalyzeOptions, analyzeChains } from "../model/harness/analyze-chains.js";
+import { C_RULES, OPTEE_RULES } from "../model/harness/rules.js";
+import { defaultRules } from "../program/default-rules.js";
 import { indexProgram } from "../program/program.js";
 import { noSourceIn, readFolder } from "./folder.js";
 import {

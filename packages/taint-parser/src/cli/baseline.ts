@@ -2,8 +2,8 @@
 import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { findingsReport, fingerprintFindings } from "@kit/report";
 import * as z from "zod";
-import type { Analysis } from "../analysis.js";
-import { isLeftOut } from "../traced-analysis.js";
+import type { Analysis } from "../findings/analysis.js";
+import { isLeftOut } from "../scan/traced-analysis.js";
 import { readJsonFile } from "./read-json.js";
 
 export type Baseline = Pick<Analysis, "findings"> & Partial<Pick<Analysis, "diagnostics">>;

@@ -3,7 +3,7 @@ import { basename, join, relative, sep } from "node:path";
 import { type Diagnostic, fail, quote, type Result } from "@kit/core";
 import { decodeUtf8, describeFileError, resolveInside } from "@tooling/command";
 import { includedPaths } from "../program/includes.js";
-import { C_FILE, frozen, type Sources } from "../sources.js";
+import { C_FILE, frozen, type Sources } from "../program/sources.js";
 
 const MAX_BYTES = 64 * 2 ** 20;
 const LEFT_OUT = /(?:^|\/)(?:\.|node_modules\/)/;

@@ -10,10 +10,10 @@ import {
   wholeNumber,
 } from "@tooling/command";
 import { connectModel } from "@tooling/model";
-import type { Analysis } from "../analysis.js";
-import type { AnalyzeOptions } from "../harness/analyze-chains.js";
-import type { Message } from "../harness/conversation.js";
-import { openLog, readLog } from "../harness/log.js";
+import type { Analysis } from "../findings/analysis.js";
+import type { AnalyzeOptions } from "../model/harness/analyze-chains.js";
+import type { Message } from "../model/harness/conversation.js";
+import { openLog, readLog } from "../model/harness/log.js";
 
 const text = { type: "string" } as const;
 export const MODEL_OPTIONS = {

@@ -3,8 +3,8 @@ import { type Diagnostic, type Finding, formatDiagnostics, unwrap } from "@kit/c
 import { findingsReport, type ReportFormat, renderReport } from "@kit/report";
 import { print, printDiagnostics } from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
-import type { Analysis } from "../analysis.js";
-import { primaryRule } from "../identity.js";
+import type { Analysis } from "../findings/analysis.js";
+import { primaryRule } from "../findings/identity.js";
 import { repositoryOf } from "./repository.js";
 
 export const OUTPUT_OPTIONS = { out: { type: "string", multiple: true }, json: { type: "boolean" } } as const;

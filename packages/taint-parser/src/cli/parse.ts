@@ -9,11 +9,11 @@ import {
   showProgress,
   UsageError,
 } from "@tooling/command";
-import type { ChainVerdict } from "../analysis.js";
-import { dedupeFindings } from "../dedupe-findings.js";
+import type { ChainVerdict } from "../findings/analysis.js";
+import { decideVerdict, type Evidence, weighReply } from "../findings/verdict.js";
+import { dedupeFindings } from "../reply/dedupe-findings.js";
 import { parseReply } from "../reply/parse-reply.js";
 import { PHASES, type Sink } from "../reply/step.js";
-import { decideVerdict, type Evidence, weighReply } from "../verdict.js";
 import { OUTPUT_OPTIONS, prepareOutput } from "./output.js";
 import { readRecords } from "./reply-records.js";
 

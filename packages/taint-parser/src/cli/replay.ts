@@ -1,7 +1,7 @@
 import { dirname, resolve } from "node:path";
 import { parseOptions, print, printDiagnostics, protectInputs, UsageError } from "@tooling/command";
-import { viewLog } from "../harness/log.js";
-import { readLastRun, replayRun } from "../harness/replay-log.js";
+import { viewLog } from "../model/harness/log.js";
+import { readLastRun, replayRun } from "../model/harness/replay-log.js";
 import { sourcesIn } from "./folder.js";
 import { OUTPUT_OPTIONS, prepareOutput } from "./output.js";
 import { pathInRepository } from "./repository.js";

@@ -7,7 +7,7 @@ import { commandOf, scratch } from "@tooling/testing";
 import { callCommand } from "@tooling/testing/call-command";
 import { completion, send, startModelServer } from "@tooling/testing/model-server";
 import { expect, test } from "vitest";
-import { confirmAll } from "../review/question.js";
+import { confirmAll } from "../model/review/question.js";
 
 const GREET = "void greet(char *who) {\n  printf(who);\n}\n";
 const MAIN = "int main(int n, char **v) {\n  greet(v[1]);\n  system(v[2]);\n}\n";

@@ -1,12 +1,12 @@
 import { type Diagnostic, ok, type Result } from "@kit/core";
 import { oneOf, parseOptions, print, printDiagnostics, protectInputs, UsageError, wholeNumber } from "@tooling/command";
 import * as z from "zod";
-import type { Analysis } from "../analysis.js";
-import { confirmAll } from "../review/question.js";
-import { reviewFindings } from "../review/review-findings.js";
-import type { RulesOption } from "../trace/rules/compile-rules.js";
-import { traceTaint } from "../trace/trace-taint.js";
-import { analysisOfTrace, type Traced } from "../traced-analysis.js";
+import type { Analysis } from "../findings/analysis.js";
+import { confirmAll } from "../model/review/question.js";
+import { reviewFindings } from "../model/review/review-findings.js";
+import type { RulesOption } from "../scan/rules/compile-rules.js";
+import { traceTaint } from "../scan/trace-taint.js";
+import { analysisOfTrace, type Traced } from "../scan/traced-analysis.js";
 import { compareWith, readBaseline } from "./baseline.js";
 import { type Folder, noSourceIn, readFolder } from "./folder.js";
 import { type Asking, describeCost, MODEL_OPTIONS, readModelSettings, withModel, withStandIn } from "./model-run.js";

@@ -1,7 +1,7 @@
 // Which files are compiled together, and so see each other's `static` functions and macros.
 import { memo } from "../memo.js";
-import type { SourceFile } from "../sources.js";
 import { createPathMatcher } from "./paths.js";
+import type { SourceFile } from "./sources.js";
 
 const INCLUDE = /^[ \t\ufeff]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm;
 

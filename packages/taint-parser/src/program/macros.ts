@@ -1,6 +1,6 @@
 // A macro is not expanded. One that calls something is a link in a chain, as a function is.
 import { type Call, type Definition, findCalls } from "@kit/code-extractor";
-import type { SourceFile } from "../sources.js";
+import type { SourceFile } from "./sources.js";
 
 const DEFINE = /^[ \t\ufeff]*#[ \t]*define[ \t]+(\w+)((?:.*\\[ \t]*\r?\n)*.*)/gm;
 const PARAMETERS = /^\(([^)]*)\)/;

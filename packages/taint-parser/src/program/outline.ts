@@ -3,9 +3,9 @@ import type { Call, Definition as Scanned } from "@kit/code-extractor";
 import { unwrap } from "@kit/core";
 import { groupBy } from "../group-by.js";
 import { memo } from "../memo.js";
-import type { SourceFile } from "../sources.js";
 import { type Macro, macrosOf } from "./macros.js";
 import { baseName } from "./names.js";
+import type { SourceFile } from "./sources.js";
 
 /** A function, or a macro that calls something. Each is one object for as long as its file is. */
 export interface Definition extends Scanned, Partial<Pick<Macro, "isBare" | "callsArgument">> {

@@ -2,11 +2,11 @@
 import type { Call } from "@kit/code-extractor";
 import { groupBy } from "../group-by.js";
 import { memo } from "../memo.js";
-import { openSource, type SourceFile, type Sources } from "../sources.js";
 import { createHiddenCallFinder } from "./hidden-calls.js";
 import { baseName, isNamed } from "./names.js";
 import { type Definition, outlineOf } from "./outline.js";
 import { createCallResolver, type ResolveCall } from "./resolve-call.js";
+import { openSource, type SourceFile, type Sources } from "./sources.js";
 
 /** Where a definition starts. Flows store it. */
 export interface Place {

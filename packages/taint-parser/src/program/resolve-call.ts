@@ -2,10 +2,10 @@
 import type { Call } from "@kit/code-extractor";
 import { groupBy } from "../group-by.js";
 import { memo } from "../memo.js";
-import type { SourceFile } from "../sources.js";
 import { type Includes, readIncludes } from "./includes.js";
 import { baseName, isInStd, qualifierOf, shortName } from "./names.js";
 import { type Definition, outlineOf } from "./outline.js";
+import type { SourceFile } from "./sources.js";
 
 /**
  * Definitions that calls mean together, such as every method named `run`. Calls that mean the same get the same

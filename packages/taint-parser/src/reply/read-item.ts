@@ -1,7 +1,7 @@
 // One item of a reply as a finding.
 import { type Finding, isRecord, quote } from "@kit/core";
-import { withId } from "../identity.js";
-import { openSource } from "../sources.js";
+import { withId } from "../findings/identity.js";
+import { openSource } from "../program/sources.js";
 import type { ReplyCode } from "./codes.js";
 import type { ReplyOptions } from "./step.js";
 

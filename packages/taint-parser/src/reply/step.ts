@@ -1,7 +1,7 @@
 // The step of a chain that a reply answers.
 import type { Finding } from "@kit/core";
 import type { LimitOptions } from "@kit/json-repair";
-import type { Sources } from "../sources.js";
+import type { Sources } from "../program/sources.js";
 
 export type Phase = Finding["phase"];
 export const PHASES = ["start", "middle", "end"] as const;

@@ -1,0 +1,89 @@
+// What the analysis could not follow, each named with its place.
+import type { Diagnostic } from "@kit/core";
+import { groupBy } from "../group-by.js";
+import type { Program } from "../program/program.js";
+import type { Callees } from "./call-graph/callees.js";
+import type { Followed } from "./labels/follow-program.js";
+import type { ParsedProgram, UnknownMacro } from "./parse/read-program.js";
+import { isShouted } from "./parse/tokens.js";
+
+export type TraceCode =
+  | "invalid-rules"
+  | "missing-peer"
+  | "not-followed"
+  | "file-not-followed"
+  | "unknown-macro"
+  | "unknown-call"
+  | "simplified"
+  | "unused-rule"
+  | "other-rules"
+  | "no-source";
+
+export function gapsOf(
+  program: Program,
+  parsed: ParsedProgram,
+  callees: Callees,
+  followed: Followed,
+): Diagnostic<TraceCode>[] {
+  return [
+    ...unreadFiles(program),
+    ...unreadBodies(parsed),
+    ...unknownMacros([...parsed.guessed, ...callees.unknownMacros]),
+    ...unfollowed(followed),
+  ];
+}
+
+function unreadFiles({ files }: Program): Diagnostic<TraceCode>[] {
+  return files.flatMap(({ file, code }) => {
+    const problems = code()?.listDefinitions().diagnostics ?? [{ message: "The file is too large.", line: undefined }];
+    return problems.slice(0, 1).map(
+      ({ message, line }): Diagnostic<TraceCode> => ({
+        code: "file-not-followed",
+        severity: "warning",
+        message: `Functions in this file may have been missed. ${message}`,
+        file,
+        ...(line !== undefined && { line }),
+      }),
+    );
+  });
+}
+
+function unreadBodies({ unread }: ParsedProgram): Diagnostic<TraceCode>[] {
+  return unread.map(({ definition, problem }) => ({
+    code: "not-followed",
+    severity: "warning",
+    message: `${definition.name} was not followed: ${problem.message}.`,
+    file: definition.source.file,
+    line: problem.line,
+  }));
+}
+
+/** The first use of each in a file. */
+function unknownMacros(macros: readonly UnknownMacro[]): Diagnostic<TraceCode>[] {
+  return [...groupBy(macros, ({ file, name }) => `${name} ${file}`).values()].map((uses) => {
+    const { name, file, line } = uses.reduce((a, b) => (b.line < a.line ? b : a));
+    const message = `${name} is not defined in these files, so what it does is not known. Add its header.`;
+    return { code: "unknown-macro", severity: "warning", message, file, line };
+  });
+}
+
+function unfollowed({ hits, simplified, hasSource }: Followed): Diagnostic<TraceCode>[] {
+  const escapes = groupBy(
+    hits.filter(({ kind, to }) => kind === "escape" && !isShouted(to.step.name)).map(({ to }) => to.step),
+    ({ name, body }) => `${name} ${body.source.file}`,
+  );
+  const unknown = [...escapes.values()].map((steps): Diagnostic<TraceCode> => {
+    const { name, body, line } = steps.reduce((a, b) => (b.line < a.line ? b : a));
+    const message = `${name} handles untrusted or secret data, and has no body here and no rule that says how.`;
+    return { code: "unknown-call", severity: "warning", message, file: body.source.file, line };
+  });
+  const cut = [...simplified]
+    .filter(({ name }) => name)
+    .map(({ name, source, line }): Diagnostic<TraceCode> => {
+      const message = `${name} moves more data than is kept apart. Some of it is followed only by the name of its field, or not at all.`;
+      return { code: "simplified", severity: "warning", message, file: source.file, line };
+    });
+  const message =
+    "No untrusted data enters this code by these rules, so nothing could be found. Name its sources in rules of your own.";
+  return [...unknown, ...cut, ...(hasSource ? [] : [{ code: "no-source", severity: "warning", message } as const])];
+}

@@ -1,0 +1,145 @@
+// Calls of functions that have no body here: those that the rules know, and those that nothing does.
+
+import { nameOf, withoutCasts } from "../../parse/syntax.js";
+import { isLink, largestOf, points } from "../../parse/types.js";
+import { type CallRules, defaultRuleOf, matches } from "../../rules/compile-rules.js";
+import type { CallSource, Cleaner, SinkRule } from "../../rules/rule-data.js";
+import { boundBy, mayBeUntrusted, tighten } from "../domain/bounds.js";
+import { copyOf, mergeFlows, targetsOf } from "../domain/join.js";
+import { UNREACHED } from "../domain/state.js";
+import { CLEAN, type Flow, isConfidential, madeOf, NO_BOUND, type Value } from "../domain/value.js";
+import { changed } from "../solver/arithmetic.js";
+import { load, store, withFlows } from "../solver/memory.js";
+import { demandBound, demandPrivate, noteChecked } from "../solver/raise.js";
+import { sealed } from "../solver/secrets.js";
+import type { CallSite } from "./call-site.js";
+import { PASSES, sizeOf } from "./propagators.js";
+
+export function checkSinks(at: CallSite, { sinks }: CallRules): void {
+  for (const sink of sinks) if (sink.argument < at.call.args.length) checkSink(at, sink);
+}
+
+export function applyEffects(at: CallSite, { passes, sources, cleaners, exits, isUnfollowed }: CallRules): void {
+  if (isUnfollowed) at.run.raise({ kind: "escape", flow: at.fresh(), to: at.site(at.name) });
+  for (const pass of passes) PASSES[pass.how](at, pass);
+  for (const source of sources) applySource(at, source);
+  for (const cleaner of cleaners) applyCleaner(at, cleaner);
+  if (exits) at.run.state = UNREACHED;
+}
+
+function checkSink(at: CallSite, { argument, use = "text", buffers = [], times, byPointer, rule }: SinkRule): void {
+  const { run } = at;
+  if (!rule && !defaultRuleOf(use, run.rules.reports)) return;
+  const to = at.site(rule);
+  if (use === "size" || use === "allocation") {
+    const { flows } = byPointer ? at.pointee(argument) : sizeOf(at, argument, times);
+    for (const slot of buffers.length > 0 ? buffers : [undefined])
+      demandBound(run, use, flows, slot === undefined ? [] : at.buffers(slot), to);
+  } else if (use === "compared") {
+    for (const { place } of at.buffers(argument)) {
+      demandPrivate(run, "compared", place, at.line, at.name);
+      noteChecked(run, place, at.line);
+    }
+  } else if (use === "text" || use === "format") {
+    for (const flow of at.text(argument)) if (mayBeUntrusted(flow)) run.raise({ kind: use, flow, to });
+  } else {
+    const flows = points(at.type(argument)) ? at.data(argument) : at.value(argument).flows;
+    for (const flow of flows) run.raise({ kind: "output", flow, to });
+  }
+}
+
+function applySource(at: CallSite, { into, gives, kind, size, unless = [] }: CallSource): void {
+  if (at.call.args.some((arg) => arg.kind === "constant" && matches(unless, arg.name ?? ""))) return;
+  const data = at.fresh("", kind);
+  at.demandRoom(into, size, [data]);
+  if (into !== "return") at.write(into, madeOf([data]), true);
+  else if (gives === "byte") at.result = madeOf([{ ...data, max: largestOf(1) }]);
+  else at.result = gives === "number" ? madeOf([data]) : at.allocate(madeOf([data]));
+  if (gives !== "count") return;
+  const bound = size === undefined ? NO_BOUND : boundBy(at.value(size), false);
+  const [buffer] = targetsOf(at.value(into), at.run);
+  const count = { ...at.fresh("count"), hasFloor: true, isNumeric: true, lengthOf: buffer?.place };
+  // The size says how large the count can be, and not that it fits anywhere else.
+  at.result = madeOf([
+    tighten(
+      count,
+      size === undefined ? { ...NO_BOUND, max: (buffer?.room ?? Infinity) - 1 } : { ...bound, isChecked: false },
+    ),
+  ]);
+}
+
+function applyCleaner(at: CallSite, { into = "return", removes, from }: Cleaner): void {
+  const { run, line } = at;
+  const input = copyOf(madeOf(from === undefined ? [] : at.data(from)), `e${at.call.id}`, run).flows;
+  const output = removes === "secret" ? madeOf(sealed(run, input, line)) : CLEAN;
+  if (into === "return") {
+    at.result = output === CLEAN ? CLEAN : withFlows(run, at.allocate(output), output.flows);
+    return;
+  }
+  for (const { place } of from === undefined ? [] : at.buffers(into))
+    if (at.buffers(from).some((source) => source.place.object === place.object))
+      demandPrivate(run, "changed", place, line, at.name);
+  at.write(into, output, true);
+}
+
+/**
+ * It is taken to give back something of what it was given, in its result and in each number whose address it has.
+ * `isNamedElsewhere`: the function has a body that could not be read, which is told anyway.
+ */
+export function applyUnknown(at: CallSite, isNamedElsewhere: boolean): void {
+  const { run, call } = at;
+  const slots = [...call.args.keys()];
+  const given = mergeFlows(
+    slots.flatMap((slot) => {
+      const flows = points(at.type(slot)) || at.value(slot).targets.length > 0 ? at.data(slot) : at.value(slot).flows;
+      // Whether a caller's struct has untrusted data somewhere in it says little.
+      return isLink(at.type(slot)) ? flows.filter(({ place }) => place.taint) : flows;
+    }),
+    run,
+  );
+  const isCipher = run.rules.isCipher(at.name);
+  for (const flow of isNamedElsewhere ? [] : given)
+    if (mayBeUntrusted(flow) || (isConfidential(flow) && !isCipher))
+      run.raise({ kind: "escape", flow, to: at.site(at.name) });
+
+  const guessed = (tag: number | string): Value => {
+    const flows = given.filter(mayBeUntrusted).map(
+      (flow): Flow => ({
+        ...changed(flow, "other"),
+        isGuess: true,
+        hidesSecret: true,
+        lengthOf: undefined,
+        readFrom: undefined,
+      }),
+    );
+    return copyOf(madeOf(flows), `u${call.id}.${tag}`, run);
+  };
+  for (const slot of slots) {
+    for (const { place, index } of at.value(slot).targets) {
+      if (index !== "whole") continue;
+      const old = load(run, place);
+      const pointee = withoutCasts(call.args[slot] ?? call);
+      const isNumber = pointee.kind === "address" && pointee.of.type.kind === "number";
+      // What was known of it may no longer hold.
+      store(
+        run,
+        place,
+        withFlows(run, { ...old, constant: undefined, outcomes: undefined }, isNumber ? guessed(slot).flows : []),
+        true,
+      );
+    }
+  }
+  const result = guessed("result");
+  at.result =
+    result.flows.length > 0 && call.type.kind !== "number" ? withFlows(run, at.allocate(result), result.flows) : result;
+  if (isCipher) sealOutputs(at);
+}
+
+/** A cipher that is only known by its name writes to the buffers that are not named like secrets or, with none, to its first. */
+function sealOutputs(at: CallSite): void {
+  const { run, call } = at;
+  const buffers = [...call.args.entries()].filter(([, arg]) => points(arg.type));
+  const plain = buffers.filter(([, arg]) => !run.rules.isSecret(nameOf(arg) ?? ""));
+  for (const [slot] of plain.length > 0 ? plain : buffers.slice(0, 1))
+    at.write(slot, madeOf(sealed(run, at.data(slot), at.line)), true);
+}

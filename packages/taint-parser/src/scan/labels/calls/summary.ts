@@ -1,0 +1,170 @@
+// What a function does for any caller, in terms of the places that it was given.
+
+import { entriesOf, get, set } from "../../int-map.js";
+import { points } from "../../parse/types.js";
+import { ANY_ELEMENT, isCopy, isOpen, type Place, type Places } from "../domain/access-path.js";
+import { keyOf, saysAnything, withFact } from "../domain/bounds.js";
+import { flatten, targetsOf } from "../domain/join.js";
+import type { Demand } from "../domain/obligation.js";
+import { mapOutcomes, UNREACHED } from "../domain/state.js";
+import {
+  CLEAN,
+  type Facts,
+  type Flow,
+  madeOf,
+  mapAllFlows,
+  type Target,
+  type Value,
+  type Write,
+} from "../domain/value.js";
+import { load } from "../solver/memory.js";
+import type { Run } from "../solver/run.js";
+
+/** A summary holds this many writes, allocations and facts. Other writes are known only by their field or global. */
+const MOST_WRITES = 24;
+const MOST_ALLOCATIONS = 4;
+const MOST_FACTS = 16;
+
+export interface Effects {
+  readonly returns: boolean;
+  readonly result: Value;
+  /** To the caller's memory, and to allocations that the caller can reach. */
+  readonly writes: readonly Write[];
+  /** What holds whenever it returns. */
+  readonly facts: Facts;
+}
+
+export interface Summary extends Effects {
+  readonly places: Places;
+  readonly demands: readonly Demand[];
+}
+
+export const NEVER_RETURNS: Effects = { returns: false, result: CLEAN, writes: [], facts: undefined };
+
+/** Reads the state at a function's exit. `others` are the writes outside the function that the effects leave out. */
+export function effectsOf(run: Run): { effects: Effects; others: Write[] } {
+  if (run.state === UNREACHED) return { effects: NEVER_RETURNS, others: [] };
+  const { facts } = run.state;
+  const objects = entriesOf(run.state.memory)
+    .sort((a, b) => a.key - b.key)
+    .map(
+      ({ key, value }): Write => ({
+        place: run.places.all[key] as Place,
+        value: mapAllFlows(value, (flow) => withFact(flow, get(facts, flow.place.id))),
+      }),
+    )
+    .filter(({ place }) => place.kind !== "local" && (place.parent || place.variable?.storage !== "parameter"));
+  const changes = objects.filter(({ place }) => place.kind !== "heap").flatMap((object) => changesIn(run, object));
+  const ranked = changes
+    .filter((write) => write.place.kind === "input" && (write.place.pointers < 2 || bringsData(write)))
+    .sort((a, b) => rankOf(a) - rankOf(b));
+  const kept = ranked.slice(0, MOST_WRITES);
+  if (ranked.slice(MOST_WRITES).some(bringsData)) run.simplify();
+
+  const result = resultOf(run);
+  const heap = new Map(objects.filter(({ place }) => place.kind === "heap").map((object) => [object.place, object]));
+  const reached = new Set<Write>();
+  const reach = (value: Value): void => {
+    for (const { place } of flatten(value, run).targets) {
+      const object = heap.get(place.object);
+      if (object && reached.size < MOST_ALLOCATIONS) reached.add(object);
+    }
+  };
+  for (const value of [result, ...kept.map((write) => write.value)]) reach(value);
+  for (const { value } of reached) reach(value);
+
+  const always = worthKeeping(run, facts, undefined);
+  const outcomes = result.outcomes && mapOutcomes(result.outcomes, (each) => each && worthKeeping(run, each, always));
+  const writes = [...reached, ...kept].map(({ place, value }) => ({ place, value: forCallers(value) }));
+  const others = [
+    ...changes.filter(({ place }) => place.kind === "stored"),
+    ...ranked.slice(MOST_WRITES),
+    ...[...heap.values()].filter((object) => !reached.has(object)),
+  ];
+  return {
+    effects: { returns: true, result: { ...forCallers(result), outcomes }, writes, facts: always },
+    others,
+  };
+}
+
+/** An allocator gives new memory, though it takes that from a pool which has held all kinds of data. */
+function resultOf(run: Run): Value {
+  const { body, places, rules } = run;
+  const result = load(run, places.variable(body.result));
+  const isPooled = ({ place }: Flow | Target): boolean =>
+    place.kind === "stored" || place.variable?.storage === "global";
+  if (
+    !points(body.result.type) ||
+    !rules.isAllocator(body.name) ||
+    ![...result.flows, ...result.targets].some(isPooled)
+  )
+    return result;
+  const fresh: Target = { place: places.root("allocation", { kind: "heap", key: "" }), index: 0 };
+  return madeOf([], [fresh, ...targetsOf(result, run).filter((target) => !isPooled(target))]);
+}
+
+/** A pointer that a loop has moved was judged at that loop. */
+function forCallers(value: Value): Value {
+  const parts = value.parts && new Map([...value.parts].map(([key, part]) => [key, forCallers(part)]));
+  const flows = value.targets.length > 0 ? value.flows.filter(({ loop }) => !loop) : value.flows;
+  return { flows, targets: value.targets, constant: value.constant, outcomes: undefined, parts };
+}
+
+/** The smallest parts of an object that differ from what it held. */
+function changesIn(run: Run, { place, value }: Write): Write[] {
+  const [only, ...others] = value.flows;
+  const isAsItWas = only?.place === place && only.change === "same" && others.length + value.targets.length === 0;
+  // An out-parameter that may have been given a clean value no longer holds the caller's constant.
+  if (!isAsItWas || (!only.isTied && !value.parts && place.pointers < 2)) return [{ place, value }];
+  return [...(value.parts ?? [])].flatMap(([key, part]) => {
+    const inner = { place: run.places.child(place, key), value: part };
+    return key === ANY_ELEMENT ? [inner] : changesIn(run, inner);
+  });
+}
+
+function bringsData({ place, value }: Write): boolean {
+  const isNew = (flow: Flow): boolean => flow.place !== place && (flow.place.taint !== undefined || isOpen(flow.place));
+  return (
+    value.flows.some(isNew) ||
+    value.targets.length > 0 ||
+    [...(value.parts?.values() ?? [])].some((part) => bringsData({ place, value: part }))
+  );
+}
+
+/** Lower is kept first: out-parameters, then what brings data, each by the length of its path. */
+function rankOf(write: Write): number {
+  const { steps } = write.place;
+  const OUT_PARAMETER_STEPS = 3;
+  return steps <= OUT_PARAMETER_STEPS && write.place.pointers > 0 ? 0 : bringsData(write) ? steps : 100 + steps;
+}
+
+function worthKeeping(run: Run, facts: Facts, known: Facts): Facts {
+  const stepsOf = (id: number): number => {
+    const place = run.places.all[id] as Place;
+    return place.taint || isCopy(place.key) ? 2 : place.steps;
+  };
+  return entriesOf(facts)
+    .filter(
+      ({ key, value }) => saysAnything(value) && value !== get(known, key) && run.places.all[key]?.kind !== "stored",
+    )
+    .sort((a, b) => stepsOf(a.key) - stepsOf(b.key) || b.key - a.key)
+    .slice(0, MOST_FACTS)
+    .reduce((kept: Facts, { key, value }) => set(kept, key, value), undefined);
+}
+
+/** Texts for all that a summary says. A recursion has settled when a round brings no new one. */
+export function statementsOf({ returns, result, writes, demands }: Summary): string[] {
+  const within = (at: string, { flows, targets, parts }: Value): string[] => [
+    ...flows.map((flow) => `${at}=${flow.place.shape} ${flow.max === Infinity}`),
+    ...targets.map(({ place }) => `${at}>${place.shape}`),
+    ...[...(parts ?? [])].flatMap(([key, part]) => within(`${at} ${key}`, part)),
+  ];
+  return [
+    `${returns} ${result.constant} ${result.outcomes?.map((facts) => facts === null)}`,
+    ...within("", result),
+    ...writes.flatMap(({ place, value }) => within(`${place.shape}`, value)),
+    ...demands.map(
+      ({ kind, flow, buffer }) => `${kind} ${flow && keyOf({ ...flow, limits: [] })} ${buffer?.place.shape}`,
+    ),
+  ];
+}

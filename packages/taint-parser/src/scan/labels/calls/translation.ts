@@ -1,0 +1,261 @@
+// Puts what a summary says of the callee's places in terms of the caller's.
+
+import { memo } from "../../../memo.js";
+import { entriesOf } from "../../int-map.js";
+import { type Body, type Call, REST } from "../../parse/syntax.js";
+import { UNKNOWN } from "../../parse/types.js";
+import { followedBy, type Step } from "../../trail.js";
+import { ANY_ELEMENT, isCopy, isElement, isField, NUMBER, type Place, POINTEE, TEXT } from "../domain/access-path.js";
+import { boundBy, isCapped, lengthsIn, tighten } from "../domain/bounds.js";
+import {
+  copyOf,
+  deriveFlow,
+  flatten,
+  join,
+  joinAll,
+  joinTargets,
+  mergeFlows,
+  part,
+  structAt,
+  targetsOf,
+} from "../domain/join.js";
+import { mapOutcomes, withFacts } from "../domain/state.js";
+import {
+  type Bound,
+  CLEAN,
+  draftOf,
+  type Facts,
+  type Flow,
+  flowOf,
+  madeOf,
+  mapFlows,
+  NONE,
+  type Target,
+  type Value,
+  withField,
+} from "../domain/value.js";
+import { changed, convert, mayWrapIfGrown, moved } from "../solver/arithmetic.js";
+import { factsWith } from "../solver/conditions.js";
+import { contentOf, elementAt, labelsOf, load, textIn, textOf, withFlows } from "../solver/memory.js";
+import type { Run } from "../solver/run.js";
+import type { Summary } from "./summary.js";
+
+const MOST_FROM_ONE_SOURCE = 4;
+
+/** It reads the caller's state, so all is translated before anything is written. */
+export class Translation {
+  private readonly values = new Map<Place, Value>();
+  private readonly tags = new Map<Place, string>();
+  private readonly sources = new Map<Step, Place[]>();
+  private readonly into: Step;
+  private readonly back: Step;
+
+  constructor(
+    private readonly run: Run,
+    private readonly call: Call,
+    private readonly callee: Body,
+    private readonly summary: Summary,
+    private readonly args: readonly Value[],
+  ) {
+    this.into = run.step("call", call.line, callee.name);
+    this.back = run.step("back", call.line, callee.name);
+  }
+
+  /** Names something that the callee made, the same way each time that this call is run. */
+  private tagOf(place: Place): string {
+    return memo(this.tags, place, () => `${this.call.id}/${this.tags.size}`);
+  }
+
+  /** What the caller has where the callee found `place`. */
+  valueAt(place: Place): Value {
+    let value = this.values.get(place);
+    if (!value) {
+      value = withFacts(this.find(place), this.run.state.facts);
+      this.values.set(place, value);
+    }
+    return value;
+  }
+
+  private find(place: Place): Value {
+    const { run } = this;
+    const { parent, key } = place;
+    if (!parent) return this.findRoot(place);
+    if (key === POINTEE) return contentOf(run, this.valueAt(parent), this.tagOf(place));
+    if (key === TEXT && parent.key === POINTEE) return madeOf(textOf(run, this.valueAt(parent.parent as Place)));
+    const isInStruct = isField(key) && isElement(parent.key) && parent.parent !== undefined;
+    const outer = isInStruct ? structAt(this.valueAt(parent.parent as Place), parent.key, run) : this.valueAt(parent);
+    if (key === TEXT) return madeOf(textIn(run, flatten(outer, run).flows));
+    if (key === NUMBER) return madeOf(flatten(outer, run).flows.map((flow) => deriveFlow(flow, NUMBER, run)));
+    if (isCopy(key)) return copyOf(outer, this.tagOf(place), run);
+    const inner = part(outer, key, run);
+    return parent.key === POINTEE ? withFlows(run, inner, labelsOf(this.valueAt(parent.parent as Place))) : inner;
+  }
+
+  private findRoot(place: Place): Value {
+    const { variable } = place;
+    if (variable?.storage !== "parameter") {
+      const own = this.rootFor(place);
+      return place.kind === "outside" ? madeOf([flowOf(own)]) : load(this.run, own);
+    }
+    const index = this.callee.parameters.indexOf(variable);
+    if (variable.name === REST) return this.restFrom(index);
+    const type = this.call.args[index]?.type ?? UNKNOWN;
+    return convert(this.run, { value: this.args[index] ?? CLEAN, type }, variable.type);
+  }
+
+  private restFrom(first: number): Value {
+    const rest = this.call.args.slice(first).map(({ type }, index) => {
+      const value = this.args[first + index] ?? CLEAN;
+      return type.kind === "number" ? mapFlows(value, (flow) => withField(flow, "isNumeric", true)) : value;
+    });
+    return joinAll(rest, this.run);
+  }
+
+  private rootFor(place: Place): Place {
+    const { places } = this.run;
+    const { kind, key, variable, taint, source, isVague } = place;
+    if (variable?.storage === "global") return places.variable(variable);
+    // The callee's own variables end with it, but a demand needs the size of one.
+    if (variable || kind === "local") return places.root(`ended ${this.tagOf(place)}`, { kind: "local", key });
+    if (kind === "stored") return isField(key) || !key ? places.anyField(key) : places.anyStruct();
+    if (!source) return places.root(`heap ${this.tagOf(place)}`, { kind, key });
+    // A recursion would give ever more data from one source.
+    const known = memo(this.sources, source, (): Place[] => []);
+    if (!known.includes(place)) known.push(place);
+    const number = Math.min(known.indexOf(place), MOST_FROM_ONE_SOURCE);
+    const identity = `${this.call.id}/${number} ${source.body.name} ${source.line} ${source.name}`;
+    return places.root(identity, { kind, key, taint, source, isVague: isVague || number === MOST_FROM_ONE_SOURCE });
+  }
+
+  placesAt(place: Place): readonly Place[] {
+    const { parent, key } = place;
+    if (!parent) return [this.rootFor(place)];
+    if (key === POINTEE) return this.pointeesOf(place).map((target) => target.place);
+    if (parent.key !== POINTEE || !isElement(key))
+      return this.placesAt(parent).map((each) => this.run.places.child(each, key));
+    const offset = key === ANY_ELEMENT ? undefined : Number(key.slice(1, -1));
+    return this.pointeesOf(parent).map((target) => elementAt(this.run, target, offset, this.tagOf(place)));
+  }
+
+  /** Where the caller's pointer points, for a place that is a pointee. */
+  pointeesOf({ parent }: Place): readonly Target[] {
+    return targetsOf(this.valueAt(parent as Place), this.run);
+  }
+
+  targets(target: Target): readonly Target[] {
+    const { place, index } = target;
+    if (place.key === POINTEE && !target.isResized)
+      return this.pointeesOf(place).map((each) => moved(each, typeof index === "number" ? index : undefined));
+    const lengths = target.lengths?.flatMap((length) => lengthsIn(this.valueAt(length).flows));
+    return this.placesAt(place).map((each) => ({ ...target, place: each, lengths, isTight: false }));
+  }
+
+  private bound(bound: Bound): Bound {
+    if (bound.limits.length === 0) return bound;
+    const { max, isChecked, hasFloor, hasMinimum, isVetted } = bound;
+    let translated: Bound = { max, isChecked, hasFloor, hasMinimum, limits: NONE, isVetted };
+    for (const { flows, isStrict } of bound.limits) {
+      const [only] = flows;
+      const isExact = flows.length === 1 && only?.change === "same" && only.isTied;
+      const constant = isExact ? this.valueAt(only.place).constant : undefined;
+      const limit = {
+        ...madeOf(
+          mergeFlows(
+            flows.flatMap((flow) => this.flows(flow)),
+            this.run,
+          ),
+        ),
+        constant,
+      };
+      translated = tighten(translated, boundBy(limit, isStrict));
+    }
+    return translated;
+  }
+
+  /** The caller's flows that one of the callee's stands for. Their trails end at the call. */
+  flows(inner: Flow): readonly Flow[] {
+    const outer = flatten(this.valueAt(inner.place), this.run).flows;
+    return outer.length === 0 ? outer : this.composed(outer, inner, false);
+  }
+
+  private composed(outers: readonly Flow[], inner: Flow, isReturned: boolean): Flow[] {
+    const bound = this.bound(inner);
+    const lengthOf = inner.lengthOf && this.placesAt(inner.lengthOf)[0];
+    const isCallers = inner.place.kind === "input";
+    const kept = outers.filter(
+      ({ place: { taint } }) => !inner.hidesSecret || !taint || taint === "untrusted" || taint === "sealed",
+    );
+    return kept.map((outer) => {
+      const flow = draftOf(tighten(inner.change === "same" ? outer : changed(outer, inner.change), bound));
+      const before = isCallers ? followedBy(outer.trail, this.into) : undefined;
+      const after = isReturned && inner.trail ? followedBy(inner.trail, this.back) : undefined;
+      flow.isTied &&= inner.isTied;
+      flow.mayWrap = outer.mayWrap || (inner.mayWrap && mayWrapIfGrown(outer));
+      flow.isLowered ||= inner.isLowered && outer.change !== "other";
+      flow.isNumeric ||= inner.isNumeric;
+      flow.hidesSecret ||= inner.hidesSecret;
+      flow.isGuess ||= inner.isGuess;
+      flow.lengthOf = lengthOf ?? outer.lengthOf;
+      if (after || !isReturned) flow.trail = followedBy(before, after);
+      return flow;
+    });
+  }
+
+  /** A value that the callee returns or writes. */
+  value(inner: Value): Value {
+    const { run } = this;
+    // What the callee had to tell from other data may be all the data that there is.
+    const present = inner.flows.filter(({ place }) => this.valueAt(place).flows.length > 0);
+    const pieces = inner.flows.map((each): Value => {
+      const isAlone = present.length === 1 && each.change === "same" && !isCapped(each);
+      const flow = isAlone ? withField(each, "isTied", true) : each;
+      const outer = this.valueAt(flow.place);
+      if (flow.change !== "same") return madeOf(this.composed(flatten(outer, run).flows, flow, true));
+      const through = (value: Value): Value => ({
+        ...value,
+        flows: value.flows.length > 0 ? this.composed(value.flows, flow, true) : NONE,
+        parts: value.parts && new Map([...value.parts].map(([key, each]) => [key, through(each)])),
+      });
+      return through(outer);
+    });
+    const [only] = inner.flows;
+    const isExact = pieces.length === 1 && only?.isTied && only.change === "same";
+    const base = isExact ? (pieces[0] as Value) : this.merged(pieces);
+    const targets = inner.targets.reduce((all, target) => joinTargets(all, this.targets(target), run), base.targets);
+    const parts = inner.parts || base.parts ? new Map(base.parts) : undefined;
+    for (const [key, each] of inner.parts ?? NONE) {
+      const [old, value] = [parts?.get(key), this.value(each)];
+      parts?.set(key, old && key === ANY_ELEMENT ? join(old, value, run) : value);
+    }
+    const outcomes = inner.outcomes && mapOutcomes(inner.outcomes, (facts) => facts && this.facts(facts));
+    return {
+      flows: base.flows,
+      targets,
+      constant: inner.constant ?? base.constant,
+      outcomes: outcomes ?? base.outcomes,
+      parts,
+    };
+  }
+
+  private merged(pieces: readonly Value[]): Value {
+    const { run } = this;
+    if (pieces.some(({ parts }) => parts)) return { ...joinAll(pieces, run), constant: undefined, outcomes: undefined };
+    const targets = pieces.reduce((all: readonly Target[], piece) => joinTargets(all, piece.targets, run), NONE);
+    return madeOf(
+      mergeFlows(
+        pieces.flatMap(({ flows }) => flows),
+        run,
+      ),
+      targets,
+    );
+  }
+
+  facts(inner: Facts): Facts {
+    let facts: Facts;
+    for (const { key, value: fact } of entriesOf(inner)) {
+      const { flows } = this.valueAt(this.summary.places.all[key] as Place);
+      if (flows.length > 0) facts = factsWith(facts, flows, this.bound(fact), fact.checks);
+    }
+    return facts;
+  }
+}

@@ -1,0 +1,259 @@
+// Values where paths meet, and the parts of a value.
+import { IN_UNION } from "../../parse/syntax.js";
+import { ANY_ELEMENT, COPY, holdsLink, isElement, isField, type Place, type Places, POINTEE } from "./access-path.js";
+import { isCapped, loosen } from "./bounds.js";
+import { CLEAN, draftOf, type Flow, flowOf, madeOf, NONE, type Target, type Value, withField } from "./value.js";
+
+/** A value keeps this many flows and targets: the tainted first, and then those with the shortest paths. */
+const MOST_FLOWS = 8;
+const MOST_TARGETS = 6;
+
+/** Starts the key of a number that is made up of some bytes of other data. */
+const MADE_UP = `${COPY}=`;
+
+const isMadeUp = ({ key }: Place): boolean => key.startsWith(MADE_UP);
+
+/** What joining needs of the function under analysis. */
+export interface Space {
+  readonly places: Places;
+  /** Notes that something was left out to keep the work in bounds. */
+  simplify(): void;
+}
+
+function joinFlow(a: Flow, b: Flow, widens: boolean): Flow {
+  if (a === b) return a;
+  const flow = loosen(a, b, widens);
+  const change = a.change === b.change || a.change === "other" ? a.change : b.change === "same" ? a.change : b.change;
+  const [isTied, mayWrap] = [a.isTied && b.isTied, a.mayWrap || b.mayWrap];
+  const [isNumeric, hidesSecret] = [a.isNumeric && b.isNumeric, a.hidesSecret && b.hidesSecret];
+  const isGuess = a.isGuess && b.isGuess;
+  const isSame =
+    change === a.change &&
+    isTied === a.isTied &&
+    mayWrap === a.mayWrap &&
+    isNumeric === a.isNumeric &&
+    hidesSecret === a.hidesSecret &&
+    isGuess === a.isGuess;
+  if (flow === a && isSame) return a;
+  // The path to show is the one that lacks the check.
+  const trail = b.max > a.max ? b.trail : a.trail;
+  return Object.assign(draftOf(flow), { change, isTied, mayWrap, isNumeric, hidesSecret, isGuess, trail });
+}
+
+const untied = (flow: Flow): Flow => withField(flow, "isTied", false);
+const rankOf = ({ place, max }: Flow): number => (place.taint ? Number(max < Infinity) : 1 + place.steps);
+
+/**
+ * `either`: the value is one of the two. `both`: it is made from both, as a sum is. `loop`: as `either`, at the head
+ * of a loop. It is `a` itself when `b` adds nothing.
+ */
+export function joinFlows(
+  a: readonly Flow[],
+  b: readonly Flow[],
+  how: "either" | "both" | "loop",
+  space: Space,
+): readonly Flow[] {
+  if (a === b || (how === "both" && b.length === 0)) return a;
+  if (how === "both" && a.length === 0) return b;
+  // After `n = 0; if (ok) n = read();` a check of `n` is one of what was read.
+  const staysTied = (flow: Flow): boolean => how === "both" || (a.length * b.length === 0 && !isCapped(flow));
+  const alone = (flow: Flow): Flow => (staysTied(flow) ? flow : untied(flow));
+  let flows = a.map((flow) => {
+    const other = b.find(({ place }) => place === flow.place);
+    return other ? joinFlow(flow, other, how === "loop") : alone(flow);
+  });
+  for (const flow of b) if (!a.some(({ place }) => place === flow.place)) flows.push(alone(flow));
+  if (flows.length > MOST_FLOWS) flows = fewer(flows, space);
+  return flows.length === a.length && flows.every((flow, index) => flow === a[index]) ? a : flows;
+}
+
+/** All of them, with one flow for each place. */
+export function mergeFlows(flows: readonly Flow[], space: Space): readonly Flow[] {
+  if (flows.length < 2) return flows;
+  const merged = onePerPlace(flows);
+  return merged.length > MOST_FLOWS ? fewer(merged, space) : merged.length === flows.length ? flows : merged;
+}
+
+function onePerPlace(flows: readonly Flow[]): Flow[] {
+  const merged: Flow[] = [];
+  for (const flow of flows) {
+    const at = merged.findIndex(({ place }) => place === flow.place);
+    if (at < 0) merged.push(flow);
+    else merged[at] = joinFlow(merged[at] as Flow, flow, false);
+  }
+  return merged;
+}
+
+/** First the copies of one piece of data become one, and then the least telling flows go. */
+function fewer(flows: readonly Flow[], space: Space): Flow[] {
+  const merged = onePerPlace(
+    flows.map((flow) => {
+      const place = space.places.anyCopy(flow.place);
+      return withField(flow, "place", place);
+    }),
+  );
+  if (merged.length <= MOST_FLOWS) return merged;
+  const ranked = merged.toSorted((x, y) => rankOf(x) - rankOf(y));
+  const kept = new Set(ranked.slice(0, MOST_FLOWS));
+  // Tainted data adds nothing to other data of that taint which has no bound.
+  const isCovered = ({ place: { taint } }: Flow): boolean =>
+    taint !== undefined && [...kept].some(({ place, max }) => place.taint === taint && max === Infinity);
+  if (!ranked.slice(MOST_FLOWS).every(isCovered)) space.simplify();
+  return merged.filter((flow) => kept.has(flow));
+}
+
+export function joinTargets(a: readonly Target[], b: readonly Target[], space: Space): readonly Target[] {
+  let targets = a;
+  for (const target of a === b ? NONE : b) {
+    const at = targets.findIndex(({ place }) => place === target.place);
+    const known = targets[at];
+    if (!known && targets.length === MOST_TARGETS) space.simplify();
+    else if (!known) targets = [...targets, target];
+    else {
+      const index = known.index === target.index ? known.index : "any";
+      const room =
+        known.room === undefined || target.room === undefined ? undefined : Math.max(known.room, target.room);
+      const latest = target.isResized && !known.isResized ? target : known;
+      if (index !== known.index || room !== known.room || latest !== known)
+        targets = targets.with(at, { ...latest, index, room });
+    }
+  }
+  return targets;
+}
+
+/** The value is one of the two. It is `a` itself when `b` adds nothing. What their outcomes said is lost. */
+export function join(a: Value, b: Value, space: Space, how: "either" | "loop" = "either"): Value {
+  if (a === b) return a;
+  const flows = joinFlows(a.flows, b.flows, how, space);
+  // Arithmetic leaves a flow pointing nowhere, so targets are written out before the flows of a pointer differ.
+  const targets = joinTargets(a.targets, b.targets, space);
+  const constant = a.constant === b.constant ? a.constant : undefined;
+  const outcomes = a.outcomes === b.outcomes ? a.outcomes : undefined;
+  const parts = a.parts || b.parts ? joinParts(a, b, space, (x, y) => join(x, y, space, how)) : undefined;
+  const isSame = flows === a.flows && targets === a.targets && parts === a.parts;
+  return isSame && constant === a.constant && outcomes === a.outcomes
+    ? a
+    : { flows, targets, constant, outcomes, parts };
+}
+
+/** `a.parts` itself when nothing changes. */
+export function joinParts(a: Value, b: Value, space: Space, merge: (a: Value, b: Value) => Value): Value["parts"] {
+  let parts: Map<string, Value> | undefined;
+  const update = (key: string, old: Value | undefined): void => {
+    const merged = merge(ownPart(a, key, space), ownPart(b, key, space));
+    if (merged === old) return;
+    parts ??= new Map(a.parts);
+    parts.set(key, merged);
+  };
+  for (const [key, old] of a.parts ?? NONE) if (old !== b.parts?.get(key)) update(key, old);
+  for (const key of b.parts?.keys() ?? NONE) if (!a.parts?.has(key)) update(key, undefined);
+  return parts ?? a.parts;
+}
+
+export function joinAll(values: readonly Value[], space: Space): Value {
+  return values.length === 0 ? CLEAN : values.reduce((a, b) => join(a, b, space));
+}
+
+/** A part of the data that a flow stands for. Nothing is known of its bounds. */
+export function deriveFlow(flow: Flow, key: string, { places }: Space): Flow {
+  // What was computed from data has none of its fields. A part of it is another number made from the same data.
+  const isComputed = (flow.change !== "same" || isMadeUp(flow.place)) && (isField(key) || isElement(key));
+  const place = places.child(flow.place, isComputed ? MADE_UP + key : key);
+  const { isTied, isNumeric, hidesSecret, isGuess, foundIn } = flow;
+  const trail = flow.place.taint || !place.taint ? flow.trail : place.source;
+  return Object.assign(flowOf(place), { isTied, isNumeric, hidesSecret, isGuess, foundIn, trail });
+}
+
+function derive(value: Value, key: string, space: Space): Value {
+  // A `void *` may point to a number at one time, and to a struct at another.
+  const flows =
+    isField(key) && !key.includes(IN_UNION) ? value.flows.filter(({ isNumeric }) => !isNumeric) : value.flows;
+  return madeOf(flows.map((flow) => deriveFlow(flow, key, space)));
+}
+
+/** The same data under an identity of its own, which `tag` names. */
+export function copyOf(value: Value, tag: string | number, space: Space): Value {
+  const flows = value.flows.map((flow) => {
+    const copy = draftOf(flow);
+    copy.place = space.places.child(flow.place, COPY + tag);
+    copy.isTied = true;
+    return copy;
+  });
+  const copy = (key: string, part: Value): [string, Value] => [key, copyOf(part, `${tag}${key}`, space)];
+  const parts = value.parts && new Map([...value.parts].map(([key, part]) => copy(key, part)));
+  return flows.length === 0 && !parts ? value : { ...value, flows: mergeFlows(flows, space), parts };
+}
+
+/** All that is in a value and its parts, as one. */
+export function flatten(value: Value, space: Space): Value {
+  if (!value.parts) return value;
+  const inner = [...value.parts.values()].map((each) => flatten(each, space));
+  const targets = inner.reduce((all, each) => joinTargets(all, each.targets, space), value.targets);
+  return madeOf(mergeFlows([...value.flows, ...asBytes(inner.flatMap(({ flows }) => flows))], space), targets);
+}
+
+/** As some bytes of a larger object, in which pointers and fields are no longer told apart. */
+export function asBytes(flows: readonly Flow[]): Flow[] {
+  return flows
+    .filter(({ place }) => place.taint || !holdsLink(place))
+    .map((flow) => (flow.change === "same" ? withField(flow, "change", "other") : flow));
+}
+
+/** With no parts below `depth`, and none of its elements' elements, which are mostly bytes that were copied about. */
+export function trimmed(value: Value, depth: number, space: Space, isInArray = false): Value {
+  if (!value.parts) return value;
+  if (depth <= 0 || (isInArray && [...value.parts.keys()].some(isElement))) return flatten(value, space);
+  let parts: Map<string, Value> | undefined;
+  for (const [key, old] of value.parts) {
+    const inner = trimmed(old, depth - 1, space, isElement(key));
+    if (inner === old) continue;
+    parts ??= new Map(value.parts);
+    parts.set(key, inner);
+  }
+  return parts ? { ...value, parts } : value;
+}
+
+/**
+ * An element that is a struct, of which a field is wanted. Bytes that were put somewhere in the array, as when a
+ * message is appended to its header, are not taken to be in a struct that has data of its own.
+ */
+export function structAt(array: Value, key: string, space: Space): Value {
+  const anywhere = array.parts?.get(ANY_ELEMENT);
+  const hasOwn = array.flows.length > 0 || array.parts?.has(key);
+  if (!anywhere?.flows.length || !hasOwn || key === ANY_ELEMENT) return part(array, key, space);
+  return part({ ...array, parts: new Map(array.parts).set(ANY_ELEMENT, { ...anywhere, flows: NONE }) }, key, space);
+}
+
+/** A part without what was written to elements that are not known, which is kept beside it. */
+export function ownPart(value: Value, key: string, space: Space): Value {
+  const written = value.parts?.get(key);
+  if (written || key === ANY_ELEMENT) return written ?? CLEAN;
+  return key.includes(IN_UNION) ? part(value, key, space) : derive(value, key, space);
+}
+
+/** A field or an element. What was written to an element that is not known may be in any of them, and so it is in a union. */
+export function part(value: Value, key: string, space: Space): Value {
+  const { parts } = value;
+  if (!parts) return derive(value, key, space);
+  if (key === ANY_ELEMENT) {
+    const written = [...parts].map(([each, inner]) => (isElement(each) ? inner : flatten(inner, space)));
+    return joinAll([derive(value, key, space), ...written], space);
+  }
+  const own = parts.get(key) ?? derive(value, key, space);
+  const anywhere = key.includes(IN_UNION) && !parts.has(key) ? { ...CLEAN, parts } : parts.get(ANY_ELEMENT);
+  if (!anywhere) return own;
+  const other = isField(key) ? derive(flatten(anywhere, space), key, space) : copyOf(anywhere, key, space);
+  const joined = join(own, other, space);
+  return { ...joined, flows: joinFlows(own.flows, other.flows, "both", space) };
+}
+
+/** With those that its flows point to: a pointer that came from the caller points to what the caller's did. */
+export function targetsOf(pointer: Value, space: Space): readonly Target[] {
+  const implied = pointer.flows
+    .filter(
+      ({ change, place, isNumeric }) =>
+        change === "same" && !isNumeric && !isMadeUp(place) && (!place.taint || place.taint === "untrusted"),
+    )
+    .map(({ place }): Target => ({ place: space.places.child(place, POINTEE), index: 0 }));
+  return joinTargets(pointer.targets, implied, space);
+}

@@ -1,0 +1,54 @@
+// A demand is something that must not be true of a piece of data, such as "it has no bound, and sizes this copy".
+// Where that depends on the caller, the demand goes into the function's summary, and is raised again at each call.
+import type { Step, Trail } from "../../trail.js";
+import type { Flow, Target } from "./value.js";
+
+export type DemandKind =
+  /** The number sizes an access to the buffer, indexes it, is a pointer's offset into it, or is a string's length. */
+  | "size"
+  | "index"
+  | "offset"
+  | "string"
+  | "allocation"
+  /** The text is a command, a query, or a path; it is a format. */
+  | "text"
+  | "format"
+  /** The data is written to the buffer or, with none, to the other side. */
+  | "output"
+  /** These three are about the buffer alone, which must not be shared memory. */
+  | "compared"
+  | "changed"
+  | "reread"
+  /** The data goes into a global or a field, where any function may find it later. */
+  | "store"
+  /** The data goes to code that is not followed. */
+  | "escape";
+
+/** Where a demand arises. */
+export interface Site {
+  readonly step: Step;
+  /** For a sink, its own rule. For a store, the name of the global or the field. */
+  readonly label?: string;
+}
+
+export interface Question {
+  readonly kind: DemandKind;
+  readonly flow?: Flow;
+  readonly buffer?: Target;
+  /** For an index, the bytes of an element. */
+  readonly unit?: number;
+  /** The number was read from the buffer itself, as the length of a record is. */
+  readonly isInside?: boolean;
+}
+
+/** Demands that ask the same are one, whatever they lead to. That keeps summaries small. */
+export interface Demand extends Question {
+  /** The sites and the callees' demands behind it, each with the way there. */
+  readonly leadsTo: Map<Site | Demand, Trail>;
+}
+
+export interface Raised extends Question {
+  readonly to: Site | Demand;
+  /** The way after that of `flow`. */
+  readonly via?: Trail;
+}

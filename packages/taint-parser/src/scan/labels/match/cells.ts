@@ -1,0 +1,79 @@
+// Globals and the fields of structs keep data from one entry into the program to the next. Each is a cell that
+// holds whatever any function stores in it. The name of a cell ends with `*` for what a pointer there points to.
+import { memo } from "../../../memo.js";
+import type { Variable } from "../../parse/syntax.js";
+import { isField, type Place, POINTEE } from "../domain/access-path.js";
+import { flatten } from "../domain/join.js";
+import type { Flow, Value } from "../domain/value.js";
+import { load } from "../solver/memory.js";
+import type { Run } from "../solver/run.js";
+
+const globalNumbers = new WeakMap<Variable, number>();
+let globalCount = 0;
+
+function globalCell({ variable }: Place): string | undefined {
+  return variable?.storage === "global"
+    ? `${variable.name}#${memo(globalNumbers, variable, () => ++globalCount)}`
+    : undefined;
+}
+
+/** The cells that a place may get its data from, the nearest first. */
+export function cellsOf(place: Place): string[] {
+  const fields: string[] = [];
+  let suffix = "";
+  for (let at: Place | undefined = place; at; at = at.parent) {
+    if (at.key === POINTEE) suffix = POINTEE;
+    else if (isField(at.key) && !(at.variable && !at.parent)) fields.push(at.key + suffix);
+  }
+  const global = globalCell(place);
+  if (!global) return fields;
+  // The fields of one global are told from those of another of its type.
+  return [...(place.pointers === 0 ? fields.map((field) => `${global} ${field}`) : fields), global + suffix];
+}
+
+/** Raises a demand that puts each flow of a value in the cell of its place. */
+export function publish(run: Run, place: Place, value: Value): void {
+  if (place.taint) return;
+  const [nearest] = cellsOf(place);
+  const cells = nearest === undefined ? [] : [...new Set([nearest, nearest.replace(/^\S+ /, "")])];
+  const put = (flows: readonly Flow[], suffix: string): void => {
+    for (const flow of flows.filter((each) => each.place !== place))
+      for (const cell of cells) {
+        const label = cell.endsWith(suffix) ? cell : cell + suffix;
+        run.raised.push({
+          kind: "store",
+          flow,
+          to: run.site(lastLineOf(run, flow), label.replace(/#\d+ ?|[^ ]*\.|\*/g, ""), label),
+        });
+      }
+  };
+  put(value.flows, "");
+  for (const target of value.targets) put(withoutFields(run, load(run, target.place)), POINTEE);
+  for (const flow of value.flows)
+    if (flow.change === "same" && !flow.isNumeric)
+      put(
+        withoutFields(run, load(run, run.places.child(flow.place, POINTEE))).filter(
+          ({ place: inner }) => inner.taint && !flow.place.taint,
+        ),
+        POINTEE,
+      );
+  for (const [key, part] of value.parts ?? []) publish(run, run.places.child(place, key), part);
+}
+
+/** The line of this function at which the data was last seen. */
+function lastLineOf({ body }: Run, { trail }: Flow): number {
+  let last = trail;
+  while (last && "second" in last) last = last.second;
+  return last?.body === body ? last.line : body.line;
+}
+
+/** Fields have cells of their own. */
+function withoutFields(run: Run, value: Value): readonly Flow[] {
+  const strip = (outer: Value): Value => ({
+    ...outer,
+    parts:
+      outer.parts &&
+      new Map([...outer.parts].filter(([key]) => !isField(key)).map(([key, part]) => [key, strip(part)])),
+  });
+  return flatten(strip(value), run).flows;
+}

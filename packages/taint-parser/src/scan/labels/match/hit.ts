@@ -1,0 +1,34 @@
+import type { Trail } from "../../trail.js";
+import { isText } from "../domain/access-path.js";
+import type { Demand, DemandKind, Site } from "../domain/obligation.js";
+import type { Flow } from "../domain/value.js";
+import type { Fault } from "./judge.js";
+
+/** A demand that bad data has broken, on its way to the sites behind it. */
+export interface Hit {
+  readonly kind: DemandKind;
+  readonly fault: Fault;
+  readonly flow: Flow | undefined;
+  /** The data came by a global or a field, in another entry into the program or by a way that is not known. */
+  readonly wasStored: boolean;
+  readonly trail: Trail;
+  readonly to: Site | Demand;
+  /** Hits of one sort tell the same, so only the first that comes to a site counts. */
+  readonly sort: string;
+}
+
+export type SiteHit = Hit & { readonly to: Site };
+
+export function hitOf(hit: Omit<Hit, "sort">): Hit {
+  const { kind, fault, flow, wasStored } = hit;
+  const what = kind === "store" && flow ? sortOfData(flow) : `${fault.is} ${flow?.isGuess} ${wasStored}`;
+  return { ...hit, sort: `${kind} ${what}` };
+}
+
+/** All that matters of a flow once it is in a cell. */
+export function sortOfData(flow: Flow): string {
+  const { place, max, isChecked, hasFloor, isVetted, isNumeric, isGuess } = flow;
+  const hidesSecret = flow.hidesSecret && place.taint !== "untrusted";
+  const bound = max === Infinity ? "" : [max, isChecked];
+  return `${place.taint} ${isText(place)} ${bound} ${hasFloor} ${isVetted} ${isNumeric} ${hidesSecret} ${isGuess}`;
+}

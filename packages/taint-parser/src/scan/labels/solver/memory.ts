@@ -1,0 +1,178 @@
+// Reading and writing through places and pointers.
+
+import { set } from "../../int-map.js";
+import { IN_UNION } from "../../parse/syntax.js";
+import {
+  ANY_ELEMENT,
+  COPY,
+  FIRST_ELEMENT,
+  isAnyField,
+  isCopy,
+  isElement,
+  isField,
+  isShared,
+  isText,
+  type Place,
+  pathOf,
+  TEXT,
+} from "../domain/access-path.js";
+import {
+  asBytes,
+  copyOf,
+  deriveFlow,
+  flatten,
+  join,
+  joinAll,
+  joinFlows,
+  mergeFlows,
+  ownPart,
+  part,
+  structAt,
+  targetsOf,
+  trimmed,
+} from "../domain/join.js";
+import { objectIn, withFacts } from "../domain/state.js";
+import {
+  type Flow,
+  isConfidential,
+  madeOf,
+  mapAllFlows,
+  type Target,
+  type Value,
+  withField,
+  withOtherFlows,
+  withOtherParts,
+} from "../domain/value.js";
+import type { Run } from "./run.js";
+
+/** Elements up to this index are told apart. */
+const LAST_KNOWN_ELEMENT = 15;
+/** A variable this small is not taken for an array. */
+const LARGEST_SCALAR_BYTES = 8;
+/** Parts of an object are told apart to this depth. Without a limit, a buffer that is copied into itself has no end. */
+const DEEPEST_PART = 4;
+
+function stepInto(run: Run, value: Value, key: string, next = ""): Value {
+  if (isCopy(key)) return copyOf(value, key.slice(COPY.length), run);
+  return isElement(key) && isField(next) ? structAt(value, key, run) : part(value, key, run);
+}
+
+export function load(run: Run, place: Place): Value {
+  const object = objectIn(run.state, place.object);
+  const value = pathOf(place).reduce((inner, key, at, path) => stepInto(run, inner, key, path[at + 1]), object);
+  const known = withFacts(value, run.state.facts);
+  return place.kind === "heap" ? mapAllFlows(known, (flow) => withField(flow, "foundIn", place.object)) : known;
+}
+
+export function loadAll(run: Run, places: readonly Place[]): Value {
+  return joinAll(
+    places.map((place) => load(run, place)),
+    run,
+  );
+}
+
+/** With `replaces`, what was there is gone. Shared memory keeps nothing, since the other side can write to it. */
+export function store(run: Run, place: Place, value: Value, replaces: boolean): void {
+  if (isShared(place)) return;
+  if (run.places.isCoarse && place.kind === "stored") {
+    run.stored.push({ place, value });
+    return;
+  }
+  const path = pathOf(place).filter((key) => !isCopy(key));
+  const isExact = replaces && !place.isVague && !isAnyField(place.root) && !path.includes(ANY_ELEMENT);
+  function written(old: Value, depth: number): Value {
+    const key = path[depth];
+    if (key === undefined)
+      return trimmed(
+        isExact ? value : join(withFacts(old, run.state.facts), value, run),
+        DEEPEST_PART - depth,
+        run,
+        isElement(path.at(-1) ?? ""),
+      );
+    const inner = ownPart(old, key, run);
+    // What replaces one member of a union replaces the others.
+    const others = isExact && key.includes(IN_UNION) && depth === path.length - 1 ? undefined : old.parts;
+    return withOtherParts(madeOf(old.flows, old.targets), new Map(others).set(key, written(inner, depth + 1)));
+  }
+  run.update({ memory: set(run.state.memory, place.object.id, written(objectIn(run.state, place.object), 0)) });
+}
+
+export function storeAll(run: Run, places: readonly Place[], value: Value): void {
+  for (const place of places) store(run, place, value, places.length === 1);
+}
+
+/** The place at an offset from a target. `tag` gives an element that is not known an identity. */
+export function elementAt(
+  run: Run,
+  { place, index, room = Infinity }: Target,
+  offset: number | undefined,
+  tag: string | number,
+): Place {
+  if (index === "whole" && (offset === 0 || room <= LARGEST_SCALAR_BYTES)) return place;
+  const at = typeof index === "number" && offset !== undefined ? index + offset : -1;
+  if (at >= 0 && at <= LAST_KNOWN_ELEMENT) return run.places.child(place, `[${at}]`);
+  return run.places.child(run.places.child(place, ANY_ELEMENT), COPY + tag);
+}
+
+/** The flows that say of a pointer that it points to a secret. */
+export function labelsOf(pointer: Value): Flow[] {
+  return pointer.flows.filter(isConfidential);
+}
+
+export function withFlows(run: Run, value: Value, flows: readonly Flow[]): Value {
+  return flows.length === 0 ? value : withOtherFlows(value, joinFlows(value.flows, flows, "both", run));
+}
+
+function contentAt(run: Run, target: Target, tag: string | number): Value {
+  const whole = load(run, target.place);
+  if (target.index === 0) return whole;
+  const parts = new Map([[FIRST_ELEMENT, load(run, elementAt(run, target, 0, tag))]]);
+  const { flows } = flatten(whole, run);
+  return { ...madeOf(target.index === "whole" ? asBytes(flows) : flows), parts };
+}
+
+/** The memory that a pointer points to, as an array that starts there. */
+export function contentOf(run: Run, pointer: Value, tag: string | number): Value {
+  const contents = targetsOf(pointer, run).map((target) => contentAt(run, target, tag));
+  return withFlows(run, joinAll(contents, run), labelsOf(pointer));
+}
+
+/** All the data that a pointer points to. */
+export function dataOf(run: Run, pointer: Value): readonly Flow[] {
+  const flows = targetsOf(pointer, run).flatMap(({ place }) => flatten(load(run, place), run).flows);
+  return mergeFlows([...flows, ...labelsOf(pointer)], run);
+}
+
+/** Writes an array to where a pointer points. With `replaces`, it covers all that was there. */
+export function storeContent(run: Run, targets: readonly Target[], content: Value, replaces: boolean): void {
+  const isOnly = replaces && targets.length === 1;
+  for (const { place, index } of targets) {
+    if (index === "whole") {
+      const rest = [...(content.parts ?? [])].filter(([key]) => isElement(key) && key !== FIRST_ELEMENT);
+      const others = rest.flatMap(([, each]) => flatten(each, run).flows);
+      store(run, place, withFlows(run, part(content, FIRST_ELEMENT, run), others), isOnly);
+    } else if (index === 0) store(run, place, content, isOnly);
+    else store(run, run.places.child(place, ANY_ELEMENT), flatten(content, run), false);
+  }
+}
+
+/** The string in some data. The digits of a number are left out: they are few, and inject nothing. */
+export function textIn(run: Run, flows: readonly Flow[]): readonly Flow[] {
+  const texts = flows
+    .filter(({ isNumeric }) => !isNumeric)
+    .map((flow) =>
+      isText(flow.place) ? flow : { ...deriveFlow(flow, TEXT, run), hasFloor: true, isVetted: flow.isVetted },
+    );
+  return withFacts(madeOf(mergeFlows(texts, run)), run.state.facts).flows;
+}
+
+/** The string that a pointer points to. As a number, each flow is its length. */
+export function textOf(run: Run, pointer: Value): readonly Flow[] {
+  const flows = targetsOf(pointer, run).flatMap(({ place, index, room = Infinity }) => {
+    const whole = madeOf(textIn(run, flatten(load(run, place), run).flows));
+    // A check of the end of a string is none of all of it.
+    const text = index === 0 || index === "whole" ? whole : withFacts(copyOf(whole, "rest", run), run.state.facts);
+    return text.flows.map((flow) => ({ ...flow, max: Math.min(flow.max, room - 1), lengthOf: place }));
+  });
+  return mergeFlows([...flows, ...labelsOf(pointer)], run);
+}

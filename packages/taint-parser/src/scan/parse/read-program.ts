@@ -1,0 +1,118 @@
+// The first stage: every function of a program as a `Body`, or as the reason why it has none.
+import { includedPaths } from "../../program/includes.js";
+import { type Definition, outlineOf } from "../../program/outline.js";
+import { createPathMatcher } from "../../program/paths.js";
+import type { Program } from "../../program/program.js";
+import type { SourceFile } from "../../program/sources.js";
+import { childrenOf, type Parse } from "./grammar.js";
+import { Macros } from "./macros.js";
+import { headOf, readBody } from "./read-body.js";
+import { readExpression } from "./read-expression.js";
+import { readStatement } from "./read-statement.js";
+import { Declared, Scope } from "./scope.js";
+import { splitFile } from "./split-file.js";
+import type { Body, Variable } from "./syntax.js";
+import { guessDeclaration, withoutDecorations } from "./tidy.js";
+import { type Token, tokenize } from "./tokens.js";
+import { Unreadable } from "./unreadable.js";
+
+const READERS = { expression: readExpression, statement: readStatement };
+const DECLARES = /^(?:declaration|type_definition|(?:struct|union|enum)_specifier)$/;
+const MAIN_FILE = /\.(?:c|cc|cpp|cxx|c\+\+|cu|ino)$/i;
+
+export interface UnknownMacro {
+  readonly name: string;
+  readonly file: string;
+  readonly line: number;
+}
+
+export interface ParsedProgram {
+  readonly bodies: ReadonlyMap<Definition, Body>;
+  readonly unread: readonly { readonly definition: Definition; readonly problem: Unreadable }[];
+  /** Macros that the program does not define, and whose meaning was guessed. */
+  readonly guessed: readonly UnknownMacro[];
+  /** The globals that have an initial value, and the file of each. */
+  readonly initialised: ReadonlyMap<Variable, string>;
+}
+
+/** `hasRule`: a macro of that name is not expanded. */
+export function readProgram(program: Program, parse: Parse, hasRule: (name: string) => boolean): ParsedProgram {
+  const functionsOf = (source: SourceFile): Definition[] =>
+    outlineOf(source).definitions.filter(({ kind }) => kind === "function");
+  const names = new Set(program.files.flatMap(functionsOf).map(({ name }) => name));
+  const declared = new Declared((name) => names.has(name));
+  const macros = new Macros((name) => names.has(name) || hasRule(name));
+  const { order, included } = orderByIncludes(program.files.filter((source) => source.code()));
+
+  const files = order.map((source) => {
+    const isShared = included.has(source) || !MAIN_FILE.test(source.file);
+    const tokens = tokenize(source.text);
+    macros.read(source.file, tokens, isShared);
+    const scopeFor = (result?: Variable): Scope => new Scope(declared, source.file, isShared, READERS, result);
+    return { ...splitFile(source, tokens, functionsOf(source)), scopeFor };
+  });
+  for (const { declarations, functions, scopeFor } of files)
+    for (const tokens of [...declarations, ...functions.map((each) => headOf(each.tokens))])
+      declare(tokens, scopeFor(), macros, parse);
+
+  const bodies = new Map<Definition, Body>();
+  const unread: ParsedProgram["unread"][number][] = [];
+  const guessed: UnknownMacro[] = [];
+  for (const { functions, scopeFor } of files) {
+    for (const { definition, tokens } of functions) {
+      try {
+        const read = readBody(definition, tokens, { parse, macros, scopeFor });
+        bodies.set(definition, read.body);
+        for (const { text: name, line } of read.guessed)
+          if (!hasRule(name)) guessed.push({ name, file: definition.source.file, line });
+      } catch (problem) {
+        if (!(problem instanceof Unreadable)) throw problem;
+        unread.push({ definition, problem });
+      }
+    }
+  }
+  return { bodies, unread, guessed, initialised: declared.initialised };
+}
+
+/** What can be read of a declaration is kept. The names of the rest count as unknown. */
+function declare(written: Token[], scope: Scope, macros: Macros, parse: Parse): void {
+  const read = (tokens: Token[], isLastTry: boolean): boolean =>
+    parse(tokens, (parsed) => {
+      if (!parsed || (parsed.root.hasError && !isLastTry)) return false;
+      scope.use(parsed);
+      for (const node of childrenOf(parsed.root)) if (DECLARES.test(node.type)) scope.statement(node);
+      return true;
+    });
+  try {
+    const tokens = withoutDecorations(macros.expand(written, scope.file));
+    if (!read(tokens, false)) read(guessDeclaration(tokens), true);
+  } catch (error) {
+    if (!(error instanceof Unreadable)) throw error;
+  }
+}
+
+/** Each file comes after those that it includes, so that their types and constants are known. */
+function orderByIncludes(files: readonly SourceFile[]): { order: SourceFile[]; included: Set<SourceFile> } {
+  const byPath = new Map(files.map((source) => [source.file, source]));
+  const match = createPathMatcher(byPath.keys());
+  const order: SourceFile[] = [];
+  const included = new Set<SourceFile>();
+  const seen = new Set<SourceFile>();
+  // A header that nothing seems to include may come in by a compiler's flag.
+  const pending = files
+    .toSorted((a, b) => Number(MAIN_FILE.test(a.file)) - Number(MAIN_FILE.test(b.file)))
+    .map((source) => ({ source, isReady: false }))
+    .reverse();
+  for (let next = pending.pop(); next; next = pending.pop()) {
+    const { source, isReady } = next;
+    if (isReady) order.push(source);
+    if (seen.has(source)) continue;
+    seen.add(source);
+    pending.push({ source, isReady: true });
+    for (const path of includedPaths(source.text).flatMap(match).reverse()) {
+      included.add(byPath.get(path) as SourceFile);
+      pending.push({ source: byPath.get(path) as SourceFile, isReady: false });
+    }
+  }
+  return { order, included };
+}

@@ -1,0 +1,187 @@
+// The small form of C that every later stage reads. Names are resolved, types are known where the source shows
+// them, and `p->f`, `*p` and `x += 1` are written as `p[0].f`, `p[0]` and `x = x + 1`.
+import type { SourceFile } from "../../program/sources.js";
+import type { CType } from "./types.js";
+
+export interface Variable {
+  readonly name: string;
+  readonly type: CType;
+  /** The type as written, without stars, qualifiers or `struct`. */
+  readonly typeName: string;
+  /** A `static` inside a function is a global too. */
+  readonly storage: "local" | "parameter" | "global";
+  readonly isConst: boolean;
+  /** Of a global. */
+  initial?: Expression;
+}
+
+interface Typed {
+  readonly type: CType;
+  readonly line: number;
+}
+
+/** With no `value`, it is a constant that the source does not define, or a size that is not known. */
+export interface Constant extends Typed {
+  readonly kind: "constant";
+  readonly value?: number;
+  readonly name?: string;
+}
+
+export interface VariableUse extends Typed {
+  readonly kind: "variable";
+  readonly variable: Variable;
+  /** How many assignments to it stand before this use. */
+  readonly version: number;
+}
+
+export interface Field extends Typed {
+  readonly kind: "field";
+  readonly of: Expression;
+  readonly name: string;
+  /** `tag.name`, or `.name` when the struct is not known. That of a pointer to a struct starts with `LINK`. */
+  readonly key: string;
+}
+
+export interface Element extends Typed {
+  readonly kind: "element";
+  readonly pointer: Expression;
+  readonly index: Expression;
+  /** The same for two accesses that are written alike, with no assignment to their variables between them. */
+  readonly spelling: number;
+}
+
+export interface Binary extends Typed {
+  readonly kind: "binary";
+  readonly operator: string;
+  readonly left: Expression;
+  readonly right: Expression;
+}
+
+export interface Assignment extends Typed {
+  readonly kind: "assign";
+  readonly target: Expression;
+  /** With an `operator`, the right operand of it. */
+  readonly value: Expression;
+  readonly operator?: string;
+  /** As `x++` does. */
+  readonly givesOld?: boolean;
+  readonly initialises?: boolean;
+}
+
+export interface Call extends Typed {
+  readonly kind: "call";
+  readonly callee: Expression;
+  readonly args: readonly Expression[];
+  /** Counts from 1 within a body. */
+  readonly id: number;
+}
+
+export interface List extends Typed {
+  readonly kind: "list";
+  /** Without the items that are constants. `key` is a field's, or `[]`. */
+  readonly items: readonly { readonly key: string; readonly value: Expression }[];
+  readonly length: number;
+  readonly nonZeroConstants: number;
+}
+
+/** What ends a loop: a number that is counted to, the end of a string, a value that must turn up, or a call that fails. */
+export interface LoopEnd {
+  readonly by: "below" | "up-to" | "string" | "sentinel" | "call";
+  readonly of: Expression;
+}
+
+/** At the head of a loop: its counters can grow as far as the nearest of its ends. */
+export interface Count extends Typed {
+  readonly kind: "count";
+  readonly counters: readonly VariableUse[];
+  readonly ends: readonly LoopEnd[];
+  /** It stands after a loop that has looked at each character of a string for dangerous ones. */
+  readonly hasScreened?: boolean;
+}
+
+export type Expression =
+  | Constant
+  | VariableUse
+  | Field
+  | Element
+  | Binary
+  | Assignment
+  | Call
+  | List
+  | Count
+  | (Typed & { readonly kind: "string"; readonly text: string })
+  | (Typed & { readonly kind: "function"; readonly name: string })
+  | (Typed & { readonly kind: "address" | "cast" | "not" | "negate" | "complement"; readonly of: Expression })
+  | (Typed & {
+      readonly kind: "choice";
+      readonly condition: Expression;
+      readonly yes: Expression;
+      readonly no: Expression;
+    });
+
+export interface Loop {
+  readonly kind: "loop";
+  readonly line: number;
+  readonly condition: Expression;
+  readonly testsFirst: boolean;
+  readonly body: readonly Statement[];
+  readonly step?: Expression;
+  /** The `i++` and `p += n` of its condition, body and step. */
+  readonly steps: readonly Assignment[];
+}
+
+export type Statement =
+  | Loop
+  | { readonly kind: "do"; readonly expression: Expression }
+  | {
+      readonly kind: "if";
+      /** A chain of `else if` is one statement. */
+      readonly branches: readonly { readonly condition: Expression; readonly body: readonly Statement[] }[];
+      readonly otherwise: readonly Statement[];
+    }
+  | { readonly kind: "switch"; readonly subject: Expression; readonly body: readonly Statement[] }
+  /** With no `value`, it is `default`. */
+  | { readonly kind: "case"; readonly value?: Expression }
+  | { readonly kind: "label" | "goto"; readonly label: string }
+  | { readonly kind: "break" | "continue" | "return" };
+
+export interface Body {
+  readonly name: string;
+  readonly source: SourceFile;
+  readonly line: number;
+  readonly parameters: readonly Variable[];
+  /** `return x` assigns to it. */
+  readonly result: Variable;
+  readonly statements: readonly Statement[];
+  /** All of its calls and assignments, in no order. */
+  readonly calls: readonly Call[];
+  readonly assignments: readonly Assignment[];
+}
+
+export const LINK = "^";
+/** Stands for the dot in the key of a union's member. */
+export const IN_UNION = "|.";
+/** The name of a parameter that stands for all further arguments. */
+export const REST = "...";
+
+export const COMPARISONS: ReadonlySet<string> = new Set(["<", "<=", ">", ">=", "==", "!="]);
+
+export function withoutCasts(expression: Expression): Expression {
+  let inner = expression;
+  while (inner.kind === "cast") inner = inner.of;
+  return inner;
+}
+
+export function constantOf(expression: Expression): number | undefined {
+  return expression.kind === "constant" ? expression.value : undefined;
+}
+
+/** `name` of `name`, `a->name`, `name[i]` and `&name`. */
+export function nameOf(expression: Expression): string | undefined {
+  const inner = withoutCasts(expression);
+  if (inner.kind === "variable") return inner.variable.name;
+  if (inner.kind === "field" || inner.kind === "function") return inner.name;
+  if (inner.kind === "element") return nameOf(inner.pointer);
+  if (inner.kind === "address") return nameOf(inner.of);
+  return inner.kind === "binary" ? nameOf(inner.left) : undefined;
+}
