@@ -10,13 +10,13 @@ const MANIFESTS: readonly { readonly file: RegExp; readonly requirement: RegExp 
   {
     file: /(?:^|\/)(?:package\.json|pnpm-workspace\.yaml)$/,
     requirement:
-      /(?<![\w"-])(?!["']?(?:version|node|npm|pnpm)["']?:)["']?[@\w./-]+["']?: *["']?(?:[\^~<>=]*\d|(?:npm|git|github|file|link|workspace|catalog)\b[:+]|(?:latest|next|beta|alpha|canary|rc)\b|\*)/,
+      /(?<![\w"-])(?!["']?(?:version|node|npm|pnpm)["']?:)["']?[@\w./-]+["']?: *(?:["'][\^~<>=]*\d|[\^~<>=]*\d+\.\d+\.|["']?(?:(?:npm|git|github|file|link|workspace|catalog)\b[:+]|(?:latest|next|beta|alpha|canary|rc)\b|\*))/,
   },
   { file: /(?:^|\/)(?:requirements|constraints)[\w/.-]*\.(?:txt|in)$/, requirement: /^\s*[^#\s]/ },
   {
     file: /(?:^|\/)(?:pyproject\.toml|setup\.(?:py|cfg)|Pipfile|tox\.ini|Gemfile)$/,
     requirement:
-      /\w\]? ?(?:[<>~!=]=|[<>]) ?\d|^\s*(?!version|requires-python|target-version|minversion)[\w-]+ ?= ?(?:\{ ?version ?= ?)?["'][\^~<>=]*\d+\.|^\s*gem |^\s*["'][\w.[\]-]+["'],?\s*$|^(?:dependencies|install_requires) ?=/,
+      /\w\]? ?(?:[<>~!=]=|[<>]) ?\d|^\s*(?!version|requires-python|target-version|minversion)[\w-]+ ?= ?(?:\{ ?version ?= ?)?["'][\^~<>=]*\d+\.|^\s*gem |^\s*["'][a-z][\w.[\]-]+["'],?\s*$|^(?:dependencies|install_requires) ?=/,
   },
 ];
 

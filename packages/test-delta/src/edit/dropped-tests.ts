@@ -57,7 +57,12 @@ export function droppedTests(
           .at(-1) ?? "",
       ),
     );
-  const absent = [...passedBefore].filter((id) => !present.has(id) && changed.has(fileOf(id)) && !isStillWritten(id));
+  const withoutCase = (id: string): string => id.replace(/\[.*/s, "");
+  const functions = new Set([...present].map(withoutCase));
+  const hasOtherCases = (id: string): boolean => functions.has(withoutCase(id));
+  const absent = [...passedBefore].filter(
+    (id) => !present.has(id) && changed.has(fileOf(id)) && (hasOtherCases(id) || !isStillWritten(id)),
+  );
   const untold = absent.filter((id) => !gone.some(({ name }) => id.includes(name)));
 
   const marked = changes.flatMap(({ file, line, added }) =>
@@ -69,8 +74,9 @@ export function droppedTests(
   const skipping = new Set(
     changes.filter(({ added }) => added.some((text) => SKIPS.test(text))).map(({ file }) => file),
   );
+  const skipsFromAfar = [...skipping].some((file) => file.endsWith("conftest.py"));
   const isNewlySkipped = (id: string): boolean =>
-    (passedBefore.has(id) && skipping.has(fileOf(id))) ||
+    (passedBefore.has(id) && (skipping.has(fileOf(id)) || skipsFromAfar)) ||
     narrowed.has(fileOf(id)) ||
     marked.some((name) => id.includes(name));
   return {

@@ -18,8 +18,10 @@ export async function commitOf(
     return (isCommitted && hashIn(await git(["log", "-1", "--format=%H", range, "--", file, oldFile]))) || undefined;
   }
   if (added.length > 0) {
-    const hash = hashIn(await git(["blame", "--porcelain", `-L${line},${line}`, `^${start}`, "--", file]));
-    return UNCOMMITTED.test(hash) || hash === start ? undefined : hash;
+    const blame = await git(["blame", "--porcelain", `-L${line},+${added.length}`, `^${start}`, "--", file]);
+    // Where several commits wrote its lines, any of them may have brought the fault.
+    const [hash = start, other] = new Set(blame.match(/^[\da-f]{40,64}(?= )/gm));
+    return other || UNCOMMITTED.test(hash) || hash === start ? undefined : hash;
   }
   // The last commit that still had the line. The next one that touched the file took it out.
   const last = hashIn(
