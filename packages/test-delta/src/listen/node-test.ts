@@ -51,7 +51,7 @@ export function listenToNodeTest(node: NodeProcess): void {
     writeSync(report as number, `${JSON.stringify(event)}\n`);
   }
   function begin(): void {
-    const flags = execArgv.filter((word) => word !== "--test");
+    const flags = execArgv.filter((word) => word !== "--test" && !word.includes(node.folder));
     // From Node 24 on, a file is given every option with its default.
     const hasAll = flags.some((word) => word.startsWith("--inspect-publish-uid"));
     const path = node.announce({

@@ -20,6 +20,8 @@ const TOKEN = /[\w$]+|[^\s\w$(){}[\];,]/g;
 /** Call it before the watched files are loaded: V8 counts the blocks only of what it compiles afterwards. */
 export function startRecording(folder: string, watched: Watched): Recorder {
   const { Session }: { Session: typeof Inspector } = createRequire(process.execPath)("node:inspector");
+  // A test may mock these.
+  const [{ stringify }, { appendFileSync }] = [JSON, fs];
   const session = new Session();
   session.connect();
   /** In its own thread, the inspector answers at once. */
@@ -51,7 +53,7 @@ export function startRecording(folder: string, watched: Watched): Recorder {
       lines[file] = [...(lines[file] ?? []), ...linesRun(tokensById.get(scriptId) ?? [], functions)];
     const covered: Covered = { test: test && [test.file, ...test.titles].join(" > "), lines, opened: [...opened] };
     opened.clear();
-    fs.appendFileSync(output, `${JSON.stringify(covered)}\n`);
+    appendFileSync(output, `${stringify(covered)}\n`);
   }
   return { record };
 }
@@ -82,18 +84,18 @@ function originalLineOf(mapping: Partial<SourceMapping>, row: number, file: stri
   return generatedLine === row && basename(originalSource) === basename(file) ? originalLine + 1 : undefined;
 }
 
-/** The innermost range around a token has its count. */
+/** The innermost range around a token has its count. Ranges nest, and the tokens are in order. */
 function linesRun(tokens: Tokens, functions: readonly Profiler.FunctionCoverage[]): number[] {
-  const ranges = functions
+  const waiting = functions
     .flatMap((each) => each.ranges)
-    .sort((a, b) => a.endOffset - a.startOffset - (b.endOffset - b.startOffset));
+    .sort((a, b) => b.startOffset - a.startOffset || a.endOffset - b.endOffset);
+  const open: Profiler.CoverageRange[] = [];
   const lines = new Set<number>();
-  for (const [line, offset] of tokens)
-    if (
-      !lines.has(line) &&
-      ranges.find(({ startOffset, endOffset }) => startOffset <= offset && offset < endOffset)?.count
-    )
-      lines.add(line);
+  for (const [line, offset] of tokens) {
+    while ((waiting.at(-1)?.startOffset ?? Infinity) <= offset) open.push(waiting.pop() as Profiler.CoverageRange);
+    while ((open.at(-1)?.endOffset ?? Infinity) <= offset) open.pop();
+    if (open.at(-1)?.count) lines.add(line);
+  }
   return [...lines];
 }
 

@@ -115,7 +115,10 @@ function select(vitest: Vitest, { files, fullName }: Selection): void {
 
 /** Tests run in workers, which a setup file reaches. It comes first, since the user's own may load the watched files. */
 function record(vitest: Vitest, vitestFolder: string, folder: string): void {
-  const [setup, entry] = [join(folder, "vitest-setup.mjs"), join(vitestFolder, "dist/index.js")];
+  // Vite may refuse a file outside its root, which is in the copy unless the command has left that.
+  const { root } = vitest.config;
+  const setup = join(root.startsWith(dirname(folder)) ? root : folder, ".kit-setup.mjs");
+  const entry = join(vitestFolder, "dist/index.js");
   const [own, recorder, selection] = [folder, join(folder, RECORDER_FILE), join(folder, SELECTION_FILE)].map((path) =>
     JSON.stringify(path),
   );

@@ -67,7 +67,7 @@ class Recorder:
             start: wanted.intersection(range(start, start + 1 if start in of_inner else end))
             for start, end in zip(starts, ends)
         }
-        return (path, spans) if any(spans.values()) else None
+        return (path, spans, set().union(*spans.values())) if any(spans.values()) else None
 
     def on_call(self, frame, _event, _arg):
         code = frame.f_code
@@ -78,10 +78,12 @@ class Recorder:
             self.spans[key] = self.spans_of(code)
         if self.spans[key] is None:
             return None
-        path, spans = self.spans[key]
+        path, spans, wanted = self.spans[key]
 
         def on_line(frame, _event, _arg):
-            self.lines.setdefault(path, set()).update(spans.get(frame.f_lineno, ()))
+            seen = self.lines.setdefault(path, set())
+            seen.update(spans.get(frame.f_lineno, ()))
+            frame.f_trace_lines = not seen.issuperset(wanted)
             return on_line
 
         self.lines.setdefault(path, set()).update(spans[code.co_firstlineno])
