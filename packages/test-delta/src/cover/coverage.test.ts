@@ -102,3 +102,15 @@ test.each([
   );
   expect([(await run(root)).groups[0].change]).toMatchObject([change]);
 });
+
+test("an old failure that runs no change is not joined to a regression", async () => {
+  const root = project(
+    { ...SHOP, "b.test.js": testsOf("./shop.js", { old: "m.missing()" }) },
+    { "shop.js": MODULE.replace("n * 2", "n * 3") },
+  );
+  const { groups } = await run(root);
+  expect(groups.map(({ testIds, change }) => [testIds, change?.basis]).sort()).toEqual([
+    [["a.test.js > case 2"], "coverage"],
+    [["b.test.js > old"], "names"],
+  ]);
+});

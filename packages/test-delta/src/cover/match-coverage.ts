@@ -10,11 +10,17 @@ const ON_IMPORT = 0.04;
 /** That of all other code, for a test that ran no change at all. It may have started a process that did. */
 const UNSEEN = 0.02;
 
-/** For a failing test, each change's score, which is 0 where the test did not run it. */
+export interface Match {
+  /** By change. */
+  readonly scores: readonly number[];
+  /** The changes that the test is seen to run, also on import. */
+  readonly ran: ReadonlySet<number>;
+}
+
 export function matchesOf(
   { witnesses, failing, passing, loading }: Coverage,
   changes: readonly Described[],
-): (footprint: Footprint) => number[] {
+): (footprint: Footprint) => Match {
   const allFailing = [...failing.values()];
   const ochiai = (ran: (footprint: Footprint) => boolean): number => {
     const [bad, good] = [allFailing.filter(ran).length, passing.filter(ran).length];
@@ -27,12 +33,21 @@ export function matchesOf(
     if (!languageOf(file)) signs.push((each) => each.opened.has(file) || loading.opened.has(file));
     const scored = signs.map((ran) => ({ ran, score: ochiai(ran) })).filter(({ score }) => score > 0);
     const hasNoLines = languageOf(file) !== undefined && own.length + near.length === 0;
-    const least = hasNoLines || own.some((line) => loading.lines.get(file)?.has(line)) ? ON_IMPORT : 0;
-    return { scored: scored.sort((a, b) => b.score - a.score), least, isCode: languageOf(file) !== undefined };
+    const isImported = own.some((line) => loading.lines.get(file)?.has(line));
+    const least = hasNoLines || isImported ? ON_IMPORT : 0;
+    return {
+      scored: scored.sort((a, b) => b.score - a.score),
+      least,
+      isImported,
+      isCode: languageOf(file) !== undefined,
+    };
   });
   return (footprint) => {
     const own = byChange.map(({ scored }) => scored.find(({ ran }) => ran(footprint))?.score);
     const isBlind = own.every((score) => score === undefined);
-    return byChange.map(({ least, isCode }, at) => own[at] ?? (least || (isBlind && isCode ? UNSEEN : 0)));
+    return {
+      scores: byChange.map(({ least, isCode }, at) => own[at] ?? (least || (isBlind && isCode ? UNSEEN : 0))),
+      ran: new Set(byChange.flatMap(({ isImported }, at) => (isImported || own[at] ? at : []))),
+    };
   };
 }

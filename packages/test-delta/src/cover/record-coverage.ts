@@ -1,25 +1,23 @@
 // One more run, in the copy, of the failing tests and some that pass beside them, to see which changed lines each runs.
-import { readdirSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import { append } from "../append.js";
-import type { Edit } from "../edit/explain.js";
-import { COVERAGE_ENDING, type Covered, GO_PROFILE_ENDING, type Watched } from "../listen/protocol.js";
+import type { Inquiry } from "../edit/explain.js";
 import type { Workbench } from "../prove/workbench.js";
 import type { Heard } from "../run/launches.js";
 import type { Ran } from "../run/run-once.js";
-import { goTestsOf } from "../run/selection.js";
+import { distinct } from "../run/selection.js";
 import { isFailing, isOutsideTests, splitId, type TestCase } from "../test-run.js";
 import type { Coverage, Footprint, Witnesses } from "./coverage.js";
+import { coveredIn, goProfilesIn } from "./read-coverage.js";
 import { witnessesOf } from "./watched-lines.js";
 
 const RUNNERS_WITH_COVERAGE = /^(?:vitest|jest|mocha|node|pytest|go)$/;
 /** Each costs a look at the coverage or, in Go, a process. More passing tests gave no better suspects. */
 const MOST_TESTS = { failing: 20, passing: 12 } as const;
 
+const failsItself = (test: TestCase): boolean => isFailing(test) && !isOutsideTests(test) && !test.follows;
+
 export function givesCoverage({ launch, run }: Heard): boolean {
-  return (
-    RUNNERS_WITH_COVERAGE.test(launch.runner) && run.tests.some((test) => isFailing(test) && !isOutsideTests(test))
-  );
+  return RUNNERS_WITH_COVERAGE.test(launch.runner) && run.tests.some(failsItself);
 }
 
 /** Spread evenly. */
@@ -45,21 +43,22 @@ function passingBeside(failing: readonly TestCase[], tests: readonly TestCase[])
 export async function recordCoverage(
   workbench: Workbench,
   first: Ran,
-  { changes, project }: Edit,
+  { changes, project, causes }: Inquiry,
 ): Promise<Coverage | undefined> {
   const tests = first.heard.filter(givesCoverage).flatMap(({ run }) => run.tests);
-  const failing = sample(
-    tests.filter((test) => isFailing(test) && !isOutsideTests(test) && !test.follows),
-    MOST_TESTS.failing,
-  );
+  const all = new Map(tests.filter(failsItself).map((test) => [test.id, test]));
+  const oneOfEach = causes.flatMap(({ members }) => members.flatMap(({ test }) => all.get(test.id) ?? []).slice(0, 1));
+  const spread = sample([...all.values()], Math.max(0, MOST_TESTS.failing - oneOfEach.length));
+  const failing = distinct([...oneOfEach, ...spread]).slice(0, MOST_TESTS.failing);
   const passing = passingBeside(failing, tests);
   const ids = [...failing.map(({ id }) => id), ...passing];
-  const witnesses = changes.map((change) => witnessesOf(change, project));
+  const witnesses = witnessesOf(changes, project);
   const watched: Record<string, number[]> = {};
   for (const [at, { change }] of changes.entries()) {
     const { own, near } = witnesses[at] as Witnesses;
     const path = join(workbench.copy, change.file);
-    watched[path] = [...(watched[path] ?? []), ...own, ...near];
+    watched[path] ??= [];
+    for (const line of [...own, ...near]) watched[path].push(line);
   }
 
   const footprints = new Map<string, Footprint>();
@@ -108,37 +107,4 @@ function keyOf(id: string): string {
     .replace(/ #\d+$/, "")
     .replace(/(?:\s+>)*\s+/g, " ")
     .trim();
-}
-
-function filesIn(folder: string, ending: string): [name: string, lines: string[]][] {
-  // The last piece is empty, or was cut off.
-  return readdirSync(folder)
-    .filter((name) => name.endsWith(ending))
-    .map((name) => [name, readFileSync(join(folder, name), "utf8").split("\n").slice(0, -1)]);
-}
-
-function coveredIn(folder: string): Covered[] {
-  return filesIn(folder, COVERAGE_ENDING).flatMap(([, lines]) => lines.map((line) => JSON.parse(line)));
-}
-
-/** `shop/cart.go:3.21,5.2 1 1`: a block from line 3 to 5, with one statement, which ran. */
-const GO_BLOCK = /^(.+):(\d+)\.\d+,(\d+)\.\d+ \d+ [1-9]\d*$/;
-
-function goProfilesIn(
-  folder: string,
-  ids: readonly string[],
-  watched: Watched,
-  pathOf: (file: string) => string,
-): Covered[] {
-  const tests = goTestsOf(ids);
-  return filesIn(folder, GO_PROFILE_ENDING).flatMap(([name, blocks]) => {
-    const lines = new Map<string, number[]>();
-    for (const [, file = "", from, to] of blocks
-      .flatMap((block) => [GO_BLOCK.exec(block) ?? []])
-      .filter((match) => match.length > 0))
-      for (const line of watched[pathOf(file)] ?? [])
-        if (line >= Number(from) && line <= Number(to)) append(lines, pathOf(file), line);
-    const test = tests[Number(name.split(".").at(-2))]?.id;
-    return test === undefined ? [] : { test, lines: Object.fromEntries(lines), opened: [] };
-  });
 }

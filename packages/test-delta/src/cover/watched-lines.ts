@@ -1,18 +1,34 @@
 // The lines whose running shows that a change took part in a test.
-import { wordsIn } from "../edit/code-lines.js";
+import { append } from "../append.js";
+import { languageOf, wordsIn } from "../edit/code-lines.js";
 import type { Described } from "../edit/describe-change.js";
 import type { Definition, Outline } from "../edit/outline.js";
-import type { Project } from "../edit/project.js";
+import { type Project, remembered } from "../edit/project.js";
 import type { Witnesses } from "./coverage.js";
 
 /** No runner counts such a line by itself. */
-const NO_STATEMENT = /^\s*(?:[\s()[\]{},;:]*|(?:\} *)?(?:else|try|finally|default) *[:{]?)$/;
+const NO_STATEMENT = /^(?:[\s()[\]{},;:]*|(?:\} ?)?(?:else|try|finally|default) ?[:{]?)$/;
 const MOST_USES = 50;
 
-export function witnessesOf({ change, definitions, defined, defines }: Described, project: Project): Witnesses {
-  const { kind, file, line, added, removed } = change;
-  const outline = project.outline(file);
-  const isStatement = (at: number): boolean => !NO_STATEMENT.test(outline.lines[at - 1] ?? "");
+const LONGEST_START = 200;
+
+const startOf = (line = ""): string => line.trim().slice(0, LONGEST_START);
+
+export function witnessesOf(changes: readonly Described[], project: Project): Witnesses[] {
+  const usesIn = remembered((file) => linesByWord(project.outline(file)));
+  return changes.map((described) => {
+    const { file } = described.change;
+    return languageOf(file) ? witnessesIn(project.outline(file), described, usesIn(file)) : { own: [], near: [] };
+  });
+}
+
+function witnessesIn(
+  outline: Outline,
+  { change, definitions, defined, defines }: Described,
+  uses: ReadonlyMap<string, readonly number[]>,
+): Witnesses {
+  const { kind, line, added, removed } = change;
+  const isStatement = (at: number): boolean => !NO_STATEMENT.test(startOf(outline.lines[at - 1]));
   const own = added.map((_, i) => line + i).filter(isStatement);
   if (kind !== "lines") return { own, near: [] };
   const nearest = (from: number, step: number): number[] => {
@@ -27,7 +43,8 @@ export function witnessesOf({ change, definitions, defined, defines }: Described
       : [];
   const deleted = [...defined].filter((name) => !defines.has(name));
   const names = new Set([...constantsAt(own, outline), ...deleted]);
-  return { own, near: [...neighbours, ...usesOf(names, outline).filter((at) => !own.includes(at))] };
+  const used = [...names].map((name) => uses.get(name) ?? []).filter((lines) => lines.length <= MOST_USES);
+  return { own, near: [...neighbours, ...used.flat().filter((at) => at < line || at >= line + added.length)] };
 }
 
 const CLASS = /^\s*(?:export )?class /;
@@ -38,14 +55,14 @@ const ASSIGNS =
 function constantsAt(lines: readonly number[], { lines: text, owners }: Outline): string[] {
   return lines.flatMap((at) => {
     const owner = owners[at - 1] as Definition;
-    const start = text[owner.line - 1] ?? "";
-    if (owner.name === "" || CLASS.test(start)) return (ASSIGNS.exec(text[at - 1] ?? "")?.[1] ?? owner.name) || [];
+    const start = startOf(text[owner.line - 1]);
+    if (owner.name === "" || CLASS.test(start)) return (ASSIGNS.exec(startOf(text[at - 1]))?.[1] ?? owner.name) || [];
     return ASSIGNS.test(start) ? owner.name : [];
   });
 }
 
-function usesOf(names: ReadonlySet<string>, { lines }: Outline): number[] {
-  if (names.size === 0) return [];
-  const uses = lines.flatMap((line, i) => (wordsIn(line).some((word) => names.has(word)) ? i + 1 : []));
-  return uses.length > MOST_USES ? [] : uses;
+function linesByWord({ lines }: Outline): Map<string, number[]> {
+  const uses = new Map<string, number[]>();
+  for (const [i, line] of lines.entries()) for (const word of new Set(wordsIn(line))) append(uses, word, i + 1);
+  return uses;
 }

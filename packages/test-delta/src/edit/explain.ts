@@ -9,7 +9,7 @@ import { compareText, type TestRun } from "../test-run.js";
 import type { Basis, Blame, Change, Explanation, Verdict } from "./change.js";
 import { type Described, describeChanges } from "./describe-change.js";
 import { withImports } from "./imports.js";
-import { rarityAmong } from "./likeness.js";
+import { type Rarity, rarityAmong } from "./likeness.js";
 import { type Project, projectOf, type Sources } from "./project.js";
 import { rankChanges, type Suspects } from "./rank-changes.js";
 import { type Suspicion, suspicionsOf } from "./suspects.js";
@@ -27,6 +27,8 @@ export interface Inquiry extends Edit {
   readonly rankings: ReadonlyMap<string, readonly number[]>;
   /** For each test, the first of its ranking and those that tie with it. None, where too many do. */
   readonly suspects: ReadonlyMap<string, Suspects>;
+  readonly rarity: Rarity;
+  readonly coverage?: Coverage;
   /** The changes that add a failing test. Undoing them would only take it away. */
   readonly makingTests: ReadonlySet<number>;
 }
@@ -48,18 +50,17 @@ export function studyEdit(edit: readonly Change[], sources: Sources): Edit {
   return { project, changes: describeChanges(edit, project) };
 }
 
-export function inquire(run: TestRun, causes: readonly Cause[], edit: Edit, coverage?: Coverage): Inquiry {
+export function inquire(run: TestRun, causes: readonly Cause[], edit: Edit): Inquiry {
   const { project, changes } = edit;
   const rarity = rarityAmong(run);
   const suspicions = changes.length > 0 ? suspicionsOf(run, changes, project, rarity) : new Map<string, Suspicion>();
   const makingTests = changesThatMakeTests(changes, suspicions);
-  return {
-    ...edit,
-    causes,
-    suspicions,
-    makingTests,
-    ...rankChanges(causes, { ...edit, suspicions, makingTests, rarity, coverage }),
-  };
+  const known = { ...edit, causes, suspicions, makingTests, rarity };
+  return { ...known, ...rankChanges(causes, known) };
+}
+
+export function withCoverage(inquiry: Inquiry, coverage: Coverage): Inquiry {
+  return { ...inquiry, coverage, ...rankChanges(inquiry.causes, { ...inquiry, coverage }) };
 }
 
 function changesThatMakeTests(changes: readonly Described[], suspicions: Inquiry["suspicions"]): Set<number> {
@@ -86,10 +87,10 @@ export function explain(inquiry: Inquiry, findings: ReadonlyMap<string, Finding>
       const finding: Finding | undefined =
         findings.get(member.test.id) ??
         (suspect === undefined ? undefined : { evidence: "suspect", changes: [suspect], ties, basis });
-      const key =
-        finding && "changes" in finding
-          ? `${finding.evidence} ${finding.changes.toSorted()}`
-          : `${finding?.verdict} ${i}`;
+      const hasChanges = finding !== undefined && "changes" in finding;
+      // Where it is known what the tests ran, names alone join no causes.
+      const joins = hasChanges && !(inquiry.coverage && finding.basis === "names");
+      const key = `${hasChanges ? `${finding.evidence} ${finding.changes.toSorted()}` : finding?.verdict} ${joins || i}`;
       append(members, key, member);
       if (!findingOf.has(key)) findingOf.set(key, finding);
     }

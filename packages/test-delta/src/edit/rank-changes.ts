@@ -1,7 +1,7 @@
 // Puts the changes in order for each failing test, by what it ran where that is known, and else by names.
 
 import type { Coverage } from "../cover/coverage.js";
-import { matchesOf } from "../cover/match-coverage.js";
+import { type Match, matchesOf } from "../cover/match-coverage.js";
 import type { Cause } from "../group/group-failures.js";
 import type { TestCase } from "../test-run.js";
 import type { Basis } from "./change.js";
@@ -22,13 +22,14 @@ interface Evidence {
   readonly rarity: Rarity;
   readonly suspicions: ReadonlyMap<string, Suspicion>;
   readonly makingTests: ReadonlySet<number>;
-  readonly coverage: Coverage | undefined;
+  readonly coverage?: Coverage;
 }
 
 interface Scores {
   readonly byNames: readonly number[];
-  /** 0 for a change that the test did not run. Absent where it is not known to have run any. */
+  /** Both are absent for a test whose coverage is not known. */
   readonly byCoverage?: readonly number[];
+  readonly ran?: ReadonlySet<number>;
 }
 
 /** A test leaves its cause when it points this many times as strongly at another change. */
@@ -48,7 +49,7 @@ const PROSE =
 function weigherOf(
   coverage: Coverage,
   { changes, project, rarity, suspicions }: Evidence,
-): (test: TestCase, names: readonly number[]) => number[] | undefined {
+): (test: TestCase, names: readonly number[]) => Match | undefined {
   const matches = matchesOf(coverage, changes);
   const substance = substanceOf(changes);
   const echoesOf = echoesAmong(rarity, changes, project);
@@ -56,15 +57,17 @@ function weigherOf(
     const [footprint, placed] = [coverage.failing.get(test.id), suspicions.get(test.id)];
     if (!footprint || !placed) return undefined;
     const echoes = echoesOf(test, placed);
-    return matches(footprint).map((match, at) => {
+    const { scores, ran } = matches(footprint);
+    const weighed = scores.map((match, at) => {
       const { ofTitles, inRemoved } = echoes[at] as Echo;
-      return changes[at]?.isInert
+      return changes[at]?.isInert || !(ran.has(at) || names[at])
         ? 0
         : match ** POWER.match *
             (LEAST_SIGN + (names[at] as number)) ** POWER.names *
             Math.exp(POWER.echoOfTitles * ofTitles + POWER.echoInRemoved * inRemoved) *
             (substance[at] as number);
     });
+    return { scores: weighed, ran };
   };
 }
 
@@ -80,8 +83,11 @@ function scorerOf(evidence: Evidence): (test: TestCase) => Scores {
     const { scores = [], file } = suspicions.get(test.id) ?? {};
     const isProse = ({ change }: Described): boolean => PROSE.test(change.file) && change.file !== file;
     const names = changes.map((change, at) => (isProse(change) ? 0 : (scores[at] ?? 0)));
-    const ran = weigh?.(test, names);
-    return { byNames: pastTests(names, LEAST_SIGN), ...(ran?.some(Boolean) && { byCoverage: pastTests(ran, 0) }) };
+    const match = weigh?.(test, names);
+    return {
+      byNames: pastTests(names, LEAST_SIGN),
+      ...(match?.scores.some(Boolean) && { byCoverage: pastTests(match.scores, 0), ran: match.ran }),
+    };
   };
 }
 
@@ -129,16 +135,17 @@ export function rankChanges(
     const basis: Basis = byCoverage.some(Boolean) ? "coverage" : "names";
     const ofCause = basis === "coverage" ? byCoverage : byNames;
     const [causeOrder, nameOrder] = [inOrder(ofCause), inOrder(byNames)];
+    // What a test never ran is not ruled out.
+    const rankingOf = (first: readonly number[]): number[] => [...new Set([...first, ...causeOrder, ...nameOrder])];
+    const causeRanking = rankingOf([]);
+    const ranInCause = new Set(tests.flatMap(({ ran = [] }) => [...ran]));
     for (const test of tests) {
       const own = basis === "coverage" ? (test.byCoverage ?? ofCause) : test.byNames;
       const dissents = Math.max(...own) > DISSENT * (own[causeOrder[0] ?? 0] ?? 0);
       const [scores, order] = dissents ? [own, inOrder(own)] : [ofCause, causeOrder];
-      // What it never ran is not ruled out: a table that is built on import has no lines in any test.
-      rankings.set(
-        test.id,
-        basis === "names" && !dissents ? order : [...new Set([...order, ...causeOrder, ...nameOrder])],
-      );
-      suspects.set(test.id, { changes: worthNaming(scores, order, basis), basis });
+      rankings.set(test.id, dissents ? rankingOf(order) : causeRanking);
+      const changes = worthNaming(scores, order, basis);
+      suspects.set(test.id, { changes, basis: ranInCause.has(changes[0] ?? -1) ? "coverage" : "names" });
     }
   }
   return { rankings, suspects };

@@ -22,7 +22,11 @@ test("a client pinned to 2026-07-28 gets the brief in both contents, within max_
   const progress = [];
   const onprogress = ({ message }) => progress.push(message);
   const { content, structuredContent } = await call("run_tests", { prove: true }, { onprogress });
-  expect(progress.slice(0, 2)).toEqual([expect.stringContaining("**suspect**"), expect.stringMatching(/^Rerun 1/)]);
+  expect(progress.slice(0, 3)).toEqual([
+    expect.stringContaining("(by names)"),
+    expect.stringContaining("(by coverage)"),
+    expect.stringMatching(/^Rerun 1/),
+  ]);
   expect(structuredContent).toMatchObject({
     brief: content[0].text,
     groups: [{ count: 3, change: { file: "cart.js", line: 2, evidence: "proved" } }],

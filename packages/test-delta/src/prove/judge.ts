@@ -1,6 +1,6 @@
 // What the reruns so far show of one test, and what to undo next to learn more. Changes are indices.
 import { remembered } from "../edit/project.js";
-import { MOST_IN_SMALL_EDIT, towardsLeast, towardsPass } from "./large-edit.js";
+import { MOST_IN_SMALL_EDIT, towardsLeast, towardsPass, withNeeded } from "./large-edit.js";
 import type { Links } from "./links.js";
 import { closed, equals, has, holds, type Trial } from "./trial.js";
 
@@ -26,7 +26,7 @@ export type Judgement =
 const hasFailed = ({ seen }: Trial): boolean => seen !== "passed" && seen !== "absent";
 const firstHalf = (changes: readonly number[]): number[] => changes.slice(0, Math.ceil(changes.length / 2));
 
-/** The first trial undid nothing. `ranking` has the test's suspects, the likeliest first. */
+/** One trial undid nothing. `ranking` has the test's suspects, the likeliest first. */
 export function judge(trials: readonly Trial[], ranking: readonly number[], search: Search): Judgement {
   const { candidates, links, culprits } = search;
   const passes = trials.filter(({ seen }) => seen === "passed").map(({ undone }) => undone);
@@ -55,9 +55,9 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
     pool.filter((each) => !changes.some((change) => has(links.needs(each), change)));
 
   if (smallest && pool.every((change) => failures.some((failure) => equals(failure, without([change]))))) {
-    // A failure with even more undone may be chance, so the pass must be seen twice.
+    // A failure with even more undone may be chance, and so may a pass before any failure. Then it must be seen twice.
     const isDoubted =
-      failures.some((failure) => holds(failure, smallest)) &&
+      (trials[0]?.seen === "passed" || failures.some((failure) => holds(failure, smallest))) &&
       passes.filter((pass) => equals(pass, smallest)).length < 2;
     if (!isDoubted) return { state: "proved", changes: likeliestFirst(pool, links) };
     return { state: "open", suspect: pool[0], next: smallest, isFirstTry: false };
@@ -81,17 +81,16 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
   }
   const isNews = (undone: readonly number[]): boolean =>
     !isTried(undone) && (!smallest || undone.length < smallest.length);
-  const isTangled = isLarge && suspect !== undefined && isTried(links.needs(suspect));
-  let next = isTangled ? [links.alone(suspect)].find(isNews) : undefined;
-  for (const guess of next ? [] : guesses()) {
-    next = [closed(guess, links)].find(isNews);
-    if (next) break;
+  function firstNews(): number[] | undefined {
+    for (const guess of guesses()) {
+      const undone = isLarge ? withNeeded(guess, links) : closed(guess, links);
+      if (isNews(undone)) return undone;
+    }
+    return undefined;
   }
-  if (
-    !smallest &&
-    failures.some((failure) => equals(failure, candidates)) &&
-    (suspect === undefined || isTried(links.needs(suspect)))
-  )
+  const isSuspectTried =
+    suspect === undefined || isTried(isLarge ? withNeeded([suspect], links) : links.needs(suspect));
+  if (!smallest && isSuspectTried && failures.some((failure) => equals(failure, candidates)))
     return { state: "fails-without-edit" };
   const likely = [
     ...involved,
@@ -101,8 +100,8 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
   return {
     state: "open",
     suspect: likely[0],
-    next,
-    isFirstTry: !smallest && suspect !== undefined && !isTried(links.needs(suspect)),
+    next: firstNews(),
+    isFirstTry: !smallest && !isSuspectTried,
   };
 }
 

@@ -6,9 +6,16 @@ import { closed, equals, has, holds, type Trial } from "./trial.js";
 export const MOST_IN_SMALL_EDIT = 32;
 const FIRST_STRETCHES = [1, 2, 4, 8, 16];
 const LATER_STRETCHES = [32, 64];
+const MOST_TAKEN_ALONG = 8;
 const FILES_TRIED = 4;
 
 type Guesses = Iterable<readonly number[]>;
+
+/** Shared names can link a change to much of a large edit, which it does not need. */
+export function withNeeded(changes: readonly number[], links: Links): number[] {
+  const all = closed(changes, links);
+  return all.length <= 2 * changes.length + MOST_TAKEN_ALONG ? all : closed(changes, { ...links, needs: links.alone });
+}
 
 /** Of these changes, those of each file. The files keep their order. */
 function byFile(changes: readonly number[], { inFileOf }: Links): number[][] {
@@ -18,7 +25,7 @@ function byFile(changes: readonly number[], { inFileOf }: Links): number[][] {
 /** Ever longer stretches from the start of the ranking, since a bug may lie in several changes. */
 export function* towardsPass(ranking: readonly number[], trials: readonly Trial[], links: Links): Guesses {
   const wasUnbuilt = (changes: readonly number[]): boolean => {
-    const undone = closed(changes, links);
+    const undone = withNeeded(changes, links);
     return trials.some(
       (trial) => (trial.seen === "unbuilt" || trial.seen === "absent") && equals(trial.undone, undone),
     );

@@ -7,7 +7,7 @@ import { foldersAbove, remembered } from "../edit/project.js";
 export interface Links {
   /** A change, and all that must be undone with it. */
   readonly needs: (change: number) => readonly number[];
-  /** A change, with only those that stand where its file must go. Names can link more than is needed. */
+  /** A change, with only those that stand where its file must go. */
   readonly alone: (change: number) => readonly number[];
   /** All changes of its file. It is the same list for each of them. */
   readonly inFileOf: (change: number) => readonly number[];
@@ -70,7 +70,7 @@ export function linksAmong(changes: readonly Described[], candidates: ReadonlySe
   for (const at of candidates) append(byFile, fileOf(at), at);
   return {
     needs,
-    alone: (at) => [at, ...inTheWay(at)].sort((a, b) => a - b),
+    alone: (at) => [at, ...inTheWay(at)],
     inFileOf: (at) => byFile.get(fileOf(at)) ?? [],
     onlyRenames,
   };

@@ -10,10 +10,10 @@ import { statesWithoutEdit } from "./failed-before.js";
 import type { Search } from "./judge.js";
 import { linksAmong } from "./links.js";
 import { type Reading, readingOf, seenIn } from "./reading.js";
-import { firstGuess, searchChanges } from "./search.js";
+import { FEW_RUNS, firstGuess, searchChanges } from "./search.js";
 import type { Seen } from "./trial.js";
 import { type Conclusion, conclusionOf } from "./verdict.js";
-import { type Scope, Stopped, troubleWithCopy, type Workbench } from "./workbench.js";
+import { SCOPES, type Scope, Stopped, troubleWithCopy, type Workbench } from "./workbench.js";
 
 export interface Proof {
   readonly findings: ReadonlyMap<string, Finding>;
@@ -26,6 +26,8 @@ interface Task {
   readonly inquiry: Inquiry;
   /** The ids of all that the first run came to. */
   readonly ranAtFirst: ReadonlySet<string>;
+  /** A crash or a time-out ended it, and the tests that were running then count as failed. */
+  readonly wasCutOff: boolean;
   readonly maxRuns: number | undefined;
   readonly onRerun: (message: string) => void;
 }
@@ -74,9 +76,8 @@ class Prover {
     const failing = this.task.inquiry.causes.flatMap(({ members }) => members.map(({ test }) => test));
     /** The narrowest scope that may still tell something of each test. */
     const waiting = new Map(failing.map((test): [TestCase, Scope] => [test, "tests"]));
-    const order = Object.keys(BESIDE);
     for (const scope of this.workbench.scopesFor(failing.map(({ id }) => id))) {
-      const tests = [...waiting].flatMap(([test, from]) => (order.indexOf(from) <= order.indexOf(scope) ? test : []));
+      const tests = [...waiting].flatMap(([test, from]) => (SCOPES.indexOf(from) <= SCOPES.indexOf(scope) ? test : []));
       for (const test of tests) waiting.delete(test);
       if (tests.length > 0) for (const [test, next] of await this.searchIn(scope, tests)) waiting.set(test, next);
     }
@@ -96,7 +97,8 @@ class Prover {
     const mostRuns = task.maxRuns === undefined ? this.changes.length + SPARE_RUNS : task.maxRuns - this.runs;
     const rankingsOf = (some: readonly TestCase[]): Map<string, readonly number[]> =>
       new Map(some.map(({ id }) => [id, task.inquiry.rankings.get(id) ?? []]));
-    const guess = this.runs === 0 && mostRuns > 1 ? firstGuess(rankingsOf(tests), this.search) : undefined;
+    // A pass that comes first must be seen again, which a tight limit has no room for.
+    const guess = this.runs === 0 && mostRuns > FEW_RUNS ? firstGuess(rankingsOf(tests), this.search) : undefined;
     const guessed = guess && (await this.rerun(scope, tests, guess));
     const first = mostRuns > 0 ? await this.rerun(scope, tests, []) : undefined;
     if (!first) {
@@ -112,6 +114,7 @@ class Prover {
         again === "passed" &&
         scope === "new-copy" &&
         test.id !== OUTSIDE_TESTS &&
+        !task.wasCutOff &&
         !conclusions.get(test.id)?.needsNewCopies;
       conclusions.set(test.id, isFlaky ? { finding: { verdict: "flaky" } } : { reason: NOT_REPRODUCED });
       if (again === "passed") wider.push([test, "files"]);
@@ -140,9 +143,12 @@ class Prover {
     for (const test of reproduced) {
       const { id } = test;
       const judgement = searched.judgements.get(id);
-      const conclusion =
-        judgement &&
-        conclusionOf({ judgement, withoutEdit: withoutEdit?.get(id), isNew: this.isNew(id), dependency, limit });
+      // A test that passes only in the first run of a copy reads what a run leaves there.
+      const passedOnlyAtFirst = judgement?.state === "flaky" && guessed?.(id) === "passed";
+      const conclusion = passedOnlyAtFirst
+        ? { reason: NOT_REPRODUCED, needsNewCopies: true }
+        : judgement &&
+          conclusionOf({ judgement, withoutEdit: withoutEdit?.get(id), isNew: this.isNew(id), dependency, limit });
       if (conclusion) conclusions.set(id, conclusion);
       if (conclusion?.needsNewCopies) wider.push([test, "new-copy"]);
     }

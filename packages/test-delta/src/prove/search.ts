@@ -12,7 +12,7 @@ export interface Searched {
 }
 
 /** A rerun that only repeats a pass is made while there were fewer than this. */
-const FEW_RUNS = 8;
+export const FEW_RUNS = 8;
 /** A test that failed this often does not just need a few tries. */
 const STEADY_FAILURES = 3;
 
@@ -43,7 +43,7 @@ export async function searchChanges(
   { isOld = () => true, opening }: { isOld?: (id: string) => boolean; opening?: Opening } = {},
 ): Promise<Searched> {
   const soFar = (id: string): Trial[] =>
-    opening ? [WHOLE_EDIT, { undone: opening.undone, seen: opening.seenOf(id) }, WHOLE_EDIT] : [WHOLE_EDIT];
+    opening ? [{ undone: opening.undone, seen: opening.seenOf(id) }, WHOLE_EDIT] : [WHOLE_EDIT];
   const trials = new Map([...rankings.keys()].map((id) => [id, soFar(id)]));
   const culprits = new Set<number>();
   const checks = new Set<string>();

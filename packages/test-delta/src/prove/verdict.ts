@@ -3,7 +3,7 @@ import type { Finding } from "../edit/explain.js";
 import type { WithoutEdit } from "./failed-before.js";
 import type { Judgement } from "./judge.js";
 
-export interface Seen {
+interface Observations {
   readonly judgement: Judgement;
   /** Absent where the whole command was not run without the edit. */
   readonly withoutEdit: WithoutEdit | undefined;
@@ -29,7 +29,7 @@ const NEW_TEST = "their file gained a failing test, and they fail with the rest 
 const PASSES_AFRESH = "they pass without the edit in a whole, fresh run";
 const DID_NOT_RUN = "they did not run with part of the edit undone";
 
-export function conclusionOf({ judgement, withoutEdit, isNew, dependency, limit }: Seen): Conclusion {
+export function conclusionOf({ judgement, withoutEdit, isNew, dependency, limit }: Observations): Conclusion {
   if (judgement.state === "proved") return { finding: { evidence: "proved", changes: judgement.changes } };
   if (judgement.state === "flaky") return { finding: { verdict: "flaky" } };
   if (withoutEdit?.state === "passes") return { reason: PASSES_AFRESH, needsNewCopies: true };

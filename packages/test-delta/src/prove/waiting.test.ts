@@ -59,3 +59,24 @@ test("annotations mark the line, and no title becomes a command", async () => {
   const live = stdout.replace(/^::stop-commands::(.+)\n[\s\S]*\n::\1::\n/, "");
   expect(live).toMatch(/^::error file=a%2Cb\.js,line=2,title=Breaks 1 test::a\.test\.js > adds 100%25[^\n]*\n$/);
 });
+
+test("a patch leaves alone what the user wrote during the proof", async () => {
+  const cwd = project(SHOP, { "cart.js": BAD_SUM });
+  const more = "export const later = 1;\n";
+  const onProgress = (text) => text.startsWith("Rerun 1") && write(cwd, { "cart.js": BAD_SUM + more });
+  const { value } = await runTests({ cwd, prove: true, onProgress });
+  expect(value.groups[0].change.patch.match(/^[-+] .*|later/gm)).toEqual([
+    expect.stringContaining("sum - price"),
+    expect.stringContaining("sum + price"),
+  ]);
+});
+
+test("a test that passes only in a copy's first run proves nothing", async () => {
+  const tests = testsOf("node:fs", { makes: 'm.mkdirSync(".cache") === undefined' });
+  const root = project(
+    { ".gitignore": ".cache", "cart.js": CART, "a.test.js": `import "./cart.js";\n${tests}` },
+    { "cart.js": BAD_SUM, ".cache/old": "" },
+  );
+  const [{ change, verdict }] = (await run(root, "--prove", "--max-runs", "20")).groups;
+  expect([change?.evidence, verdict]).toEqual(["suspect", undefined]);
+});

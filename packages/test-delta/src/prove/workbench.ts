@@ -22,6 +22,7 @@ import {
   TooLargeToCopy,
 } from "./copy-project.js";
 import { moverOf } from "./move-step.js";
+import { patcherOf } from "./patches.js";
 import { undoerOf } from "./undo.js";
 
 export interface Original {
@@ -42,7 +43,8 @@ export class Stopped extends Error {}
  * What runs beside the tests in question: nothing, the rest of their files, or all that the command runs. The last is
  * that in a new copy, without the files that running the edit has written: a test may read what an earlier run left.
  */
-export type Scope = "tests" | "files" | "command" | "new-copy";
+export const SCOPES = ["tests", "files", "command", "new-copy"] as const;
+export type Scope = (typeof SCOPES)[number];
 
 export interface Workbench {
   /** The copy's root, and its folder in which the tests run. */
@@ -68,6 +70,9 @@ export interface Workbench {
 const UNFOUND_MODULE = /^No module named '(\w+)'/;
 /** Half an edit can hang. Unless a time-out is given, a rerun may take this many times the longest so far, and a bit. */
 const PATIENCE = { times: 5, extraMs: 10_000, forFirstMs: 600_000 } as const;
+
+/** As long as the first run, within these. What was recorded by then is used. */
+const TIME_FOR_COVERAGE = { leastMs: 15_000, shareOfAll: 1 / 3 } as const;
 
 export async function openWorkbench(original: Original, changes: readonly Change[]): Promise<Workbench> {
   const { first, setting, repository } = original;
@@ -126,9 +131,8 @@ export async function openWorkbench(original: Original, changes: readonly Change
     const canSelect =
       launchesOf(ids, first.heard) ??
       (!ids.includes(OUTSIDE_TESTS) && first.steps.some(({ words }) => jvmToolOf(words)));
-    if (!canSelect) return ["command", "new-copy"];
-    const wider: Scope[] = ["files", "command", "new-copy"];
-    return ids.some((id) => splitId(id).titles.length > 0) ? ["tests", ...wider] : wider;
+    const hasTitles = ids.some((id) => splitId(id).titles.length > 0);
+    return SCOPES.slice(SCOPES.indexOf(!canSelect ? "command" : hasTitles ? "tests" : "files"));
   }
 
   // A test's title may hold the folder that it runs in.
@@ -149,12 +153,12 @@ export async function openWorkbench(original: Original, changes: readonly Change
     return (!builds && launchSteps(ids, scope)) || first.steps.map((step) => ({ ...step, ids: chosen(ids, scope) }));
   }
 
-  async function runInTime(steps: readonly Step[], inCopy: Setting, timeoutMs: number): Promise<Ran> {
+  async function runInTime(steps: readonly Step[], own: Setting, timeoutMs: number): Promise<Ran> {
     const { deadline, signal } = original;
     const timeIsUp = new Stopped(`the time was up after ${Math.round(deadline.ms / 1000)} s (--max-time)`);
     const left = deadline.at - performance.now();
     if (left <= 0) throw timeIsUp;
-    const ran = await runOnce(steps, { ...inCopy, timeoutMs, endsAt: deadline.at }).catch((error: unknown) => {
+    const ran = await runOnce(steps, { ...own, timeoutMs, endsAt: deadline.at }).catch((error: unknown) => {
       throw signal?.aborted ? new Stopped("the proof was interrupted") : error;
     });
     if (performance.now() >= deadline.at) throw timeIsUp;
@@ -178,8 +182,11 @@ export async function openWorkbench(original: Original, changes: readonly Change
     };
   }
   const cover: Workbench["cover"] = async (ids, watched, read) => {
-    const timeoutMs = setting.timeoutMs ?? Math.round(PATIENCE.times * first.ms + PATIENCE.extraMs);
+    const { leastMs, shareOfAll } = TIME_FOR_COVERAGE;
+    const endsAt = performance.now() + Math.min(Math.max(first.ms, leastMs), shareOfAll * original.deadline.ms);
     for (const step of launchSteps(ids, "tests") ?? []) {
+      const timeoutMs = Math.round(endsAt - performance.now());
+      if (timeoutMs <= 0) return;
       await runInTime([{ ...inCopy.step(step), watched }], { ...setting, cwd }, timeoutMs);
       read(setting.listening.heard, step.ids ?? []);
     }
@@ -194,10 +201,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
       return isLeftover;
     });
   }
-  async function patchOf(undone: ReadonlySet<Change>): Promise<string> {
-    undo(undone);
-    return repository.patchTo(copy, distinct([...undone].flatMap(({ file, oldFile }) => [file, oldFile])));
-  }
+  const patchOf = patcherOf(changes, repository, base, scratch.folder);
   return { copy, cwd, cover, scopesFor, rerun, patchOf, lacksLeftovers: () => lacksLeftovers, leak: () => leak };
 }
 

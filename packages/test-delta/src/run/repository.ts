@@ -30,7 +30,7 @@ export interface Repository extends Location {
   /** Writes these files, as the base has them, under a folder. */
   readonly checkOut: (files: readonly string[], folder: string) => Promise<void>;
   /** The patch that makes these files what they are in another folder. */
-  readonly patchTo: (folder: string, files: readonly string[]) => Promise<string>;
+  readonly patchBetween: (before: string, after: string, files: readonly string[]) => Promise<string>;
   /** The commit since the base that made this change. Undefined for one that is not committed. */
   readonly commitOf: (change: Change) => Promise<string | undefined>;
   /** The files and folders that are no part of the project. */
@@ -141,10 +141,10 @@ export async function openRepository(
         files.join("\0"),
       );
     },
-    async patchTo(folder, files) {
+    async patchBetween(before, after, files) {
       const gitDir = (await git(root, ["rev-parse", "--absolute-git-dir"])).trimEnd();
       const trees: string[] = [];
-      for (const from of [root, folder]) {
+      for (const from of [before, after]) {
         const own = { ...env, GIT_INDEX_FILE: join(scratch, "patch-index"), GIT_DIR: gitDir, GIT_WORK_TREE: from };
         await git(from, ["read-tree", "--empty"], own);
         await git(from, ["update-index", "--add", "--remove", "-z", "--stdin"], own, files.join("\0"));
