@@ -1,4 +1,5 @@
 // Builds expressions of our own form, with their types, and folds constants.
+import { offsetOf } from "./layout.js";
 import type { Scope } from "./scope.js";
 import {
   type Assignment,
@@ -10,7 +11,7 @@ import {
   LINK,
   type Variable,
 } from "./syntax.js";
-import { type CType, commonType, INT, isLink, pointeeOf, points, UNKNOWN } from "./types.js";
+import { type CType, commonType, INT, isLink, isSigned, LONG, pointeeOf, points, UNKNOWN } from "./types.js";
 
 /** Two accesses deeper than this are never taken for the same. */
 const DEEPEST_SPELLING = 6;
@@ -43,15 +44,22 @@ export function use(variable: Variable, line: number, scope: Scope): Expression 
 
 export function binary(operator: string, left: Expression, right: Expression, line: number): Expression {
   const type = typeOfBinary(operator, left.type, right.type);
-  if (left.kind === "constant" && right.kind === "constant" && operator in FOLDS)
-    return constant(fold(operator, left.value, right.value), line, type);
+  if (left.kind === "constant" && right.kind === "constant" && operator in FOLDS) {
+    const [a = 0, b = 0] = [left.value, right.value];
+    // A negative number stands for a large one where the type is unsigned.
+    const isWrapped = (a < 0 || b < 0) && !isSigned(type) && /^(?:\/|%|>>)$/.test(operator);
+    const value = isWrapped ? undefined : fold(operator, left.value, right.value);
+    if (value !== undefined || left.value === undefined || right.value === undefined)
+      return constant(value, line, type);
+  }
   return { kind: "binary", operator, left, right, type, line };
 }
 
 function typeOfBinary(operator: string, left: CType, right: CType): CType {
   if (operator === ",") return right;
   if (COMPARISONS.has(operator) || operator === "&&" || operator === "||") return INT;
-  if (points(left) && points(right)) return UNKNOWN;
+  if (operator === "<<" || operator === ">>") return commonType(left, INT);
+  if (points(left) && points(right)) return LONG;
   if (points(left) || points(right)) return { kind: "pointer", to: pointeeOf(points(left) ? left : right) };
   return commonType(left, right);
 }
@@ -97,6 +105,7 @@ export function field(of: Expression, name: string, line: number): Expression {
     of,
     name,
     key: `${isLink(type) ? LINK : ""}${struct?.tag ?? ""}${struct?.layout()?.isUnion ? IN_UNION : "."}${name}`,
+    offset: offsetOf(of.type, name),
     type,
     line,
   };

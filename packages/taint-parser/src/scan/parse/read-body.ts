@@ -65,7 +65,20 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
     const branches = bodies.slice(0, -1).map((body) => ({ condition: constant(undefined, line), body }));
     const statements: Statement[] = [{ kind: "if", branches, otherwise: bodies.at(-1) ?? [] }];
     const { calls, assignments } = scope;
-    return { body: { name, source, line, parameters, result, statements, calls, assignments }, guessed };
+    return {
+      body: {
+        name,
+        source,
+        line,
+        isExternal: definition.linkage !== "internal",
+        parameters,
+        result,
+        statements,
+        calls,
+        assignments,
+      },
+      guessed,
+    };
   }
 
   const tokens = withOpeners(written);

@@ -76,7 +76,15 @@ export function readParameters(definition: SyntaxNode, scope: Scope): Variable[]
     const base = readSpecifier(declaration.childForFieldName("type"), scope);
     const { name = "", type } = readDeclarator(declarator, base, scope);
     const passed: CType = points(type) ? { kind: "pointer", to: type.to } : type;
-    return { name, type: passed, typeName: typeNameOf(declaration), storage: "parameter", isConst: false };
+    const pointsToConst = childrenOf(declaration).some(({ text }) => text === "const");
+    return {
+      name,
+      type: passed,
+      typeName: typeNameOf(declaration),
+      storage: "parameter",
+      isConst: false,
+      pointsToConst,
+    };
   };
   const oldStyle = childrenOf(definition)
     .filter(({ type }) => type === "declaration")

@@ -1,18 +1,22 @@
 // From the grammar's expressions to ours.
 import { assign, binary, call, constant, element, field, use } from "./forms.js";
 import { childrenOf, type SyntaxNode } from "./grammar.js";
+import { extentOf } from "./layout.js";
 import { readCharacter, readNumber, readText } from "./literals.js";
+import { LIMITS } from "./prelude.js";
 import { namedType, readTypeName } from "./read-type.js";
 import type { Scope } from "./scope.js";
 import { constantOf, type Expression, type List, REST } from "./syntax.js";
 import { isShouted } from "./tokens.js";
-import { bytesOf, CHAR, type CType, INT, pointeeOf, SIZE, UNKNOWN } from "./types.js";
+import { bytesOf, CHAR, type CType, commonType, INT, isSigned, pointeeOf, SIZE, UNKNOWN } from "./types.js";
 import { Unreadable } from "./unreadable.js";
 
 /** Calls that give their first argument, and only hint to the compiler. */
 const HINT = /^(?:(?:un)?likely|__builtin_expect)$/;
 /** Macros that count an array's elements. */
 const LENGTH_MACRO = /^(?:ARRAY_(?:SIZE|LEN(?:GTH)?)|_?countof|nitems|NELEMS?)$/i;
+
+const MOST_ITEMS_PLACED = 32;
 
 type Read = (node: SyntaxNode, scope: Scope, line: number) => Expression;
 
@@ -68,7 +72,9 @@ const READERS: Readonly<Record<string, Read>> = {
     const condition = part(node, "condition", scope);
     const yes = node.childForFieldName("consequence") ? part(node, "consequence", scope) : condition;
     const no = part(node, "alternative", scope);
-    return { kind: "choice", condition, yes, no, type: yes.kind === "constant" ? no.type : yes.type, line };
+    const common = commonType(yes.type, no.type);
+    const type = common.kind === "number" ? common : yes.kind === "constant" ? no.type : yes.type;
+    return { kind: "choice", condition, yes, no, type, line };
   },
   cast_expression(node, scope, line) {
     const [type, of] = [node.childForFieldName("type"), part(node, "value", scope)];
@@ -111,6 +117,8 @@ function readName(name: string, scope: Scope, line: number): Expression {
   }
   if (meaning?.is === "function" || scope.declared.isFunction(name))
     return { kind: "function", name, type: meaning?.type ?? { kind: "function", returns: UNKNOWN }, line };
+  const limit = Object.hasOwn(LIMITS, name) && LIMITS[name];
+  if (limit) return constant(limit[0], line, limit[1]);
   if (isShouted(name)) return { ...constant(undefined, line), name };
   return use(scope.declared.outsideVariable(name), line, scope);
 }
@@ -120,12 +128,16 @@ function unary(operator: string, of: Expression, line: number): Expression {
   const value = constantOf(of);
   if (operator === "!")
     return value === undefined ? { kind: "not", of, type: INT, line } : constant(Number(!value), line);
-  if (value !== undefined) return constant(operator === "-" ? -value : -value - 1, line, of.type);
-  return { kind: operator === "-" ? "negate" : "complement", of, type: of.type, line };
+  const type = commonType(of.type, INT);
+  if (value !== undefined) return constant(operator === "-" ? 0 - value : -value - 1, line, type);
+  return { kind: operator === "-" ? "negate" : "complement", of, type, line };
 }
 
 function cast(of: Expression, type: CType, line: number): Expression {
-  return of.kind === "constant" ? { ...of, type } : { kind: "cast", of, type, line };
+  const { value = 0 } = of.kind === "constant" ? of : {};
+  const keepsValue =
+    value >= 0 ? value < 2 ** (8 * (bytesOf(type) ?? 8) - 1) : isSigned(of.type) && (bytesOf(type) ?? 8) >= 4;
+  return of.kind === "constant" && keepsValue ? { ...of, type } : { kind: "cast", of, type, line };
 }
 
 function argumentsOf(commas: Expression): Expression[] {
@@ -178,21 +190,40 @@ export function readInitialValue(node: SyntaxNode | null, type: CType, scope: Sc
   const line = scope.lineOf(node);
   const fields = (type.kind === "struct" && type.layout()?.fields) || [];
   const items: List["items"][number][] = [];
-  let [position, length, nonZeroConstants] = [0, 0, 0];
+  const placed: List["placed"][number][] = [];
+  let [position, length, nonZeroConstants, count, low, high] = [0, 0, 0, 0, 0, 0];
   for (const item of childrenOf(node)) {
     const isPair = item.type === "initializer_pair";
     const designator = isPair ? item.childForFieldName("designator") : null;
     const named = designator?.type === "field_designator" ? designator.firstNamedChild?.text : undefined;
     if (named) position = fields.findIndex(({ name }) => name === named);
+    else if (designator?.type === "subscript_designator")
+      position = constantOf(scope.expression(designator.firstNamedChild)) ?? Number.NaN;
     const name = named ?? fields[position]?.name;
     const member = name === undefined ? undefined : field(constant(0, line, type), name, line);
     const written = isPair ? item.childForFieldName("value") : item;
     const value = scope.nested(item, () => readInitialValue(written, member?.type ?? pointeeOf(type), scope));
     if (value.kind !== "constant") items.push({ key: member?.kind === "field" ? member.key : "[]", value });
     else if (value.value) nonZeroConstants++;
-    position++;
-    // With `[5] = x`, the count of the items says nothing of the length.
-    length = designator && !named ? Number.NaN : length + 1;
+    const offset =
+      member?.kind === "field" ? member.offset : type.kind === "array" ? position * extentOf(type.to) : Number.NaN;
+    if (placed.length < MOST_ITEMS_PLACED && !Number.isNaN(offset))
+      placed.push({ offset, type: member?.type ?? pointeeOf(type), value });
+    const known = constantOf(value) ?? Number.NaN;
+    [low, high] = [Math.min(low, known), Math.max(high, known)];
+    count++;
+    length = Math.max(length, ++position);
   }
-  return { kind: "list", items, length, nonZeroConstants, type, line };
+  const range = Number.isNaN(low) ? undefined : { low, high };
+  return {
+    kind: "list",
+    items,
+    placed,
+    isWhole: placed.length === count || (low === 0 && high === 0),
+    range,
+    length,
+    nonZeroConstants,
+    type,
+    line,
+  };
 }

@@ -6,6 +6,7 @@ import type { Program } from "../../program/program.js";
 import type { SourceFile } from "../../program/sources.js";
 import { childrenOf, type Parse } from "./grammar.js";
 import { Macros } from "./macros.js";
+import { PRELUDE, TEE_PARAMETER } from "./prelude.js";
 import { headOf, readBody } from "./read-body.js";
 import { readExpression } from "./read-expression.js";
 import { readStatement } from "./read-statement.js";
@@ -18,6 +19,7 @@ import { Unreadable } from "./unreadable.js";
 
 const READERS = { expression: readExpression, statement: readStatement };
 const DECLARES = /^(?:declaration|type_definition|(?:struct|union|enum)_specifier)$/;
+const PACKED = /^(?:_*packed_*|[A-Z_]*PACKED[A-Z_]*)$/;
 const MAIN_FILE = /\.(?:c|cc|cpp|cxx|c\+\+|cu|ino)$/i;
 
 export interface UnknownMacro {
@@ -49,11 +51,14 @@ export function readProgram(program: Program, parse: Parse, hasRule: (name: stri
     const tokens = tokenize(source.text);
     macros.read(source.file, tokens, isShared);
     const scopeFor = (result?: Variable): Scope => new Scope(declared, source.file, isShared, READERS, result);
-    return { ...splitFile(source, tokens, functionsOf(source)), scopeFor };
+    return { ...splitFile(source, tokens, functionsOf(source)), scopeFor, packings: packingsIn(tokens) };
   });
-  for (const { declarations, functions, scopeFor } of files)
-    for (const tokens of [...declarations, ...functions.map((each) => headOf(each.tokens))])
-      declare(tokens, scopeFor(), macros, parse);
+  declare(tokenize(PRELUDE), new Scope(declared, "", true, READERS), macros, parse, false);
+  for (const { declarations, functions, scopeFor, packings } of files)
+    for (const tokens of [...declarations, ...functions.map((each) => headOf(each.tokens))]) {
+      const isPacked = packings.findLast(({ start }) => start < (tokens[0]?.start ?? 0))?.isPacked ?? false;
+      if (tokens.at(-2)?.text !== TEE_PARAMETER) declare(tokens, scopeFor(), macros, parse, isPacked);
+    }
 
   const bodies = new Map<Definition, Body>();
   const unread: ParsedProgram["unread"][number][] = [];
@@ -74,8 +79,15 @@ export function readProgram(program: Program, parse: Parse, hasRule: (name: stri
   return { bodies, unread, guessed, initialised: declared.initialised };
 }
 
+/** Each `#pragma pack`. */
+function packingsIn(tokens: readonly Token[]): { start: number; isPacked: boolean }[] {
+  return tokens.flatMap(({ directive, start }) =>
+    directive?.[1]?.text === "pack" ? { start, isPacked: directive.some(({ text }) => text === "1") } : [],
+  );
+}
+
 /** What can be read of a declaration is kept. The names of the rest count as unknown. */
-function declare(written: Token[], scope: Scope, macros: Macros, parse: Parse): void {
+function declare(written: Token[], scope: Scope, macros: Macros, parse: Parse, isPacked: boolean): void {
   const read = (tokens: Token[], isLastTry: boolean): boolean =>
     parse(tokens, (parsed) => {
       if (!parsed || (parsed.root.hasError && !isLastTry)) return false;
@@ -84,7 +96,9 @@ function declare(written: Token[], scope: Scope, macros: Macros, parse: Parse): 
       return true;
     });
   try {
-    const tokens = withoutDecorations(macros.expand(written, scope.file));
+    const expanded = macros.expand(written, scope.file);
+    scope.isPacked = isPacked || expanded.some(({ text }) => PACKED.test(text));
+    const tokens = withoutDecorations(expanded);
     if (!read(tokens, false)) read(guessDeclaration(tokens), true);
   } catch (error) {
     if (!(error instanceof Unreadable)) throw error;

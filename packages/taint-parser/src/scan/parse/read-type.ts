@@ -1,8 +1,9 @@
 // Types and declarators, as the grammar gives them.
 import { childrenOf, fieldsOf, type SyntaxNode } from "./grammar.js";
+import { type Declaration, structOf } from "./layout.js";
 import type { Scope } from "./scope.js";
 import { constantOf, type Expression } from "./syntax.js";
-import { type CType, INT, type Struct, standardType, structOf, UNKNOWN, UNSIGNED } from "./types.js";
+import { type CType, INT, standardType, UNKNOWN, UNSIGNED } from "./types.js";
 
 export interface Declarator {
   readonly name?: string;
@@ -55,7 +56,11 @@ export function readDeclarator(declarator: SyntaxNode | null, base: CType, scope
       const written = node.childForFieldName("size");
       const size = written?.isNamed ? scope.expression(written) : undefined;
       const length = size?.kind === "constant" ? undefined : size;
-      found = { ...found, type: { kind: "array", to: type, length: size && constantOf(size) }, length };
+      found = {
+        ...found,
+        type: { kind: "array", to: type, length: size && constantOf(size), hasLength: size !== undefined },
+        length,
+      };
     } else if (!kind.endsWith("_declarator")) return { ...found, name: node.text };
   }
   return found;
@@ -71,22 +76,27 @@ function readStruct(node: SyntaxNode, scope: Scope): CType {
   const tag = node.childForFieldName("name")?.text ?? `${file}:${scope.lineOf(node)}:${node.startIndex}`;
   if (!body) return { kind: "struct", tag, layout: () => declared.structs.find(tag, file) };
   const fields = childrenOf(body).flatMap((field) => readFields(field, scope));
-  const struct = structOf(fields, node.type === "union_specifier");
+  const struct = structOf(fields, node.type === "union_specifier", scope.isPacked);
   declared.structs.add(tag, file, struct, scope.isShared);
   return { kind: "struct", tag, layout: () => struct };
 }
 
-function readFields(node: SyntaxNode, scope: Scope): Struct["fields"] {
+function readFields(node: SyntaxNode, scope: Scope): Declaration[] {
   if (node.type.startsWith("preproc_")) return childrenOf(node).flatMap((field) => readFields(field, scope));
   if (node.type !== "field_declaration") return [];
   const base = readSpecifier(node.childForFieldName("type"), scope);
   const declarators = fieldsOf(node, "declarator");
-  // The fields of a member with no name are the outer struct's own.
-  if (declarators.length === 0) return (base.kind === "struct" && base.layout()?.fields) || [];
-  return declarators.map((each) => readDeclarator(each, base, scope)).map(({ name = "", type }) => ({ name, type }));
+  if (declarators.length === 0) return base.kind === "struct" ? [{ type: base }] : [];
+  return declarators.map((each) => {
+    const { name = "", type } = readDeclarator(each, base, scope);
+    const width = each.nextNamedSibling?.type === "bitfield_clause" ? each.nextNamedSibling.firstNamedChild : null;
+    return { name, type, bits: width ? constantOf(scope.expression(width)) : undefined };
+  });
 }
 
 function readEnum(node: SyntaxNode, scope: Scope): CType {
+  // GCC makes it signed only if it has a negative value.
+  let type = node.childForFieldName("body") ? UNSIGNED : INT;
   let next: number | undefined = 0;
   for (const enumerator of childrenOf(node.childForFieldName("body"))) {
     const [name, written] = [enumerator.childForFieldName("name"), enumerator.childForFieldName("value")];
@@ -94,6 +104,7 @@ function readEnum(node: SyntaxNode, scope: Scope): CType {
     const value: number | undefined = written ? constantOf(scope.expression(written)) : next;
     scope.declare(name.text, { is: "constant", value });
     next = value === undefined ? undefined : value + 1;
+    if (value === undefined || value < 0) type = INT;
   }
-  return UNSIGNED;
+  return type;
 }

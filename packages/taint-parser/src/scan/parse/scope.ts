@@ -50,6 +50,8 @@ export class Scope {
   statements: Statement[] = [];
   /** Keeps apart the labels of the builds of one body. */
   build = 0;
+  /** The structs that are declared now have no padding. */
+  isPacked = false;
   private parsed: Parsed | undefined;
   private depth = 0;
   private readonly locals = new Map<string, Meaning>();

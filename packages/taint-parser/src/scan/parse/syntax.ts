@@ -11,6 +11,8 @@ export interface Variable {
   /** A `static` inside a function is a global too. */
   readonly storage: "local" | "parameter" | "global";
   readonly isConst: boolean;
+  /** Of a parameter such as `const char *p`. */
+  readonly pointsToConst?: boolean;
   /** Of a global. */
   initial?: Expression;
 }
@@ -40,6 +42,7 @@ export interface Field extends Typed {
   readonly name: string;
   /** `tag.name`, or `.name` when the struct is not known. That of a pointer to a struct starts with `LINK`. */
   readonly key: string;
+  readonly offset: number;
 }
 
 export interface Element extends Typed {
@@ -80,6 +83,11 @@ export interface List extends Typed {
   readonly kind: "list";
   /** Without the items that are constants. `key` is a field's, or `[]`. */
   readonly items: readonly { readonly key: string; readonly value: Expression }[];
+  /** The first of all its items, each at its offset. `isWhole`: there are no others. */
+  readonly placed: readonly { readonly offset: number; readonly type: CType; readonly value: Expression }[];
+  readonly isWhole: boolean;
+  /** Set where all items are known numbers. */
+  readonly range?: { readonly low: number; readonly high: number };
   readonly length: number;
   readonly nonZeroConstants: number;
 }
@@ -149,6 +157,8 @@ export interface Body {
   readonly name: string;
   readonly source: SourceFile;
   readonly line: number;
+  /** Other files may call it. */
+  readonly isExternal?: boolean;
   readonly parameters: readonly Variable[];
   /** `return x` assigns to it. */
   readonly result: Variable;
@@ -184,4 +194,29 @@ export function nameOf(expression: Expression): string | undefined {
   if (inner.kind === "element") return nameOf(inner.pointer);
   if (inner.kind === "address") return nameOf(inner.of);
   return inner.kind === "binary" ? nameOf(inner.left) : undefined;
+}
+
+export function operandsOf(expression: Expression): readonly Expression[] {
+  switch (expression.kind) {
+    case "element":
+      return [expression.pointer, expression.index];
+    case "binary":
+      return [expression.left, expression.right];
+    case "assign":
+      return [expression.target, expression.value];
+    case "call":
+      return [expression.callee, ...expression.args];
+    case "list":
+      return expression.items.map(({ value }) => value);
+    case "choice":
+      return [expression.condition, expression.yes, expression.no];
+    default:
+      return "of" in expression ? [expression.of] : [];
+  }
+}
+
+/** It and all expressions within it. */
+export function forEachIn(expression: Expression, visit: (each: Expression) => void): void {
+  visit(expression);
+  for (const operand of operandsOf(expression)) forEachIn(operand, visit);
 }
