@@ -80,3 +80,21 @@ test("a test that passes only in a copy's first run proves nothing", async () =>
   const [{ change, verdict }] = (await run(root, "--prove", "--max-runs", "20")).groups;
   expect([change?.evidence, verdict]).toEqual(["suspect", undefined]);
 });
+
+test("a deletion's commit is the one on the side branch, not a merge that came between", async () => {
+  const before = CART.replace("  return prices", "  prices = prices.map(Math.abs);\n$&");
+  const root = project({ "cart.js": before, "a.test.js": testsOf("./cart.js", { adds: "m.total([-1, 2]) === 3" }) });
+  const commit = (cart) => {
+    write(root, { "cart.js": cart });
+    git(root, "commit", "-am", "Step");
+    return git(root, "rev-parse", "HEAD").trim();
+  };
+  git(root, "branch", "start");
+  git(root, "branch", "side");
+  commit(before.replace("weight * 2", "2 * weight"));
+  git(root, "switch", "side");
+  const deletion = commit(CART);
+  git(root, "switch", "-");
+  git(root, "merge", "side");
+  expect((await run(root, "--prove", "--base", "start")).groups[0].change.commit).toBe(deletion);
+});

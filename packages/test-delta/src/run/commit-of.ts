@@ -7,7 +7,7 @@ const UNCOMMITTED = /^0+$/;
 
 /** `start` is the commit at which the edit starts. */
 export async function commitOf(
-  { kind, file, oldFile, line, oldLine, added }: Change,
+  { kind, file, oldFile, line, oldLine, added, removed }: Change,
   start: string,
   git: Git,
 ): Promise<string | undefined> {
@@ -23,12 +23,13 @@ export async function commitOf(
     const [hash = start, other] = new Set(blame.match(/^[\da-f]{40,64}(?= )/gm));
     return other || UNCOMMITTED.test(hash) || hash === start ? undefined : hash;
   }
-  // The last commit that still had the line. The next one that touched the file took it out.
+  // The last commit that still had the line. The next one that touched the file may be a merge, so the
+  // line's text tells which one took it out.
   const last = hashIn(
     await git(["blame", "--porcelain", "--reverse", range, `-L${oldLine},${oldLine}`, "--", oldFile]),
   );
-  return (
-    hashIn(await git(["log", "--reverse", "--ancestry-path", "--format=%H", `${last}..HEAD`, "--", oldFile, file])) ||
-    undefined
-  );
+  const text = removed.reduce((longest, each) => (each.length > longest.length ? each : longest), "").trim();
+  const takers = await git(["log", "--format=%H", `-S${text}`, `${last}..HEAD`, "--", oldFile, file]);
+  const [hash, other] = takers.trim().split("\n");
+  return (!other && hash) || undefined;
 }
