@@ -69,7 +69,9 @@ export interface Workbench {
 
 const UNFOUND_MODULE = /^No module named '(\w+)'/;
 /** Half an edit can hang. Unless a time-out is given, a rerun may take this many times the longest so far, and a bit. */
-const PATIENCE = { times: 5, extraMs: 10_000, forFirstMs: 600_000 } as const;
+const PATIENCE = { times: 5, extraMs: 10_000 } as const;
+/** The first rerun may have to build the copy. If it hangs, the rest of the time is left for the search. */
+const SHARE_FOR_FIRST = 1 / 2;
 
 /** As long as the first run, within these. What was recorded by then is used. */
 const TIME_FOR_COVERAGE = { leastMs: 15_000, shareOfAll: 1 / 3 } as const;
@@ -125,7 +127,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
     leak = "they may run files that were built from the edit, and the command builds nothing";
   const ownFiles = new Set(copying.own);
   let longestMs = first.ms;
-  let extraMs: number = PATIENCE.forFirstMs;
+  let leastMs = SHARE_FOR_FIRST * original.deadline.ms;
 
   function scopesFor(ids: readonly string[]): Scope[] {
     const canSelect =
@@ -168,11 +170,11 @@ export async function openWorkbench(original: Original, changes: readonly Change
   async function rerun(ids: readonly string[], scope: Scope, undone: ReadonlySet<Change>): Promise<Ran> {
     if (scope === "new-copy") copyAfresh();
     undo(undone);
-    const timeoutMs = setting.timeoutMs ?? Math.round(PATIENCE.times * longestMs + extraMs);
+    const timeoutMs = setting.timeoutMs ?? Math.round(Math.max(leastMs, PATIENCE.times * longestMs + PATIENCE.extraMs));
     const report = setting.report && inCopy.path(setting.report);
     const ran = await runInTime(stepsFor(ids, scope).map(inCopy.step), { ...setting, cwd, report }, timeoutMs);
     if (ran.exitCode !== null) longestMs = Math.max(longestMs, ran.ms);
-    extraMs = PATIENCE.extraMs;
+    leastMs = 0;
     const frames = ran.run.tests.flatMap(({ failure }) => failure?.frames ?? []);
     if (frames.some(({ file }) => ownFiles.has(relative(root, resolve(cwd, file)))))
       leak = "they run the project's own files, and not the copy's";
