@@ -23,7 +23,7 @@ test("a client pinned to 2026-07-28 gets the brief in both contents, within max_
   const onprogress = ({ message }) => progress.push(message);
   const { content, structuredContent } = await call("run_tests", { prove: true }, { onprogress });
   expect(progress.slice(0, 3)).toEqual([
-    expect.stringContaining("(by names)"),
+    expect.stringMatching(/^\*\*FAILED(?![\s\S]*suspect)/),
     expect.stringContaining("(by coverage)"),
     expect.stringMatching(/^Rerun 1/),
   ]);

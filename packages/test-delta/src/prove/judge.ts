@@ -18,10 +18,13 @@ export type Judgement =
   /** `next` is absent when no rerun can tell more. */
   | {
       readonly state: "open";
+      /** Absent while the reruns say no more than the first run did. */
       readonly suspect: number | undefined;
       readonly next: readonly number[] | undefined;
       readonly isFirstTry: boolean;
     };
+
+const FEW_LEFT = 3;
 
 const hasFailed = ({ seen }: Trial): boolean => seen !== "passed" && seen !== "absent";
 const firstHalf = (changes: readonly number[]): number[] => changes.slice(0, Math.ceil(changes.length / 2));
@@ -92,14 +95,11 @@ export function judge(trials: readonly Trial[], ranking: readonly number[], sear
     suspect === undefined || isTried(isLarge ? withNeeded([suspect], links) : links.needs(suspect));
   if (!smallest && isSuspectTried && failures.some((failure) => equals(failure, candidates)))
     return { state: "fails-without-edit" };
-  const likely = [
-    ...involved,
-    ...open.filter((change) => smallest || has(ranking, change)),
-    ...(smallest ? pool : ranking),
-  ];
+  const isNarrowedDown =
+    smallest && (pool.length <= FEW_LEFT || ranking.slice(0, 1).some((first) => !has(pool, first)));
   return {
     state: "open",
-    suspect: likely[0],
+    suspect: isNarrowedDown ? [...involved, ...open, ...pool][0] : undefined,
     next: firstNews(),
     isFirstTry: !smallest && !isSuspectTried,
   };

@@ -17,7 +17,7 @@ export interface Options {
   readonly prove?: boolean;
   readonly maxRuns?: number;
   readonly maxTimeMs?: number;
-  /** Hears the causes with their suspects, before a proof starts: by names at once, and then by coverage. */
+  /** Hears the causes before a proof starts: at once, and again with the suspects that coverage gives. */
   readonly onSuspects: (causes: readonly Cause[]) => void;
   readonly onRerun: (message: string) => void;
 }
@@ -40,7 +40,8 @@ export async function investigate(given: FailedRun, options: Options): Promise<I
   });
   const nothing: Proof = { findings: new Map(), runs: 0, notes: [] };
   if (!wantsCoverage && !options.prove) return ended(byNames, nothing);
-  if (options.prove) options.onSuspects(explain(byNames));
+  // In a large edit names are mostly wrong, so they are not shown where something better is on its way.
+  if (options.prove) options.onSuspects(wantsCoverage ? causes : explain(byNames));
 
   const maxTimeMs = options.maxTimeMs ?? Math.max(DEFAULT_TIME.timesFirstRun * first.ms, DEFAULT_TIME.leastMs);
   let workbench: Workbench;
@@ -56,7 +57,7 @@ export async function investigate(given: FailedRun, options: Options): Promise<I
   const coverage = wantsCoverage ? await recordCoverage(workbench, first, byNames).catch(withoutCoverage) : undefined;
   const inquiry = coverage ? withCoverage(byNames, coverage) : byNames;
   if (!options.prove) return ended(inquiry, nothing);
-  if (coverage) options.onSuspects(explain(inquiry));
+  if (wantsCoverage) options.onSuspects(explain(inquiry));
 
   const ranAtFirst = new Set(run.tests.map(({ id }) => id));
   const result = ended(
