@@ -1,7 +1,7 @@
 import { memo } from "./memo.js";
 
-export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => string): Map<string, T[]> {
-  const groups = new Map<string, T[]>();
+export function groupBy<T, Key = string>(items: Iterable<T>, keyOf: (item: T) => Key): Map<Key, T[]> {
+  const groups = new Map<Key, T[]>();
   for (const item of items) memo(groups, keyOf(item), (): T[] => []).push(item);
   return groups;
 }

@@ -2,10 +2,25 @@
 import type { DataStep, Finding } from "@kit/core";
 import { codeAround, lineOf } from "../findings/excerpt.js";
 import { compareText, primaryRule, withId } from "../findings/identity.js";
-import { type Confidence, type Description, describeHit } from "./labels/match/describe-hit.js";
-import type { SiteHit } from "./labels/match/hit.js";
-import type { Rules } from "./rules/compile-rules.js";
-import { type Step, stepsOf } from "./trail.js";
+import { groupBy } from "../group-by.js";
+import { type Step, stepsOf, type Trail } from "./trail.js";
+
+export type Confidence = "high" | "medium" | "low";
+
+/** A fault, as either analysis tells it. */
+export interface Hit {
+  /** Where the finding stands. */
+  readonly step: Step;
+  readonly trail: Trail;
+  /** The first is the primary one. */
+  readonly rules: readonly string[];
+  readonly message: string;
+  readonly confidence: Confidence;
+  /** The hits in one function that have the same are one finding. */
+  readonly cause?: string;
+  /** The access, where the finding stands elsewhere. */
+  readonly place?: Step;
+}
 
 const RANK: Readonly<Record<Confidence, number>> = { high: 0, medium: 1, low: 2 };
 
@@ -17,32 +32,40 @@ const NOTES: Readonly<Record<Step["kind"], (name: string) => string>> = {
   call: (name) => `it is passed to ${name || "a function that this call may mean"}`,
   back: (name) => `it comes back from ${name || "the call"}`,
   return: () => "it is returned",
-  store: (name) => `it is kept in ${name}`,
+  store: (name) => `it is kept in ${name}, and read in a later call`,
   use: () => "it is used here",
 };
 
-export function findingsOf(hits: readonly SiteHit[], rules: Rules): Finding[] {
-  const best = new Map<string, { hit: SiteHit; description: Description; rules: Set<string> }>();
-  for (const hit of hits) {
-    const description = describeHit(hit, rules);
-    if (hit.kind === "escape" || description.rules.length === 0) continue;
-    const { body, line } = hit.to.step;
-    const key = `${line} ${description.rules[0]} ${body.source.file}`;
-    const known = best.get(key);
-    const all = new Set([...(known?.rules ?? []), ...description.rules]);
-    const isBetter = !known || RANK[description.confidence] < RANK[known.description.confidence];
-    best.set(key, { ...(isBetter ? { hit, description } : known), rules: all });
-  }
-  return [...best.values()]
-    .map(({ hit, description, rules: all }) => findingOf(hit, { ...description, rules: [...all] }))
+/** Of each group the surest and then the first, with the rules and the lines of all. */
+function merged(hits: readonly Merged[], keyOf: (hit: Hit) => string): Merged[] {
+  return [...groupBy(hits, keyOf).values()].map((group) => {
+    const best = group.reduce((a, b) =>
+      (RANK[a.confidence] - RANK[b.confidence] || a.step.line - b.step.line) <= 0 ? a : b,
+    );
+    const rules = [...new Set([best, ...group].flatMap((each) => each.rules))];
+    return { ...best, rules, lines: [...new Set(group.flatMap(({ lines }) => lines))].sort((a, b) => a - b) };
+  });
+}
+
+interface Merged extends Hit {
+  readonly lines: readonly number[];
+}
+
+export function findingsOf(hits: readonly Hit[]): Finding[] {
+  const placeOf = ({ step, rules }: Hit): string => `${step.line} ${rules[0]} ${step.body.source.file}`;
+  const single = hits.filter(({ rules }) => rules.length > 0).map((hit) => ({ ...hit, lines: [hit.step.line] }));
+  const causeOf = (hit: Hit): string =>
+    hit.cause ? `${hit.cause} ${hit.step.body.name} ${hit.step.body.source.file}` : placeOf(hit);
+  return merged(merged(single, placeOf), causeOf)
+    .map(findingOf)
     .sort((a, b) => compareText(a.file, b.file) || a.line - b.line || compareText(primaryRule(a), primaryRule(b)));
 }
 
-function findingOf({ to: { step }, trail }: SiteHit, { rules, message, confidence }: Description): Finding {
+function findingOf({ step, trail, rules, message, confidence, lines, place = step }: Merged): Finding {
   const { body, line, name } = step;
   const { steps, isCut } = stepsOf(trail);
   // A function with no name stands for a table of functions.
-  const path = [...steps, step].filter((each) => each.body.name).map(dataStepOf);
+  const path = [...steps, place].filter((each) => each.body.name).map(dataStepOf);
   const shown = path.filter(
     (each, index) => each.line !== path[index - 1]?.line || each.note !== path[index - 1]?.note,
   );
@@ -57,7 +80,13 @@ function findingOf({ to: { step }, trail }: SiteHit, { rules, message, confidenc
     message,
     phase: "end",
     rule_matches: { rule_id: rules, others: [] },
-    meta: { severity: confidence, confidence, data_path: shown, ...codeAround(body.source, line) },
+    meta: {
+      severity: confidence,
+      confidence,
+      data_path: shown,
+      ...(lines.length > 1 && { merged_lines: lines }),
+      ...codeAround(body.source, line),
+    },
   });
 }
 

@@ -11,10 +11,13 @@ export type TraceCode =
   | "invalid-rules"
   | "missing-peer"
   | "not-followed"
+  | "branch-not-followed"
+  | "library-assumed"
   | "file-not-followed"
   | "unknown-macro"
   | "unknown-call"
   | "simplified"
+  | "large-program"
   | "unused-rule"
   | "other-rules"
   | "no-source";
@@ -28,6 +31,7 @@ export function gapsOf(
   return [
     ...unreadFiles(program),
     ...unreadBodies(parsed),
+    ...lostBranches(parsed),
     ...unknownMacros([...parsed.guessed, ...callees.unknownMacros]),
     ...unfollowed(followed),
   ];
@@ -58,6 +62,26 @@ function unreadBodies({ unread }: ParsedProgram): Diagnostic<TraceCode>[] {
   }));
 }
 
+function lostBranches({ lostBranches: lost }: ParsedProgram): Diagnostic<TraceCode>[] {
+  return lost.map(({ definition: { name, source }, problem }) => ({
+    code: "branch-not-followed",
+    severity: "warning",
+    message: `A branch of an #if in ${name} was not followed: ${problem.message}. Choose the branch with -D.`,
+    file: source.file,
+    line: problem.line,
+  }));
+}
+
+export function libraryAssumed(count: number): Diagnostic<TraceCode>[] {
+  const message = `This code has no entry point, so it was taken for a library: ${count} pairs of bytes and size in its external functions count as untrusted. Rules of your own can name other sources.`;
+  return count > 0 ? [{ code: "library-assumed", severity: "info", message }] : [];
+}
+
+export function largeProgram(leftOut: number): Diagnostic<TraceCode>[] {
+  const message = `This program is large, so text was followed only by the names of fields, and sizes and indices not at all in the ${leftOut} functions that lie farthest from its input. Scan its parts one by one.`;
+  return leftOut > 0 ? [{ code: "large-program", severity: "warning", message }] : [];
+}
+
 /** The first use of each in a file. */
 function unknownMacros(macros: readonly UnknownMacro[]): Diagnostic<TraceCode>[] {
   return [...groupBy(macros, ({ file, name }) => `${name} ${file}`).values()].map((uses) => {
@@ -80,7 +104,7 @@ function unfollowed({ hits, simplified, hasSource }: Followed): Diagnostic<Trace
   const cut = [...simplified]
     .filter(({ name }) => name)
     .map(({ name, source, line }): Diagnostic<TraceCode> => {
-      const message = `${name} moves more data than is kept apart. Some of it is followed only by the name of its field, or not at all.`;
+      const message = `${name} is too large to follow in full, so findings that go through it may be missed, or have low confidence.`;
       return { code: "simplified", severity: "warning", message, file: source.file, line };
     });
   const message =

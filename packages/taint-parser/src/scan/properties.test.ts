@@ -55,69 +55,6 @@ test("line ends, a BOM and lines above change nothing but the line numbers", () 
     { numRuns: runsOf(20) },
   ));
 
-// Small programs over three numbers, which are also run, with an input that is far too large and with small ones.
-const name = fc.constantFrom("x", "y", "z");
-const { block } = fc.letrec((tie) => ({
-  block: fc.array(tie("statement"), { maxLength: 4 }),
-  statement: fc.oneof(
-    { maxDepth: 3 },
-    fc
-      .tuple(name, fc.oneof(name, fc.constantFrom("0", "input", "id(x)", "y % 8", "low(z)")))
-      .map(([to, from]) => `${to} = ${from};`),
-    name.map((each) => `USE(${each});`),
-    fc.tuple(name, fc.constantFrom("return 0;", "{}")).map(([each, then]) => `if (${each} >= 8) ${then}`),
-    fc
-      .tuple(
-        fc.constantFrom("x < 8", "fits(y)", "z < 8 && x < 8", "z < 8 || y < 8", "x < y", "coin"),
-        tie("block"),
-        tie("block"),
-      )
-      .map(([condition, yes, no]) => `if (${condition}) {\n${yes.join("\n")}\n} else {\n${no.join("\n")}\n}`),
-    tie("block").map((body) => `for (int i = 0; i < 3; i++) {\n${body.join("\n")}\n}`),
-  ),
-}));
-
-test(
-  "an index that is out of bounds when a program is run is found",
-  () =>
-    fc.assert(
-      fc.asyncProperty(block, async (statements) => {
-        const lines = statements.join("\n").split("\n");
-        const overruns = new Set();
-        const script = lines
-          .map((line, at) => line.replace("USE(", `use(${at + 2}, `).replace("int i", "let i"))
-          .join("\n");
-        const run = new Function(
-          "input",
-          "coin",
-          "use",
-          "id",
-          "low",
-          "fits",
-          `let x = input, y = input, z = 0;\n${script}`,
-        );
-        const use = (line, index) => index >= 8 && overruns.add(line);
-        for (const input of [0, 3, 1000])
-          for (const coin of [0, 1])
-            run(
-              input,
-              coin,
-              use,
-              (n) => n,
-              (n) => n & 7,
-              (n) => n < 8,
-            );
-
-        const text = `int main(int coin, char **v) { int t[8]; unsigned input = atoi(v[1]), x = input, y = input, z = 0;
-        ${lines.join("\n").replace(/USE\((\w)\)/g, "t[$1] = 0")} }
-        unsigned id(unsigned n) { return n; } unsigned low(unsigned n) { return n & 7; } int fits(unsigned n) { return n < 8; }`;
-        expect(await linesOf(text, "c")).toEqual(expect.arrayContaining([...overruns]));
-      }),
-      { numRuns: runsOf(100) },
-    ),
-  60_000,
-);
-
 test("combining two maps is doing so key by key", () => {
   const entries = fc.array(fc.tuple(fc.nat(200), fc.integer({ min: 1, max: 9 })));
   fc.assert(

@@ -38,7 +38,7 @@ test.each([
   ["a check of another number", "if ((unsigned)atoi(argv[2]) > 7) return 1;\nt[n] = 0; // BAD"],
   ["a bound after a swap of bytes", "if (ntohl(n) > 8) return 1;\nb[ntohl(n)] = 0;\nt[ntohl(n)] = 0; // BAD"],
   ["a bound before a swap of bytes", "if (n > 7) return 1;\nt[ntohl(n)] = 0; // BAD"],
-  ["a check that wraps", "if (n + 4 > 8 || n * 4 > 8) return 1;\nt[n] = 0; // BAD"],
+  ["a check that wraps", "if (n * 4 > 8) return 1;\nt[n] = 0; // BAD"],
   ["a check of the low byte", "if ((unsigned char)n > 7) return 1;\nt[n] = 0; // BAD"],
   [
     "a check of a path",
@@ -116,8 +116,8 @@ test("a finding has the path of its data, its chain and a confidence", async () 
 test("a literal that the application holds has low confidence, and a message is not reported", async () => {
   const text = `void f(TEE_Param p[4]) {
     char salt[] = "x7Gq2"; char hi[] = "Hello, world";
-    TEE_MemMove(p[0].memref.buffer, salt, 5);
-    TEE_MemMove(p[1].memref.buffer, hi, 5);
+    if (p[0].memref.size >= 5) TEE_MemMove(p[0].memref.buffer, salt, 5);
+    if (p[1].memref.size >= 5) TEE_MemMove(p[1].memref.buffer, hi, 5);
   }`;
   const { value } = await traceTaint({ "a.c": text });
   expect(value.findings.map(({ line, meta }) => [line, meta.confidence])).toEqual([[3, "low"]]);

@@ -3,16 +3,20 @@ import type { TraceCounts } from "../findings/analysis.js";
 import { defaultRules } from "../program/default-rules.js";
 import { indexProgram } from "../program/program.js";
 import { frozen } from "../program/sources.js";
+import { callGraphOf } from "./call-graph/call-graph.js";
 import { findCallees } from "./call-graph/callees.js";
 import { findingsOf } from "./findings.js";
-import { gapsOf, type TraceCode } from "./gaps.js";
+import { gapsOf, largeProgram, libraryAssumed, type TraceCode } from "./gaps.js";
 import { followProgram } from "./labels/follow-program.js";
+import { describeHit } from "./labels/match/describe-hit.js";
+import { checkNumbers } from "./numbers/check-numbers.js";
 import { loadGrammar } from "./parse/grammar.js";
-import { readProgram } from "./parse/read-program.js";
+import { type Build, readProgram } from "./parse/read-program.js";
 import { compileRules, type RulesOption } from "./rules/compile-rules.js";
+import { librarySources } from "./rules/library.js";
 import { programsOfOtherRules, unusedRules } from "./rules/unfit-rules.js";
 
-export interface TraceOptions {
+export interface TraceOptions extends Build {
   /** Default: `optee` if the code uses `TEE_Param`, or else `c`. */
   readonly rules?: RulesOption;
   /** Per code; one more counts the rest. Default 100. */
@@ -50,10 +54,21 @@ export async function traceTaint(
     frozen((file) => texts.get(file)),
     [...texts.keys()].sort(),
   );
-  const parsed = readProgram(program, parse, (name) => rules.value.forCall(name, true) !== undefined);
+  const parsed = readProgram(program, parse, (name) => rules.value.forCall(name, true) !== undefined, options);
   const callees = findCallees(program, parsed, rules.value);
-  const followed = followProgram(callees, rules.value);
+  const graph = callGraphOf(callees, rules.value);
+  const assumed = librarySources(graph, rules.value);
+  const all = { ...rules.value, parameters: [...rules.value.parameters, ...assumed] };
+  const labels = followProgram(graph, all);
+  const numbers = checkNumbers(graph, all, parsed.initialised.keys());
+  const hits = [
+    ...labels.hits.filter(({ kind }) => kind !== "escape").map((hit) => describeHit(hit, all)),
+    ...numbers.hits,
+  ];
+  const followed = { ...labels, simplified: new Set([...labels.simplified, ...numbers.simplified]) };
   const unfit = [
+    ...libraryAssumed(assumed.length),
+    ...largeProgram(numbers.leftOut),
     ...unusedRules(rules.value, callees),
     ...(chosen === "optee" && !options.rules ? programsOfOtherRules(callees) : []),
   ];
@@ -63,7 +78,7 @@ export async function traceTaint(
     followed: parsed.bodies.size,
   };
   return ok(
-    { findings: findingsOf(followed.hits, rules.value), counts },
+    { findings: findingsOf(hits), counts },
     capDiagnostics([...gapsOf(program, parsed, callees, followed), ...unfit], options.maxDiagnostics),
   );
 }

@@ -12,6 +12,8 @@ export interface Step {
   readonly line: number;
   /** What is assigned, called or used. For a source, the whole sentence. */
   readonly name: string;
+  /** Of a source. `own-user`: the person who runs the program gives it. `unnamed`: it was stored, and may be no secret. */
+  readonly doubt?: "own-user" | "unnamed";
 }
 
 export type Trail = Step | { readonly first: Trail; readonly second: Trail } | undefined;

@@ -45,7 +45,7 @@ export function findCallees(program: Program, parsed: ParsedProgram, rules: Rule
         );
       },
     );
-  const targetsOf = findPointerTargets(parsed, find);
+  const targetsOf = findPointerTargets(parsed, find, (name) => rules.forCall(name, true) !== undefined);
   const bodies = [...parsed.bodies.values()];
   const of = new Map<Call, Callee>();
   const choices = new Map<readonly Definition[], Body[]>();
@@ -62,7 +62,11 @@ export function findCallees(program: Program, parsed: ParsedProgram, rules: Rule
 
   function calleeOf({ callee }: Call, file: string): Callee {
     const name = nameOf(callee) ?? "a pointer";
-    const definitions = callee.kind === "function" ? find(name, file) : targetsOf(callee);
+    const targets = callee.kind === "function" ? find(name, file) : targetsOf(callee);
+    // Where a hook may be a library's function or the program's own, those do the same job.
+    const [library, other] = targets.filter((each) => typeof each === "string");
+    if (library !== undefined && other === undefined) return { name: library, rules: rules.forCall(library) };
+    const definitions = library === undefined ? (targets as readonly Definition[]) : [];
     const known = callee.kind === "function" ? rules.forCall(name, definitions.length > 0) : undefined;
     // A library's function is known better by its rules than by its body. A `static` one only shares its name.
     const isLibrary = known && !known.isOwn && definitions.every(({ linkage }) => linkage !== "internal");

@@ -1,8 +1,8 @@
 // The order in which functions are summed up: callees before their callers, and those that call each other together.
 
-/** Tarjan's algorithm, without recursion. Within a ring too, callees tend to come first. */
-export function ringsOf<T>(nodes: readonly T[], calleesOf: (node: T) => readonly T[]): T[][] {
-  const rings: T[][] = [];
+/** Tarjan's algorithm, without recursion. Within a component too, callees tend to come first. */
+export function componentsOf<T>(nodes: readonly T[], calleesOf: (node: T) => readonly T[]): T[][] {
+  const components: T[][] = [];
   const marks = new Map<T, { readonly order: number; lowest: number; isDone: boolean }>();
   const finished: T[] = [];
   const path: { readonly node: T; readonly callees: Iterator<T>; readonly firstFinished: number }[] = [];
@@ -28,10 +28,10 @@ export function ringsOf<T>(nodes: readonly T[], calleesOf: (node: T) => readonly
       const caller = path.at(-1);
       if (caller) markOf(caller.node).lowest = Math.min(markOf(caller.node).lowest, mark.lowest);
       if (mark.lowest !== mark.order) continue;
-      const ring = finished.splice(top.firstFinished);
-      for (const member of ring) markOf(member).isDone = true;
-      rings.push(ring);
+      const component = finished.splice(top.firstFinished);
+      for (const member of component) markOf(member).isDone = true;
+      components.push(component);
     }
   }
-  return rings;
+  return components;
 }

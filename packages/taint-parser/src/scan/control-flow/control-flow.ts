@@ -2,8 +2,7 @@
 import { memo } from "../../memo.js";
 import type { Body, Expression, Loop, Statement, Variable } from "../parse/syntax.js";
 import { INT } from "../parse/types.js";
-import { countOf } from "./loop-ends.js";
-import { screensCharacters } from "./screening.js";
+import { screenedBy } from "./screening.js";
 
 export interface Block {
   /** Its position, which follows the order of the source. */
@@ -12,6 +11,8 @@ export interface Block {
   /** With one, the first of `next` is taken when it is true, and the second when it is false. */
   condition?: Expression;
   next: Block[];
+  /** Of the head of a `for`, a `while` or a `do`. */
+  loopLine?: number;
 }
 
 interface Jumps {
@@ -50,20 +51,16 @@ export function controlFlowOf(body: Pick<Body, "statements">): Block[] {
 
   function addLoop(loop: Loop, jumps: Jumps): void {
     const [head, step, ended, after] = [create(), create(), create(), create()];
-    const count = countOf(loop);
-    // A sentinel is read by the condition, so it is known only after it.
-    const countsFirst = !count?.ends.some(({ by }) => by === "sentinel");
     enter(head);
-    if (count && countsFirst) head.expressions.push(count);
+    head.loopLine = loop.line;
     if (loop.testsFirst) test(loop.condition, ended);
-    if (count && !countsFirst) current.expressions.push(count);
     add(loop.body, { ...jumps, break: after, continue: step });
     enter(step);
     if (loop.step) step.expressions.push(loop.step);
     if (!loop.testsFirst) test(loop.condition, ended);
     current.next = [head];
     start(ended);
-    if (count && screensCharacters(loop)) ended.expressions.push({ ...count, hasScreened: true });
+    ended.expressions.push(...screenedBy(loop));
     enter(after);
   }
 

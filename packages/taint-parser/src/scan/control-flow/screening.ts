@@ -1,5 +1,5 @@
 // Tells a check of text for dangerous characters from a search for a line break or a separator.
-import { type Expression, type Loop, type Statement, withoutCasts } from "../parse/syntax.js";
+import { type Expression, forEachIn, type Loop, type Statement, withoutCasts } from "../parse/syntax.js";
 
 /** What a shell, a query, a path or a format gives a meaning. */
 const DANGEROUS = /[;|&`$'%/]|\.\./;
@@ -35,10 +35,28 @@ function acts(statement: Statement): boolean {
 }
 
 /** Whether a loop tests each character, and does something about those that fail. */
-export function screensCharacters({ body }: Loop): boolean {
+function screensCharacters({ body }: Loop): boolean {
   return body.some(
     (statement) =>
       statement.kind === "if" &&
       statement.branches.some((branch) => looksAtCharacter(branch.condition) && branch.body.some(acts)),
   );
+}
+
+/** A mark for each string whose end, or whose length, ends such a loop. */
+export function screenedBy(loop: Loop): Expression[] {
+  const strings: Expression[] = [];
+  const plain = (pointer: Expression): Expression => (pointer.kind === "assign" ? pointer.target : pointer);
+  if (screensCharacters(loop))
+    forEachIn(loop.condition, (each) => {
+      if (each.kind === "element") strings.push(plain(each.pointer));
+      else if (each.kind === "call" && each.callee.kind === "function" && each.callee.name === "strlen")
+        strings.push(...each.args);
+    });
+  // With a length from before the loop, it is the string whose characters are tested.
+  if (screensCharacters(loop) && strings.length === 0)
+    for (const statement of loop.body)
+      for (const { condition } of statement.kind === "if" ? statement.branches : [])
+        forEachIn(condition, (each) => each.kind === "element" && strings.push(plain(each.pointer)));
+  return strings.map((of) => ({ kind: "screened", of, type: of.type, line: loop.line }));
 }

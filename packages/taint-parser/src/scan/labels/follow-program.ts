@@ -1,8 +1,9 @@
 // Runs the stages over a whole program, callees first.
-import { memo } from "../../memo.js";
-import type { Callee, Callees } from "../call-graph/callees.js";
-import { ringsOf } from "../call-graph/components.js";
+
+import type { CallGraph } from "../call-graph/call-graph.js";
+import type { Callee } from "../call-graph/callees.js";
 import { type Block, controlFlowOf } from "../control-flow/control-flow.js";
+import { limitsFor } from "../limits.js";
 import type { Body } from "../parse/syntax.js";
 import type { Rules } from "../rules/compile-rules.js";
 import { applySummary } from "./calls/apply-summary.js";
@@ -18,11 +19,6 @@ import { Ledger } from "./match/ledger.js";
 import { evaluate } from "./solver/evaluate.js";
 import { Run, type Semantics, type Subject } from "./solver/run.js";
 import { solve } from "./solver/solve.js";
-
-/** A function in a recursion is summed up this often at most. */
-const MOST_ROUNDS = 8;
-/** The functions of a larger recursion are analysed coarsely. */
-const LARGEST_FINE_RING = 4;
 
 export interface Followed {
   readonly hits: readonly SiteHit[];
@@ -42,7 +38,8 @@ interface Job {
   readonly classify?: Classify;
 }
 
-export function followProgram(callees: Callees, rules: Rules): Followed {
+export function followProgram({ callees, callersOf, components, entries }: CallGraph, rules: Rules): Followed {
+  const limits = limitsFor(callees.bodies.length).labels;
   const summaries = new Map<Body, Summary>();
   const ledger = new Ledger(rules);
   const simplified = new Set<Body>();
@@ -73,10 +70,9 @@ export function followProgram(callees: Callees, rules: Rules): Followed {
 
   /** With fine places if that takes few enough, and else with coarse ones. */
   function sumUp(job: Job): Summary {
-    const { body, places } = job.work;
-    const callsCoarse = calleesOf(body).some((callee) => summaries.get(callee)?.places.isCoarse);
+    const { body } = job.work;
     try {
-      if (places.isCoarse || !callsCoarse) return sumUpOnce(job.work);
+      return sumUpOnce(job.work);
     } catch (error) {
       if (!(error instanceof TooManyPlaces)) throw error;
     }
@@ -87,55 +83,44 @@ export function followProgram(callees: Callees, rules: Rules): Followed {
   function sumUpOnce(work: Work): Summary {
     const run = new Run(work, semantics);
     solve(run, work.blocks);
-    const { effects, others } = effectsOf(run);
+    const { effects, others } = effectsOf(run, limits.writes);
     for (const { place, value } of [...run.stored, ...others]) publish(run, place, value);
     const { demands, isSimplified } = ledger.settle(run.raised, work.demands, work.places.isCoarse);
-    if (isSimplified || run.isSimplified || work.places.isCoarse) simplified.add(work.body);
+    if (isSimplified || run.isSimplified || (work.places.isCoarse && limits.fineRecursion > 0))
+      simplified.add(work.body);
     hasSource ||= work.places.all.some(({ taint }) => taint === "untrusted");
     return { ...effects, places: work.places, demands };
   }
-
-  const called = new Map<Body, Body[]>();
-  const calleesOf = (body: Body): Body[] =>
-    memo(called, body, () => [...new Set(body.calls.flatMap((call) => callees.of.get(call)?.body ?? []))]);
-  const callers = new Map<Body, Body[]>();
-  for (const body of callees.bodies)
-    for (const callee of calleesOf(body)) memo(callers, callee, (): Body[] => []).push(body);
 
   /** Until no summary says anything new. */
   function sumUpRing(ring: readonly Body[]): void {
     const members = new Map(
       ring.map((body) => [
         body,
-        { work: workOn(body, new Places(ring.length > LARGEST_FINE_RING)), said: new Set<string>() },
+        { work: workOn(body, new Places(ring.length > limits.fineRecursion)), said: new Set<string>() },
       ]),
     );
     const due = new Set(ring);
-    for (let round = 0; round < MOST_ROUNDS && due.size > 0; round++) {
+    for (let round = 0; round < limits.rounds && due.size > 0; round++) {
       for (const [body, job] of members) {
         if (!due.delete(body)) continue;
         const { said } = job;
         const summary = sumUp(job);
         summaries.set(body, summary);
-        const waiting = callers.get(body)?.filter((caller) => members.has(caller)) ?? [];
+        const waiting = callersOf(body).filter((caller) => members.has(caller));
         const before = said.size;
         for (const statement of waiting.length > 0 ? statementsOf(summary) : []) said.add(statement);
         if (said.size > before) for (const caller of waiting) due.add(caller);
       }
     }
-    for (const body of due) simplified.add(body);
+    for (const body of limits.fineRecursion > 0 ? due : []) simplified.add(body);
   }
 
-  for (const ring of ringsOf(callees.bodies, calleesOf)) {
-    const members = new Set(ring);
-    const callersOf = (body: Body): Body[] => callers.get(body) ?? [];
-    if (ring.some((body) => callersOf(body).length > 0)) sumUpRing(ring);
-    const isUncalled = ring.every((body) => callersOf(body).every((caller) => members.has(caller)));
-    for (const body of ring.filter(({ name }) => isUncalled || rules.isEntry(name))) {
-      const classify = classifierOf(body, rules);
-      hasSource ||= takesUntrusted(body, rules);
-      sumUp({ work: workOn(body, new Places(false, classify)), classify });
-    }
+  for (const ring of components) if (ring.some((body) => callersOf(body).length > 0)) sumUpRing(ring);
+  for (const body of entries) {
+    const classify = classifierOf(body, rules);
+    hasSource ||= takesUntrusted(body, rules);
+    sumUp({ work: workOn(body, new Places(limits.fineRecursion === 0, classify)), classify });
   }
   return { hits: ledger.close(), simplified, hasSource };
 }

@@ -3,17 +3,16 @@ import { conditionalRole, type Token } from "./tokens.js";
 
 const MOST_BUILDS = 8;
 
-/** Builds that hold every token between them, or undefined when that takes too many. The first takes each first branch. */
-export function buildsOf(tokens: readonly Token[]): Token[][] | undefined {
+/** Builds that hold every token between them, if a few can. The first takes each first branch. */
+export function buildsOf(tokens: readonly Token[]): { builds: Token[][]; isWhole: boolean } {
   const unseen = new Set(tokens.filter((token) => !conditionalRole(token)));
   const builds: Token[][] = [];
   do {
-    if (builds.length === MOST_BUILDS) return undefined;
     const build = nextBuild(tokens, unseen);
     for (const token of build) unseen.delete(token);
     builds.push(build);
-  } while (unseen.size > 0);
-  return builds;
+  } while (unseen.size > 0 && builds.length < MOST_BUILDS);
+  return { builds, isWhole: unseen.size === 0 };
 }
 
 export function firstBuild(tokens: readonly Token[]): Token[] {

@@ -9,6 +9,9 @@ export interface Conversion {
   readonly is: "string" | "character" | "number" | "unknown";
   /** The most characters of a string that it takes, or the argument that says so. */
   readonly most?: number | { readonly argument: number };
+  /** The width that it is padded to. */
+  readonly least?: number;
+  readonly isHex?: boolean;
 }
 
 export interface Format {
@@ -33,7 +36,7 @@ export function readFormat(format: Expression | undefined, use: "print" | "scan"
     const written = use === "scan" ? width : precision;
     const most = written === "*" ? { argument: argument++ } : written ? Number(written) : undefined;
     const is = letter === "c" ? "character" : /^[s[]/.test(letter) && !allocates ? "string" : "number";
-    conversions.push({ argument: argument++, is, most });
+    conversions.push({ argument: argument++, is, most, least: Number(width) || 0, isHex: /^[xX]$/.test(letter) });
   }
   return { conversions, plainLength: literal.text.replace(CONVERSION, "").length };
 }

@@ -49,8 +49,11 @@ export function binary(operator: string, left: Expression, right: Expression, li
     // A negative number stands for a large one where the type is unsigned.
     const isWrapped = (a < 0 || b < 0) && !isSigned(type) && /^(?:\/|%|>>)$/.test(operator);
     const value = isWrapped ? undefined : fold(operator, left.value, right.value);
+    // A rule may ask for a flag by its name.
+    const name =
+      operator === "|" && value === undefined ? `${left.name ?? left.value}|${right.name ?? right.value}` : undefined;
     if (value !== undefined || left.value === undefined || right.value === undefined)
-      return constant(value, line, type);
+      return { ...constant(value, line, type), name };
   }
   return { kind: "binary", operator, left, right, type, line };
 }
@@ -121,13 +124,6 @@ export function assign(
   scope.assignments.push(assignment);
   if (target.kind !== "variable") return assignment;
   scope.noteAssigned(target.variable);
-  // `i = i + 1` is `i += 1`.
-  const isSelf = !how.operator && value.kind === "binary" && value.left.kind === "variable";
-  const step =
-    isSelf && value.left.variable === target.variable
-      ? { ...assignment, operator: value.operator, value: value.right }
-      : assignment;
-  if (step.operator === "+" || step.operator === "-") scope.steps.push(step);
   return assignment;
 }
 

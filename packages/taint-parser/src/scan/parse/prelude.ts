@@ -9,6 +9,7 @@ export const PRELUDE: string = `
 typedef struct { struct { void *buffer; size_t size; } memref; struct { uint32_t a, b; } value; } ${TEE_PARAMETER};
 typedef uint32_t TEE_Result, socklen_t;
 struct iovec { void *iov_base; size_t iov_len; };
+struct msghdr { void *msg_name; socklen_t msg_namelen; struct iovec *msg_iov; size_t msg_iovlen; void *msg_control; size_t msg_controllen; int msg_flags; };
 size_t strlen(), strnlen(), strspn(), strcspn(), strlcpy(), strlcat(), fread(), fwrite();
 ssize_t read(), pread(), recv(), recvfrom(), recvmsg(), readlink(), write(), send(), getline(), getdelim();
 int atoi(), abs(), getchar(), getc(), fgetc(), snprintf(), sprintf(), vsnprintf();

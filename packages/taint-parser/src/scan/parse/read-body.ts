@@ -28,6 +28,8 @@ export interface BodyReader {
 export interface ReadBody {
   readonly body: Body;
   readonly guessed: readonly Token[];
+  /** Why some build of it was left out. */
+  readonly lost?: Unreadable;
 }
 
 /** Throws `Unreadable`. */
@@ -49,7 +51,8 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
     const scope = reader.scopeFor(result);
     const parameters: Variable[] = [];
     const guessed: Token[] = [];
-    const bodies = builds.map((build) => {
+    let lost: Unreadable | undefined;
+    const readBuild = (build: Token[]): Statement[] => {
       scope.build++;
       const attempt = (tidied: Tidied): Statement[] => {
         const statements = reader.parse(tidied.tokens, (parsed) => readParsed(parsed, parameters, scope, line));
@@ -61,7 +64,17 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
         () => attempt(tidied),
         () => attempt(guessMacros(tidied)),
       );
+    };
+    const bodies = builds.flatMap((build) => {
+      try {
+        return [readBuild(build)];
+      } catch (error) {
+        if (!(error instanceof Unreadable)) throw error;
+        lost ??= error;
+        return [];
+      }
     });
+    if (lost && bodies.length === 0) throw lost;
     const branches = bodies.slice(0, -1).map((body) => ({ condition: constant(undefined, line), body }));
     const statements: Statement[] = [{ kind: "if", branches, otherwise: bodies.at(-1) ?? [] }];
     const { calls, assignments } = scope;
@@ -78,6 +91,7 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
         assignments,
       },
       guessed,
+      lost,
     };
   }
 
@@ -86,9 +100,11 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
   return orElse(
     () => read([tokens]),
     () => {
-      const builds = buildsOf(tokens);
-      if (!builds) throw new Unreadable("its #if branches cut through statements in too many ways", line);
-      return read(builds);
+      const { builds, isWhole } = buildsOf(tokens);
+      const result = read(builds);
+      return isWhole
+        ? result
+        : { ...result, lost: new Unreadable("its #if branches cut through statements in too many ways", line) };
     },
   );
 }

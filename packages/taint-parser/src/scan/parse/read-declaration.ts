@@ -43,7 +43,10 @@ function declareVariable(
   // In `const char *p`, it is not `p` that is constant.
   const isConst = modifiers.has("const") && type.kind !== "pointer";
   const storage = isGlobal ? "global" : "local";
-  const variable: Variable = earlier?.is === "variable" ? earlier.variable : { name, type, typeName, storage, isConst };
+  const own = scope.result ? undefined : scope.declared.names.findOwn(name, scope.file);
+  const twin = own?.is === "variable" ? own.variable : undefined;
+  const variable: Variable =
+    earlier?.is === "variable" ? earlier.variable : { name, type, typeName, storage, isConst, twin };
   scope.declare(name, { is: "variable", variable }, isExternal);
   if (!value) return;
   if (isGlobal) {

@@ -4,6 +4,7 @@ import { type Definition, outlineOf } from "../../program/outline.js";
 import { createPathMatcher } from "../../program/paths.js";
 import type { Program } from "../../program/program.js";
 import type { SourceFile } from "../../program/sources.js";
+import { type Definition as MacroBody, withoutDeadBranches } from "./conditionals.js";
 import { childrenOf, type Parse } from "./grammar.js";
 import { Macros } from "./macros.js";
 import { PRELUDE, TEE_PARAMETER } from "./prelude.js";
@@ -28,7 +29,16 @@ export interface UnknownMacro {
   readonly line: number;
 }
 
+/** What a compiler would be told. */
+export interface Build {
+  /** As `-D` gives them, for all files and by file. */
+  readonly defines?: Readonly<Record<string, string>>;
+  readonly definesByFile?: Readonly<Record<string, Readonly<Record<string, string>>>>;
+}
+
 export interface ParsedProgram {
+  /** The branches of an `#if` that were left out of a body, since they do not parse. */
+  readonly lostBranches: ParsedProgram["unread"];
   readonly bodies: ReadonlyMap<Definition, Body>;
   readonly unread: readonly { readonly definition: Definition; readonly problem: Unreadable }[];
   /** Macros that the program does not define, and whose meaning was guessed. */
@@ -38,7 +48,12 @@ export interface ParsedProgram {
 }
 
 /** `hasRule`: a macro of that name is not expanded. */
-export function readProgram(program: Program, parse: Parse, hasRule: (name: string) => boolean): ParsedProgram {
+export function readProgram(
+  program: Program,
+  parse: Parse,
+  hasRule: (name: string) => boolean,
+  build: Build = {},
+): ParsedProgram {
   const functionsOf = (source: SourceFile): Definition[] =>
     outlineOf(source).definitions.filter(({ kind }) => kind === "function");
   const names = new Set(program.files.flatMap(functionsOf).map(({ name }) => name));
@@ -46,9 +61,26 @@ export function readProgram(program: Program, parse: Parse, hasRule: (name: stri
   const macros = new Macros((name) => names.has(name) || hasRule(name));
   const { order, included } = orderByIncludes(program.files.filter((source) => source.code()));
 
+  const ofHeaders = new Map<string, MacroBody>();
+  const spelled = (body: MacroBody): string | undefined => (body ? body.map(({ text }) => text).join(" ") : undefined);
   const files = order.map((source) => {
     const isShared = included.has(source) || !MAIN_FILE.test(source.file);
-    const tokens = tokenize(source.text);
+    const given = new Map(Object.entries({ ...build.defines, ...build.definesByFile?.[source.file] }));
+    // The command line's macros stand at the head of each file.
+    const head = [...given]
+      .flatMap(([name, body]) => tokenize(`#define ${name} ${body.replace(/[\r\n]/g, " ")}`))
+      .map((token) => ({ ...token, start: -1 }));
+    const { tokens, macros: known } = withoutDeadBranches(
+      [...head, ...tokenize(source.text)],
+      (name) => ofHeaders.get(name),
+      new Set(given.keys()),
+    );
+    // Two headers that differ on a macro leave it open.
+    for (const [name, body] of isShared ? known : [])
+      ofHeaders.set(
+        name,
+        !body || (ofHeaders.has(name) && spelled(ofHeaders.get(name)) !== spelled(body)) ? undefined : body,
+      );
     macros.read(source.file, tokens, isShared);
     const scopeFor = (result?: Variable): Scope => new Scope(declared, source.file, isShared, READERS, result);
     return { ...splitFile(source, tokens, functionsOf(source)), scopeFor, packings: packingsIn(tokens) };
@@ -62,12 +94,16 @@ export function readProgram(program: Program, parse: Parse, hasRule: (name: stri
 
   const bodies = new Map<Definition, Body>();
   const unread: ParsedProgram["unread"][number][] = [];
+  const lostBranches: typeof unread = [];
   const guessed: UnknownMacro[] = [];
   for (const { functions, scopeFor } of files) {
     for (const { definition, tokens } of functions) {
+      // It lies in a branch that is not built.
+      if (tokens.length === 0) continue;
       try {
         const read = readBody(definition, tokens, { parse, macros, scopeFor });
         bodies.set(definition, read.body);
+        if (read.lost) lostBranches.push({ definition, problem: read.lost });
         for (const { text: name, line } of read.guessed)
           if (!hasRule(name)) guessed.push({ name, file: definition.source.file, line });
       } catch (problem) {
@@ -76,7 +112,7 @@ export function readProgram(program: Program, parse: Parse, hasRule: (name: stri
       }
     }
   }
-  return { bodies, unread, guessed, initialised: declared.initialised };
+  return { bodies, unread, lostBranches, guessed, initialised: declared.initialised };
 }
 
 /** Each `#pragma pack`. */

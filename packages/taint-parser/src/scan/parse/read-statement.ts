@@ -7,9 +7,6 @@ import type { Scope } from "./scope.js";
 import type { Expression, Statement } from "./syntax.js";
 import { Unreadable } from "./unreadable.js";
 
-/** Of a loop's steps, this many from its start and as many from its end are kept. */
-const STEPS_KEPT = 16;
-
 type Read = (node: SyntaxNode, scope: Scope) => unknown;
 
 const add = (scope: Scope, statement: Statement): unknown => scope.statements.push(statement);
@@ -98,14 +95,8 @@ function readLoop(node: SyntaxNode, scope: Scope): void {
   if (start?.type === "declaration") scope.statement(start);
   else if (start) add(scope, { kind: "do", expression: scope.expression(start) });
 
-  const firstStep = scope.steps.length;
   const condition = optional("condition") ?? constant(1, line);
   const step = optional("update");
   const body = blockOf(node.childForFieldName("body"), scope);
-  const middle = firstStep + STEPS_KEPT;
-  const steps = [
-    ...scope.steps.slice(firstStep, middle),
-    ...scope.steps.slice(Math.max(middle, scope.steps.length - STEPS_KEPT)),
-  ];
-  add(scope, { kind: "loop", line, condition, testsFirst: node.type !== "do_statement", body, step, steps });
+  add(scope, { kind: "loop", line, condition, testsFirst: node.type !== "do_statement", body, step });
 }

@@ -44,8 +44,6 @@ export interface Readers {
 export class Scope {
   readonly calls: Call[] = [];
   readonly assignments: Assignment[] = [];
-  /** The assignments that step a variable. */
-  readonly steps: Assignment[] = [];
   /** Where statements go now. */
   statements: Statement[] = [];
   /** Keeps apart the labels of the builds of one body. */

@@ -57,14 +57,20 @@ function splitDeclarations(tokens: readonly Token[]): Token[][] {
   const declarations: Token[][] = [];
   let current: Token[] = [];
   let depth = 0;
+  let isInitial = false;
+  let skippedFrom: number | undefined;
   const depthsAtIf: number[] = [];
   for (const token of tokens) {
     const { text } = token;
     const role = conditionalRole(token);
+    if (role === "endif" && skippedFrom === depthsAtIf.length) skippedFrom = undefined;
+    // In a table, the branches are alternatives for the same items, whose places must stay.
+    else if (role && role !== "if" && role !== "endif" && depth > 0 && isInitial) skippedFrom ??= depthsAtIf.length;
     if (role === "if") depthsAtIf.push(depth);
     else if (role === "endif") depthsAtIf.pop();
-    else if (role) depth = depthsAtIf.at(-1) ?? depth;
-    if (role) continue;
+    else if (role && skippedFrom === undefined) depth = depthsAtIf.at(-1) ?? depth;
+    if (role || skippedFrom !== undefined) continue;
+    if (depth === 0) isInitial = text === "=" || (isInitial && text !== ";");
 
     const opensScope = text === "{" && (current.at(-2)?.text === "extern" || current[0]?.text === "namespace");
     if (depth === 0 && (opensScope || text === "}")) current = [];

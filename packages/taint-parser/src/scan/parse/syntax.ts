@@ -15,6 +15,8 @@ export interface Variable {
   readonly pointsToConst?: boolean;
   /** Of a global. */
   initial?: Expression;
+  /** A `static` one of that name in another branch of an `#if`. */
+  readonly twin?: Variable;
 }
 
 interface Typed {
@@ -92,21 +94,6 @@ export interface List extends Typed {
   readonly nonZeroConstants: number;
 }
 
-/** What ends a loop: a number that is counted to, the end of a string, a value that must turn up, or a call that fails. */
-export interface LoopEnd {
-  readonly by: "below" | "up-to" | "string" | "sentinel" | "call";
-  readonly of: Expression;
-}
-
-/** At the head of a loop: its counters can grow as far as the nearest of its ends. */
-export interface Count extends Typed {
-  readonly kind: "count";
-  readonly counters: readonly VariableUse[];
-  readonly ends: readonly LoopEnd[];
-  /** It stands after a loop that has looked at each character of a string for dangerous ones. */
-  readonly hasScreened?: boolean;
-}
-
 export type Expression =
   | Constant
   | VariableUse
@@ -116,10 +103,13 @@ export type Expression =
   | Assignment
   | Call
   | List
-  | Count
   | (Typed & { readonly kind: "string"; readonly text: string })
   | (Typed & { readonly kind: "function"; readonly name: string })
-  | (Typed & { readonly kind: "address" | "cast" | "not" | "negate" | "complement"; readonly of: Expression })
+  /** `screened` stands after a loop that has looked at each character of that string for dangerous ones. */
+  | (Typed & {
+      readonly kind: "screened" | "address" | "cast" | "not" | "negate" | "complement";
+      readonly of: Expression;
+    })
   | (Typed & {
       readonly kind: "choice";
       readonly condition: Expression;
@@ -134,8 +124,6 @@ export interface Loop {
   readonly testsFirst: boolean;
   readonly body: readonly Statement[];
   readonly step?: Expression;
-  /** The `i++` and `p += n` of its condition, body and step. */
-  readonly steps: readonly Assignment[];
 }
 
 export type Statement =

@@ -64,7 +64,14 @@ const openLoop: Rewrite = (at, tokens, partners) => {
   const end = endOfUse(at, tokens, partners);
   const next = tokens[end];
   if (next?.text !== "{" && !(LOOP_MACRO.test(token.text) && next?.text !== ";")) return undefined;
-  return { put: ["while", "(", ...tokens.slice(at, end), ")"], count: end - at, isGuess: !LOOP_MACRO.test(token.text) };
+  const isLoop = LOOP_MACRO.test(token.text);
+  // It sets the variable that it is given first.
+  const address = isLoop && isName(tokens[at + 2]) && tokens[at + 3]?.text === "," ? ["&"] : [];
+  return {
+    put: ["while", "(", token, "(", ...address, ...tokens.slice(at + 2, end), ")"],
+    count: end - at,
+    isGuess: !isLoop,
+  };
 };
 
 /** Ends a macro that stands as a statement, where `needsEnd` says so of the token after it. */

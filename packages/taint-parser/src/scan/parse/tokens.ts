@@ -1,4 +1,4 @@
-// The tokens of a C file, with each directive folded into one and `#if 0` blocks left out.
+// The tokens of a C file, with each directive folded into one.
 
 export interface Token {
   /** `#` for a directive. */
@@ -44,7 +44,7 @@ export function tokenize(text: string): Token[] {
     }
     for (let at = written.indexOf("\n"); at >= 0; at = written.indexOf("\n", at + 1)) line++;
   }
-  return withoutDeadBranches(tokens);
+  return tokens;
 }
 
 /** What a directive is to an `#if`. */
@@ -53,32 +53,6 @@ export function conditionalRole({ directive }: Token): "if" | "elif" | "else" | 
   if (name === undefined) return undefined;
   if (name === "else" || name === "endif") return name;
   return /^if(?:n?def)?$/.test(name) ? "if" : /^elif(?:n?def)?$/.test(name) ? "elif" : undefined;
-}
-
-/** Also those for C++ alone, which hold the braces of `extern "C"`. */
-const NEVER = /^(?:(?:el)?if\(?(?:0|false)\)?|ifdef__cplusplus|ifdefined\(?__cplusplus\)?)$/;
-
-/** What follows a dead branch stands in its place. */
-function withoutDeadBranches(tokens: readonly Token[]): Token[] {
-  const kept: Token[] = [];
-  /** For each open `#if`: whether this branch is dead, whether it lies in a dead one, and whether an `#if` was kept. */
-  const open: { isDead: boolean; readonly inDead: boolean; isKept: boolean }[] = [];
-  for (const token of tokens) {
-    const role = conditionalRole(token);
-    if (role === "if") open.push({ isDead: false, inDead: open.at(-1)?.isDead ?? false, isKept: false });
-    const current = role === "endif" ? open.pop() : open.at(-1);
-    if (!role || !current) {
-      if (!current?.isDead) kept.push(token);
-    } else if (role === "endif") {
-      if (current.isKept) kept.push(token);
-    } else {
-      current.isDead = current.inDead || NEVER.test(token.directive?.map(({ text }) => text).join("") ?? "");
-      if (current.isDead || (role === "else" && !current.isKept)) continue;
-      kept.push(current.isKept ? token : { ...token, directive: [{ ...token, text: "if", directive: undefined }] });
-      current.isKept = true;
-    }
-  }
-  return kept;
 }
 
 const CLOSER: Readonly<Record<string, string>> = { "(": ")", "[": "]", "{": "}" };

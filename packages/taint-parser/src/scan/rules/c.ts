@@ -4,13 +4,16 @@ import { list, type TraceRules } from "./rule-data.js";
 export const C: TraceRules = {
   reports: { size: "buffer_overflow", index: "buffer_overflow", arithmetic: "integer_overflow" },
   sources: [
-    { function: "main", parameter: 1, holds: "strings" },
-    { function: "main", parameter: 2, holds: "strings" },
+    { function: "main", parameter: 1, holds: "strings", doubt: "own-user" },
+    { function: "main", parameter: 2, holds: "strings", doubt: "own-user" },
     { variable: "optarg" },
     { variable: "environ", holds: "strings" },
-    { call: list("getenv secure_getenv readline getpass mmap readdir"), into: "return" },
+    { call: list("getenv secure_getenv"), into: "return", doubt: "own-user" },
+    { call: list("readline getpass readdir"), into: "return" },
+    { call: "mmap", into: "return", size: 1, unless: list("MAP_ANONYMOUS MAP_ANON") },
+    { call: list("ftell ftello lseek"), into: "return", gives: "size" },
     { call: list("read pread recv recvfrom readlink SSL_read"), into: 1, size: 2, gives: "count" },
-    { call: "fread", into: 0, gives: "count" },
+    { call: "fread", into: 0, size: 1, times: 2, gives: "count" },
     { call: list("getchar getc fgetc getc_unlocked"), into: "return", gives: "byte" },
   ],
   sinks: [
@@ -40,8 +43,9 @@ export const C: TraceRules = {
       call: list("fopen freopen open creat opendir unlink remove rename mkdir rmdir chmod chown"),
       argument: 0,
       rule: "injection",
+      isPath: true,
     },
-    { call: list("rename openat"), argument: 1, rule: "injection" },
+    { call: list("rename openat"), argument: 1, rule: "injection", isPath: true },
   ],
   passes: [
     { call: "fgets", how: "read-line", to: 0, size: 1 },
@@ -49,15 +53,14 @@ export const C: TraceRules = {
     { call: list("getline getdelim"), how: "duplicate", to: 0 },
     { call: "sqlite3_mprintf", how: "duplicate", format: 0 },
     { call: "sqlite3_snprintf", how: "format", size: 0, to: 1, format: 2 },
+    { call: "recvmsg", how: "receive-message", to: 1 },
     { call: "scanf", how: "scan", format: 0 },
     { call: "fscanf", how: "scan", format: 1 },
   ],
-  unfollowed: list("readv preadv recvmsg recvmmsg"),
+  unfollowed: list("readv preadv recvmmsg"),
   cleaners: [
     { call: list("mysql_real_escape_string PQescapeStringConn"), into: 1 },
     { call: list("PQescapeLiteral PQescapeIdentifier") },
   ],
-  harmless: list(
-    "sqlite3_bind_* sqlite3_free stat lstat access fseek lseek ftell getopt getopt_long socket bind listen accept",
-  ),
+  harmless: list("sqlite3_bind_* sqlite3_free stat lstat access fseek getopt getopt_long socket bind listen accept"),
 };

@@ -1,6 +1,7 @@
 // Turns rule data into the questions that the analysis asks of it.
 import { fail, ok, type Result } from "@kit/core";
 import { memo } from "../../memo.js";
+import type { Call } from "../parse/syntax.js";
 import { C } from "./c.js";
 import { LIBC } from "./libc.js";
 import { OPTEE } from "./optee.js";
@@ -53,6 +54,10 @@ export interface Rules {
 
 export function matches(patterns: string | readonly string[], name: string): boolean {
   return [patterns].flat().some((each) => (each.endsWith("*") ? name.startsWith(each.slice(0, -1)) : each === name));
+}
+
+export function hasFlag({ args }: Call, flags: string | readonly string[]): boolean {
+  return args.some((arg) => arg.kind === "constant" && arg.name?.split("|").some((name) => matches(flags, name)));
 }
 
 export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"> {

@@ -7,17 +7,25 @@ const calls = z.union([name, z.array(name).readonly()]);
 const argument = z.number().int().min(0);
 const slot = z.union([argument, z.literal("return")]);
 
+/** `own-user`: the person who runs the program gives it. `unnamed`: it may be no secret. See the README's levels. */
+const doubt = z.enum(["own-user", "unnamed"]).optional();
+
 const callSource = z.strictObject({
   call: calls,
   /** What this argument or the result points to is filled with the data. */
   into: slot,
-  /** `number`, `byte` (or EOF): the result itself is the data. `count`: it is the number of bytes that `into` was given. */
-  gives: z.enum(["number", "byte", "count"]).optional(),
+  /** `number`, `byte` (or EOF), `size` (of a file): the result itself is the data. `count`: it is the number of bytes that `into` was given. */
+  gives: z.enum(["number", "byte", "size", "count"]).optional(),
   kind: z.enum(["untrusted", "secret"]).optional(),
+  doubt,
   /** It gives nothing when one of these constants is among its arguments. */
   unless: calls.optional(),
   /** The argument that says how many bytes it writes at most. */
   size: argument.optional(),
+  /** Another that `size` is multiplied by. The count is then of that many items. */
+  times: argument.optional(),
+  /** The argument that points to where it puts the count. */
+  countInto: argument.optional(),
 });
 
 const parameterSource = z.strictObject({
@@ -33,6 +41,7 @@ const parameterSource = z.strictObject({
    * data. `shared`: the other side can change that at any time. `strings`: it points to pointers to data.
    */
   holds: z.enum(["number", "size", "data", "shared", "strings"]),
+  doubt,
   /** The other side sees what is written there. */
   visible: z.boolean().optional(),
 });
@@ -54,6 +63,8 @@ const sink = z.strictObject({
   times: argument.optional(),
   /** For a size: the argument points to it. */
   byPointer: z.boolean().optional(),
+  /** The text is the name of a file. */
+  isPath: z.boolean().optional(),
   /** Default: what `reports` gives for that use. */
   rule: name.optional(),
 });
@@ -62,8 +73,8 @@ const cleaner = z.strictObject({
   call: calls,
   /** Default `return`. */
   into: slot.optional(),
-  /** With `secret`, it is a cipher, a digest or a signature. Default `untrusted`. */
-  removes: z.enum(["untrusted", "secret"]).optional(),
+  /** With `secret`, it is a cipher, a digest or a signature. With `nothing`, it decrypts. Default `untrusted`. */
+  removes: z.enum(["untrusted", "secret", "nothing"]).optional(),
   /** For a cipher: the argument whose data, if untrusted, makes the output untrusted too. */
   from: argument.optional(),
 });
@@ -81,6 +92,8 @@ const pass = z.strictObject({
       "find",
       "split",
       "equals",
+      "compare",
+      "receive-message",
       "excludes",
       "classify",
       "min",
@@ -95,6 +108,8 @@ const pass = z.strictObject({
   size: argument.optional(),
   times: argument.optional(),
   format: argument.optional(),
+  /** As in `strncpy` and `strncat`: `size` counts characters of the source, and leaves no room for the zero. */
+  pads: z.boolean().optional(),
 });
 
 const USES = ["size", "index", "allocation", "arithmetic", "output", "shared"] as const;

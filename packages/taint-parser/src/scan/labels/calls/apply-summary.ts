@@ -8,7 +8,7 @@ import type { Demand } from "../domain/obligation.js";
 import { addFacts, UNREACHED } from "../domain/state.js";
 import { CLEAN, type Flow, flowOf, madeOf, type Value, type Write } from "../domain/value.js";
 import { dataOf, load, store, storeAll, storeContent } from "../solver/memory.js";
-import { isInside, wasChecked } from "../solver/raise.js";
+import { wasChecked } from "../solver/raise.js";
 import type { Run } from "../solver/run.js";
 import { sealed } from "../solver/secrets.js";
 import type { Summary } from "./summary.js";
@@ -49,23 +49,17 @@ function shareStructs(run: Run, call: Call, args: readonly Value[]): void {
 }
 
 function raiseAgain(run: Run, demand: Demand, translation: Translation, call: Call, callee: Body): void {
-  const { kind, flow: inner, buffer: target, unit } = demand;
+  const { kind, flow: inner, buffer: target } = demand;
   const flows = inner ? translation.flows(inner) : [undefined];
   if (flows.length === 0) return;
   const found = target ? translation.targets(target) : [];
-  // A number needs its bound even when its buffer is not known. Any other demand is about the buffer.
-  const buffers = found.length > 0 || (target && (!inner || kind === "output")) ? found : [undefined];
+  const buffers = target ? found : [undefined];
   for (const flow of flows) {
-    const to =
-      flow?.loop?.body === run.body && kind !== "store" && kind !== "escape"
-        ? run.site(flow.loop.line, "loop")
-        : demand;
-    for (const buffer of buffers)
-      run.raise({ kind, flow, buffer, unit, to, isInside: demand.isInside || (flow && isInside(flow, buffer)) });
+    for (const buffer of buffers) run.raise({ kind, flow, buffer, to: demand });
     // The caller has checked it, and the callee reads it anew.
     const object = flow?.place.object;
     const isReadByCallee =
-      inner?.place.object.key === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output" && !inner.loop;
+      inner?.place.object.key === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output";
     if (flow && object && isReadByCallee && run.rules.reports.shared && wasChecked(run, flow, object))
       run.raise({
         kind: "reread",
@@ -79,7 +73,7 @@ function raiseAgain(run: Run, demand: Demand, translation: Translation, call: Ca
 function translated(run: Run, { place, value }: Write, translation: Translation): () => void {
   const places = translation.placesAt(place);
   // Where the pointer may point to several places, what each held before must not spread to the others.
-  const isOld = (flow: Flow): boolean => flow.place === place && flow.change === "same";
+  const isOld = (flow: Flow): boolean => flow.place === place && !flow.isComputed;
   const mayKeep = places.length > 1 && value.flows.some(isOld);
   const written = translation.value(mayKeep ? { ...value, flows: value.flows.filter((flow) => !isOld(flow)) } : value);
   if (place.key !== POINTEE) return () => storeAll(run, places, written);

@@ -2,14 +2,14 @@
 
 import { type Call, nameOf } from "../../parse/syntax.js";
 import { type CType, UNKNOWN } from "../../parse/types.js";
-import { followedBy } from "../../trail.js";
+import { followedBy, type Step } from "../../trail.js";
 import { FIRST_ELEMENT } from "../domain/access-path.js";
 import { flatten, mergeFlows, part, targetsOf } from "../domain/join.js";
 import type { Site } from "../domain/obligation.js";
 import { withFacts } from "../domain/state.js";
-import { CLEAN, type Flow, mapAllFlows, NO_BOUND, type Target, type Value } from "../domain/value.js";
+import { CLEAN, type Flow, mapAllFlows, type Target, type Value } from "../domain/value.js";
 import { contentOf, dataOf, storeContent, textOf } from "../solver/memory.js";
-import { demandBound, demandFirstRead, demandNoSecret, demandPointer } from "../solver/raise.js";
+import { demandFirstRead, demandNoSecret } from "../solver/raise.js";
 import type { Run } from "../solver/run.js";
 import { secretsWithin } from "../solver/secrets.js";
 
@@ -41,11 +41,9 @@ export class CallSite {
     return (typeof slot === "number" && this.call.args[slot]?.type) || UNKNOWN;
   }
 
-  /** Where an argument points. It is about to be used, so its offset must be in bounds. */
+  /** Where an argument points. */
   buffers(slot: Slot): readonly Target[] {
-    const pointer = this.value(slot);
-    demandPointer(this.run, pointer, this.site(), false);
-    return targetsOf(pointer, this.run);
+    return targetsOf(this.value(slot), this.run);
   }
 
   /** The marks of a struct at that argument that has a secret among its fields. */
@@ -73,19 +71,9 @@ export class CallSite {
   }
 
   /** New untrusted data. `part` keeps apart several pieces of one call. */
-  fresh(part = "", taint: "untrusted" | "secret" = "untrusted"): Flow {
+  fresh(part = "", taint: "untrusted" | "secret" = "untrusted", doubt?: Step["doubt"]): Flow {
     const sentence = `${this.name} gives ${taint === "secret" ? "a secret" : "untrusted data"}`;
-    return this.run.source(taint, `${this.call.id} ${part}`, this.line, sentence);
-  }
-
-  /** Untrusted data of a constant size must fit too. */
-  demandRoom(slot: Slot, size: Slot, flows: readonly Flow[]): void {
-    const { constant: max = 0 } = this.value(size);
-    const small = targetsOf(this.value(slot), this.run).filter(({ room = Infinity }) => room < max);
-    const sized = flows.map(
-      (flow): Flow => ({ ...flow, ...NO_BOUND, max, isChecked: true, hasFloor: true, lengthOf: undefined }),
-    );
-    if (small.length > 0 && this.run.rules.reports.size) demandBound(this.run, "size", sized, small, this.site());
+    return this.run.source(taint, `${this.call.id} ${part}`, this.line, sentence, doubt);
   }
 
   /** Writes to where an argument points. */
@@ -98,7 +86,7 @@ export class CallSite {
   }
 
   /** Makes the result point to new memory. */
-  allocate(content: Value, size: Pick<Target, "room" | "lengths" | "isTight"> = {}): Value {
+  allocate(content: Value, size: Pick<Target, "room"> = {}): Value {
     const place = this.run.places.root(`heap ${this.call.id}`, { kind: "heap", key: "" });
     const targets: Target[] = [{ place, index: 0, ...size }];
     storeContent(this.run, targets, this.copied(content, "new memory"), true);
@@ -109,7 +97,6 @@ export class CallSite {
     const step = this.run.step("copy", this.line, `${this.name} puts it in ${name}`);
     return mapAllFlows(content, (flow) => ({
       ...flow,
-      lengthOf: undefined,
       readFrom: undefined,
       // What the call itself gives needs no second step.
       trail:

@@ -1,19 +1,17 @@
 // Calls of functions that have no body here: those that the rules know, and those that nothing does.
 
 import { nameOf, withoutCasts } from "../../parse/syntax.js";
-import { isLink, largestOf, points } from "../../parse/types.js";
-import { type CallRules, defaultRuleOf, matches } from "../../rules/compile-rules.js";
+import { isLink, points } from "../../parse/types.js";
+import { type CallRules, defaultRuleOf, hasFlag } from "../../rules/compile-rules.js";
 import type { CallSource, Cleaner, SinkRule } from "../../rules/rule-data.js";
-import { boundBy, mayBeUntrusted, tighten } from "../domain/bounds.js";
-import { copyOf, mergeFlows, targetsOf } from "../domain/join.js";
+import { copyOf, mergeFlows } from "../domain/join.js";
 import { UNREACHED } from "../domain/state.js";
-import { CLEAN, type Flow, isConfidential, madeOf, NO_BOUND, type Value } from "../domain/value.js";
-import { changed } from "../solver/arithmetic.js";
+import { CLEAN, computed, type Flow, isConfidential, madeOf, mayBeUntrusted, type Value } from "../domain/value.js";
 import { load, store, withFlows } from "../solver/memory.js";
-import { demandBound, demandPrivate, noteChecked } from "../solver/raise.js";
+import { demandPrivate, noteChecked } from "../solver/raise.js";
 import { sealed } from "../solver/secrets.js";
 import type { CallSite } from "./call-site.js";
-import { PASSES, sizeOf } from "./propagators.js";
+import { PASSES } from "./propagators.js";
 
 export function checkSinks(at: CallSite, { sinks }: CallRules): void {
   for (const sink of sinks) if (sink.argument < at.call.args.length) checkSink(at, sink);
@@ -27,15 +25,12 @@ export function applyEffects(at: CallSite, { passes, sources, cleaners, exits, i
   if (exits) at.run.state = UNREACHED;
 }
 
-function checkSink(at: CallSite, { argument, use = "text", buffers = [], times, byPointer, rule }: SinkRule): void {
+function checkSink(at: CallSite, { argument, use = "text", rule, isPath }: SinkRule): void {
   const { run } = at;
   if (!rule && !defaultRuleOf(use, run.rules.reports)) return;
-  const to = at.site(rule);
-  if (use === "size" || use === "allocation") {
-    const { flows } = byPointer ? at.pointee(argument) : sizeOf(at, argument, times);
-    for (const slot of buffers.length > 0 ? buffers : [undefined])
-      demandBound(run, use, flows, slot === undefined ? [] : at.buffers(slot), to);
-  } else if (use === "compared") {
+  const to = Object.assign(at.site(rule), { isPath });
+  if (use === "size" || use === "allocation") return;
+  if (use === "compared") {
     for (const { place } of at.buffers(argument)) {
       demandPrivate(run, "compared", place, at.line, at.name);
       noteChecked(run, place, at.line);
@@ -48,30 +43,22 @@ function checkSink(at: CallSite, { argument, use = "text", buffers = [], times, 
   }
 }
 
-function applySource(at: CallSite, { into, gives, kind, size, unless = [] }: CallSource): void {
-  if (at.call.args.some((arg) => arg.kind === "constant" && matches(unless, arg.name ?? ""))) return;
-  const data = at.fresh("", kind);
-  at.demandRoom(into, size, [data]);
-  if (into !== "return") at.write(into, madeOf([data]), true);
-  else if (gives === "byte") at.result = madeOf([{ ...data, max: largestOf(1) }]);
-  else at.result = gives === "number" ? madeOf([data]) : at.allocate(madeOf([data]));
-  if (gives !== "count") return;
-  const bound = size === undefined ? NO_BOUND : boundBy(at.value(size), false);
-  const [buffer] = targetsOf(at.value(into), at.run);
-  const count = { ...at.fresh("count"), hasFloor: true, isNumeric: true, lengthOf: buffer?.place };
-  // The size says how large the count can be, and not that it fits anywhere else.
-  at.result = madeOf([
-    tighten(
-      count,
-      size === undefined ? { ...NO_BOUND, max: (buffer?.room ?? Infinity) - 1 } : { ...bound, isChecked: false },
-    ),
-  ]);
+function applySource(at: CallSite, { into, gives, kind, doubt, unless = [] }: CallSource): void {
+  if (hasFlag(at.call, unless) || gives === "size") return;
+  const data = madeOf([at.fresh("", kind, doubt)]);
+  if (into !== "return") at.write(into, data, true);
+  else at.result = gives === "number" || gives === "byte" ? data : at.allocate(data);
 }
 
 function applyCleaner(at: CallSite, { into = "return", removes, from }: Cleaner): void {
   const { run, line } = at;
   const input = copyOf(madeOf(from === undefined ? [] : at.data(from)), `e${at.call.id}`, run).flows;
-  const output = removes === "secret" ? madeOf(sealed(run, input, line)) : CLEAN;
+  const output =
+    removes === "secret"
+      ? madeOf(sealed(run, input, line))
+      : removes === "nothing"
+        ? madeOf(input.map((flow) => (isConfidential(flow) ? at.fresh("plain", "secret") : flow)))
+        : CLEAN;
   if (into === "return") {
     at.result = output === CLEAN ? CLEAN : withFlows(run, at.allocate(output), output.flows);
     return;
@@ -105,10 +92,9 @@ export function applyUnknown(at: CallSite, isNamedElsewhere: boolean): void {
   const guessed = (tag: number | string): Value => {
     const flows = given.filter(mayBeUntrusted).map(
       (flow): Flow => ({
-        ...changed(flow, "other"),
+        ...computed(flow),
         isGuess: true,
         hidesSecret: true,
-        lengthOf: undefined,
         readFrom: undefined,
       }),
     );

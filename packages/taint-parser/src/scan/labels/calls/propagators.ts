@@ -1,43 +1,87 @@
-// The ways in which library functions move data. Rules say which function does which, with which arguments.
-
+// How library functions move labels. Rules say which function does which, with which arguments.
 import { isDangerous } from "../../control-flow/screening.js";
-import { commonType, isSigned, pointeeOf } from "../../parse/types.js";
+import { readFormat } from "../../parse/formats.js";
+import { LINK } from "../../parse/syntax.js";
+import { CHAR, pointeeOf } from "../../parse/types.js";
 import type { Pass } from "../../rules/rule-data.js";
-import { NUMBER } from "../domain/access-path.js";
-import { lengthsIn, TRUSTED_BOUND, tighten, VETTED } from "../domain/bounds.js";
-import { copyOf, deriveFlow, joinFlows, targetsOf } from "../domain/join.js";
-import { withFacts } from "../domain/state.js";
+import { FIRST_ELEMENT, isText, NUMBER } from "../domain/access-path.js";
+import { copyOf, deriveFlow, joinAll, joinFlows, mergeFlows, targetsOf } from "../domain/join.js";
 import {
-  type Bound,
   CLEAN,
+  computed,
   type Facts,
+  FIXED,
   type Flow,
   madeOf,
   mapAllFlows,
   mapFlows,
-  NO_BOUND,
-  type Target,
+  SEARCHED,
+  UNCHECKED,
   type Value,
 } from "../domain/value.js";
-import { changed, operate, smallerOf } from "../solver/arithmetic.js";
+import { advance } from "../solver/arithmetic.js";
 import { factsWith } from "../solver/conditions.js";
-import { contentOf, load, store, textIn, textOf, withFlows } from "../solver/memory.js";
+import { contentOf, elementAt, load, store, storeContent, textIn, textOf, withFlows } from "../solver/memory.js";
 import { demandPrivate, demandUnchecked } from "../solver/raise.js";
 import type { CallSite } from "./call-site.js";
-import {
-  arrayOf,
-  asDigits,
-  asLength,
-  cutTo,
-  formatted,
-  numberFrom,
-  pointerInto,
-  scan,
-  stringAt,
-  writeText,
-} from "./strings.js";
 
 type Apply = (at: CallSite, pass: Pass) => void;
+
+const asDigits = (flow: Flow): Flow => ({ ...flow, isNumeric: true });
+const asLength = (flow: Flow): Flow => ({ ...flow, isNumeric: true, hidesSecret: true });
+
+/** What is written through a pointer to one variable. */
+const arrayOf = (only: Value): Value => ({ ...CLEAN, parts: new Map([[FIRST_ELEMENT, only]]) });
+
+function pointerInto(at: CallSite, string: number | undefined): Value {
+  at.text(string);
+  return advance(at.run, { value: at.value(string), type: { kind: "pointer", to: CHAR } }, CLEAN);
+}
+
+/** With the digits in it, which `text` leaves out. */
+function stringAt(at: CallSite, from: number | undefined): readonly Flow[] {
+  const digits = at.data(from).filter(({ isNumeric, place }) => (isNumeric || !place.taint) && !isText(place));
+  return joinFlows(at.text(from), digits.map(asDigits), "both", at.run);
+}
+
+function writeText(at: CallSite, { to }: Pass, flows: readonly Flow[], replaces: boolean): void {
+  at.write(to, madeOf(flows), replaces);
+  if (to !== undefined && at.value(to).constant !== 0) at.result = at.value(to);
+}
+
+function formatted(at: CallSite, { format = 0 }: Pass): readonly Flow[] {
+  const first = format + 1;
+  const pieces = readFormat(at.call.args[format], "print", at.call.args.length - first).conversions.flatMap(
+    ({ argument, is }) => {
+      const value = at.value(first + argument);
+      if (is === "number") return value.flows.map(asDigits);
+      if (is === "unknown") return joinFlows(textOf(at.run, value), value.flows.map(asDigits), "both", at.run);
+      return is === "character" ? textIn(at.run, value.flows) : stringAt(at, first + argument);
+    },
+  );
+  return mergeFlows([...at.text(format), ...pieces], at.run);
+}
+
+function numberFrom(at: CallSite, flows: readonly Flow[]): Value {
+  return madeOf(flows.map((flow) => asDigits(deriveFlow(flow, NUMBER, at.run))));
+}
+
+function coversAll(at: CallSite, to: Pass["to"], size: number | undefined): boolean {
+  const { constant = Infinity } = at.value(size);
+  return at.buffers(to).every(({ room = 0 }) => constant >= room - 1);
+}
+
+function factsOf(at: CallSite, flows: readonly Flow[], vetting: number): Facts {
+  return factsWith(undefined, flows, { vetting, checks: at.run.step("check", at.line, "") });
+}
+
+/** A number that is made from its last two arguments, or from the first two and put in `to`. */
+const combines: Apply = (at, { to }) => {
+  const first = to === undefined ? at.call.args.length - 2 : 0;
+  const value = madeOf(joinFlows(at.value(first).flows, at.value(first + 1).flows, "both", at.run).map(computed));
+  if (to === undefined) at.result = value;
+  else at.write(to, arrayOf(value), true);
+};
 
 export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   /** `size` bytes go `from` one buffer `to` another. */
@@ -49,7 +93,6 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
       if (sources.some((source) => source.place.object === place.object))
         demandPrivate(run, "changed", place, at.line, at.name);
     for (const source of sources) demandUnchecked(run, source, at.line, at.name);
-    at.demandRoom(to, size, content.flows);
     // A copy of a variable is the same data. One from elsewhere in memory is new each time.
     const isVariable = sources.every(({ place, index }) => place.kind === "local" && index === "whole");
     const copy = isVariable ? content : copyOf(content, `c${at.call.id}`, run);
@@ -64,59 +107,66 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
   "copy-text": (at, pass) => writeText(at, pass, stringAt(at, pass.from), true),
   append: (at, pass) => writeText(at, pass, stringAt(at, pass.from), false),
   /** As `sprintf` or, with `size`, `snprintf`. */
-  format(at, pass) {
-    const flows = formatted(at, pass);
-    writeText(at, pass, flows, true);
-    // It returns the length of all the text, and not of what fitted.
-    const lengths = flows
-      .filter(({ isNumeric }) => !isNumeric)
-      .map((flow) => ({ ...asLength(flow), lengthOf: undefined }));
-    at.result = pass.size === undefined ? CLEAN : copyOf(madeOf(lengths), `f${at.call.id}`, at.run);
-  },
+  format: (at, pass) => at.write(pass.to, madeOf(formatted(at, pass)), true),
   /** As `sscanf` or, without `from`, `scanf`. */
-  scan,
+  scan(at, { from, format = 0 }) {
+    const first = format + 1;
+    const data = from === undefined ? [at.fresh()] : at.data(from);
+    const text = madeOf(from === undefined ? textIn(at.run, data) : at.text(from));
+    for (const { argument, is } of readFormat(at.call.args[format], "scan", at.call.args.length - first).conversions) {
+      const isWord = is === "string" || is === "unknown";
+      at.write(
+        first + argument,
+        isWord ? copyOf(text, `w${at.call.id}.${argument}`, at.run) : arrayOf(numberFrom(at, data)),
+        true,
+      );
+    }
+  },
   /** An untrusted line goes `to` a buffer. */
   "read-line": (at, pass) => writeText(at, pass, textIn(at.run, [at.fresh()]), true),
   /** A string, a formatted one or else an untrusted line goes into new memory, which is returned or put in `to`. */
   duplicate(at, pass) {
-    const { from, to, size, format } = pass;
-    const text = format !== undefined ? formatted(at, pass) : from !== undefined ? stringAt(at, from) : [at.fresh()];
-    const pointer = at.allocate(madeOf(cutTo(at, text, size)));
+    const { from, to, format } = pass;
+    const pointer = at.allocate(
+      madeOf(format !== undefined ? formatted(at, pass) : from !== undefined ? stringAt(at, from) : [at.fresh()]),
+    );
     if (to === undefined) at.result = pointer;
     else at.write(to, arrayOf(pointer), true);
   },
   /** New memory of `size` bytes, `times` another argument, or the memory `from` at that size. */
   allocate(at, { from, size, times }) {
-    const { constant, flows } = sizeOf(at, size, times);
-    const lengths = lengthsIn(flows);
-    const isTight = flows.length === 1 && flows[0]?.change === "same" && flows[0].isTied;
+    const room = times === undefined ? at.value(size).constant : undefined;
     const old = targetsOf(at.value(from), at.run).filter(({ place }) => place === place.object);
-    const resized = old.map(({ place }): Target => ({ place, index: 0, room: constant, lengths, isResized: true }));
-    at.result = old.length > 0 ? madeOf([], resized) : at.allocate(CLEAN, { room: constant, lengths, isTight });
+    at.result =
+      old.length > 0
+        ? madeOf(
+            [],
+            old.map(({ place }) => ({ place, index: 0, room })),
+          )
+        : at.allocate(CLEAN, { room });
   },
   /** The length of the string `from`, or a place in it. */
-  length(at, { from, size }) {
-    at.result = madeOf(cutTo(at, at.text(from), size, false).map(asLength));
+  length(at, { from }) {
+    at.result = madeOf(at.text(from).map(asLength));
   },
   /** The number that the string `from` spells. The pointer that `to` points to gets the rest. */
   number(at, { from, to }) {
     if (to !== undefined) at.write(to, arrayOf(pointerInto(at, from)), true);
-    // The same string gives the same number again.
-    const isWhole = at.buffers(from).every(({ index }) => index === 0);
-    at.result = numberFrom(at, at.data(from), isWhole ? undefined : "");
+    at.result = numberFrom(at, at.data(from));
   },
   /** The number `from`, with its bytes or its case changed. */
   same(at, { from }) {
-    const flows = at
-      .value(from)
-      .flows.map((flow) => ({ ...deriveFlow(flow, NUMBER, at.run), readFrom: flow.readFrom, isVetted: flow.isVetted }));
-    at.result = withFacts(madeOf(flows), at.run.state.facts);
+    at.result = mapFlows(madeOf(at.value(from).flows), (flow) => ({
+      ...deriveFlow(flow, NUMBER, at.run),
+      readFrom: flow.readFrom,
+      vetting: flow.vetting,
+    }));
   },
-  /** About the number `from`, or a share of it, so that a bound of one is a bound of the other. */
+  /** The number `from`, rounded to a multiple of the next, or divided by it. */
   round(at, { from }) {
-    at.result = madeOf(at.value(from).flows.map((flow) => changed(flow, "other")));
+    at.result = madeOf(at.value(from).flows.map(computed));
   },
-  /** A pointer into the string `from`. */
+  /** A pointer into the string `from`, or into `size` bytes there. */
   find(at, { from }) {
     at.result = pointerInto(at, from);
   },
@@ -128,72 +178,45 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
     if (given.constant !== 0) store(run, last, given, true);
     // Each piece is checked by itself.
     const piece = copyOf(madeOf(textOf(run, load(run, last))), `t${at.call.id}`, run);
-    at.result = at.allocate(mapFlows(piece, (flow) => ({ ...flow, isVetted: false })));
+    at.result = at.allocate(mapFlows(piece, (flow) => ({ ...flow, vetting: UNCHECKED })));
   },
   /** Zero when two strings are the same. */
   equals(at) {
     const [a, b] = [at.text(0), at.text(1)];
     const isFixed = (flows: readonly Flow[]): boolean => flows.every(({ place }) => place.taint !== "untrusted");
     const known = [...(isFixed(b) ? a : []), ...(isFixed(a) ? b : [])];
-    at.result = {
-      ...CLEAN,
-      outcomes: [undefined, factsOf(at, known, { ...TRUSTED_BOUND, isVetted: true }), undefined],
-    };
+    at.result = { ...CLEAN, outcomes: [undefined, factsOf(at, known, FIXED), undefined] };
+  },
+  /** Less than, equal to or more than zero, as some bytes are. */
+  compare() {},
+  /** Untrusted data goes to the first buffer of the `msghdr` that `to` points to. */
+  "receive-message"(at, { to }) {
+    const { run } = at;
+    const inField = (pointer: Value, key: string): Value =>
+      joinAll(
+        targetsOf(pointer, run).map((target) =>
+          load(run, run.places.child(elementAt(run, target, 0, at.call.id), key)),
+        ),
+        run,
+      );
+    const buffer = inField(inField(at.value(to), `${LINK}msghdr.msg_iov`), "iovec.iov_base");
+    storeContent(run, targetsOf(buffer, run), madeOf([at.fresh()]), true);
   },
   /** Null when the string `from` has none of the next argument. */
   excludes(at, { from = 0 }) {
     const sought = at.call.args[from + 1];
     if (sought && isDangerous(sought))
-      at.result = { ...at.result, outcomes: [null, factsOf(at, at.text(from), VETTED), undefined] };
+      at.result = { ...at.result, outcomes: [null, factsOf(at, at.text(from), SEARCHED), undefined] };
   },
-  /** Not zero when the character `from` is a letter or a digit. */
+  /** Not zero when the character `from` is of some class. Letters and digits are harmless. */
   classify(at, { from }) {
-    at.result = { ...CLEAN, outcomes: [null, undefined, factsOf(at, at.value(from).flows, VETTED)] };
+    if (/^is(?:al|x?digit|upper|lower)/.test(at.name))
+      at.result = { ...CLEAN, outcomes: [null, undefined, factsOf(at, at.value(from).flows, SEARCHED)] };
   },
-  /** The smaller of the last two arguments. */
-  min(at) {
-    const [a, b] = [at.call.args.length - 2, at.call.args.length - 1];
-    at.result = smallerOf(at.run, at.value(a), at.value(b), !isSigned(commonType(at.type(a), at.type(b))));
-  },
-  /** The larger of the first two arguments. */
-  max(at) {
-    const [a, b] = [at.value(0), at.value(1)];
-    const hasFloor = [a, b].some(({ constant = -1 }) => constant >= 0);
-    at.result = mapFlows(madeOf(joinFlows(a.flows, b.flows, "both", at.run)), (flow) =>
-      tighten(flow, { ...NO_BOUND, hasFloor, hasMinimum: hasFloor }),
-    );
-  },
-  /** The first two arguments are combined into `to`, and the result says whether that wrapped. */
-  add: (at, { to }) => withoutWrap(at, "+", to),
-  subtract: (at, { to }) => withoutWrap(at, "-", to),
-  multiply: (at, { to }) => withoutWrap(at, "*", to),
+  min: combines,
+  max: combines,
+  /** The result of these says whether the arithmetic wrapped. */
+  add: combines,
+  subtract: combines,
+  multiply: combines,
 };
-
-export function sizeOf(at: CallSite, size: number | undefined, times: number | undefined): Value {
-  if (times === undefined) return at.value(size);
-  const [a, b] = [size, times].map((slot) => ({ value: at.value(slot), type: at.type(slot) }));
-  // The library checks this product itself.
-  const wraps = [...at.value(size).flows, ...at.value(times).flows].some(({ mayWrap }) => mayWrap);
-  return a && b ? mapFlows(operate(at.run, "*", a, b), (flow) => ({ ...flow, mayWrap: wraps })) : CLEAN;
-}
-
-function coversAll(at: CallSite, to: Pass["to"], size: number | undefined): boolean {
-  const { constant = Infinity } = at.value(size);
-  return at.buffers(to).every(({ room = 0 }) => constant >= room - 1);
-}
-
-function factsOf(at: CallSite, flows: readonly Flow[], bound: Bound): Facts {
-  return factsWith(undefined, flows, bound, at.run.step("check", at.line, ""));
-}
-
-function withoutWrap(at: CallSite, operator: string, to: Pass["to"]): void {
-  const [a, b] = [0, 1].map((slot) => ({ value: at.value(slot), type: at.type(slot) }));
-  const value = a && b ? operate(at.run, operator, a, b) : CLEAN;
-  // A difference that did not wrap is at most its first operand.
-  const flows =
-    operator === "-"
-      ? value.flows.filter(({ place }) => a?.value.flows.some((flow) => flow.place === place))
-      : value.flows;
-  const exact = { ...value, flows: flows.map((flow) => ({ ...flow, mayWrap: false })) };
-  at.write(to, arrayOf(exact), true);
-}

@@ -3,7 +3,6 @@
 import { entriesOf, get, set } from "../../int-map.js";
 import { points } from "../../parse/types.js";
 import { ANY_ELEMENT, isCopy, isOpen, type Place, type Places } from "../domain/access-path.js";
-import { keyOf, saysAnything, withFact } from "../domain/bounds.js";
 import { flatten, targetsOf } from "../domain/join.js";
 import type { Demand } from "../domain/obligation.js";
 import { mapOutcomes, UNREACHED } from "../domain/state.js";
@@ -11,17 +10,18 @@ import {
   CLEAN,
   type Facts,
   type Flow,
+  keyOf,
   madeOf,
   mapAllFlows,
   type Target,
   type Value,
   type Write,
+  withFact,
 } from "../domain/value.js";
 import { load } from "../solver/memory.js";
 import type { Run } from "../solver/run.js";
 
-/** A summary holds this many writes, allocations and facts. Other writes are known only by their field or global. */
-const MOST_WRITES = 24;
+/** A summary holds this many allocations and facts. */
 const MOST_ALLOCATIONS = 4;
 const MOST_FACTS = 16;
 
@@ -41,8 +41,9 @@ export interface Summary extends Effects {
 
 export const NEVER_RETURNS: Effects = { returns: false, result: CLEAN, writes: [], facts: undefined };
 
-/** Reads the state at a function's exit. `others` are the writes outside the function that the effects leave out. */
-export function effectsOf(run: Run): { effects: Effects; others: Write[] } {
+/** Reads the state at a function's exit. `others` are the writes outside the function that the effects leave out.
+ * Those are known only by their field or global. */
+export function effectsOf(run: Run, mostWrites: number): { effects: Effects; others: Write[] } {
   if (run.state === UNREACHED) return { effects: NEVER_RETURNS, others: [] };
   const { facts } = run.state;
   const objects = entriesOf(run.state.memory)
@@ -58,8 +59,8 @@ export function effectsOf(run: Run): { effects: Effects; others: Write[] } {
   const ranked = changes
     .filter((write) => write.place.kind === "input" && (write.place.pointers < 2 || bringsData(write)))
     .sort((a, b) => rankOf(a) - rankOf(b));
-  const kept = ranked.slice(0, MOST_WRITES);
-  if (ranked.slice(MOST_WRITES).some(bringsData)) run.simplify();
+  const kept = ranked.slice(0, mostWrites);
+  if (ranked.slice(mostWrites).some(bringsData)) run.simplify();
 
   const result = resultOf(run);
   const heap = new Map(objects.filter(({ place }) => place.kind === "heap").map((object) => [object.place, object]));
@@ -78,7 +79,7 @@ export function effectsOf(run: Run): { effects: Effects; others: Write[] } {
   const writes = [...reached, ...kept].map(({ place, value }) => ({ place, value: forCallers(value) }));
   const others = [
     ...changes.filter(({ place }) => place.kind === "stored"),
-    ...ranked.slice(MOST_WRITES),
+    ...ranked.slice(mostWrites),
     ...[...heap.values()].filter((object) => !reached.has(object)),
   ];
   return {
@@ -103,17 +104,15 @@ function resultOf(run: Run): Value {
   return madeOf([], [fresh, ...targetsOf(result, run).filter((target) => !isPooled(target))]);
 }
 
-/** A pointer that a loop has moved was judged at that loop. */
 function forCallers(value: Value): Value {
   const parts = value.parts && new Map([...value.parts].map(([key, part]) => [key, forCallers(part)]));
-  const flows = value.targets.length > 0 ? value.flows.filter(({ loop }) => !loop) : value.flows;
-  return { flows, targets: value.targets, constant: value.constant, outcomes: undefined, parts };
+  return { flows: value.flows, targets: value.targets, constant: value.constant, outcomes: undefined, parts };
 }
 
 /** The smallest parts of an object that differ from what it held. */
 function changesIn(run: Run, { place, value }: Write): Write[] {
   const [only, ...others] = value.flows;
-  const isAsItWas = only?.place === place && only.change === "same" && others.length + value.targets.length === 0;
+  const isAsItWas = only?.place === place && !only.isComputed && others.length + value.targets.length === 0;
   // An out-parameter that may have been given a clean value no longer holds the caller's constant.
   if (!isAsItWas || (!only.isTied && !value.parts && place.pointers < 2)) return [{ place, value }];
   return [...(value.parts ?? [])].flatMap(([key, part]) => {
@@ -145,7 +144,7 @@ function worthKeeping(run: Run, facts: Facts, known: Facts): Facts {
   };
   return entriesOf(facts)
     .filter(
-      ({ key, value }) => saysAnything(value) && value !== get(known, key) && run.places.all[key]?.kind !== "stored",
+      ({ key, value }) => value.vetting > 0 && value !== get(known, key) && run.places.all[key]?.kind !== "stored",
     )
     .sort((a, b) => stepsOf(a.key) - stepsOf(b.key) || b.key - a.key)
     .slice(0, MOST_FACTS)
@@ -155,7 +154,7 @@ function worthKeeping(run: Run, facts: Facts, known: Facts): Facts {
 /** Texts for all that a summary says. A recursion has settled when a round brings no new one. */
 export function statementsOf({ returns, result, writes, demands }: Summary): string[] {
   const within = (at: string, { flows, targets, parts }: Value): string[] => [
-    ...flows.map((flow) => `${at}=${flow.place.shape} ${flow.max === Infinity}`),
+    ...flows.map((flow) => `${at}=${flow.place.shape} ${flow.vetting}`),
     ...targets.map(({ place }) => `${at}>${place.shape}`),
     ...[...(parts ?? [])].flatMap(([key, part]) => within(`${at} ${key}`, part)),
   ];
@@ -163,8 +162,6 @@ export function statementsOf({ returns, result, writes, demands }: Summary): str
     `${returns} ${result.constant} ${result.outcomes?.map((facts) => facts === null)}`,
     ...within("", result),
     ...writes.flatMap(({ place, value }) => within(`${place.shape}`, value)),
-    ...demands.map(
-      ({ kind, flow, buffer }) => `${kind} ${flow && keyOf({ ...flow, limits: [] })} ${buffer?.place.shape}`,
-    ),
+    ...demands.map(({ kind, flow, buffer }) => `${kind} ${flow && keyOf(flow)} ${buffer?.place.shape}`),
   ];
 }

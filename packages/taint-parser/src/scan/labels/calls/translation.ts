@@ -6,7 +6,6 @@ import { type Body, type Call, REST } from "../../parse/syntax.js";
 import { UNKNOWN } from "../../parse/types.js";
 import { followedBy, type Step } from "../../trail.js";
 import { ANY_ELEMENT, isCopy, isElement, isField, NUMBER, type Place, POINTEE, TEXT } from "../domain/access-path.js";
-import { boundBy, isCapped, lengthsIn, tighten } from "../domain/bounds.js";
 import {
   copyOf,
   deriveFlow,
@@ -21,9 +20,7 @@ import {
 } from "../domain/join.js";
 import { mapOutcomes, withFacts } from "../domain/state.js";
 import {
-  type Bound,
   CLEAN,
-  draftOf,
   type Facts,
   type Flow,
   flowOf,
@@ -34,7 +31,7 @@ import {
   type Value,
   withField,
 } from "../domain/value.js";
-import { changed, convert, mayWrapIfGrown, moved } from "../solver/arithmetic.js";
+import { convert, moved } from "../solver/arithmetic.js";
 import { factsWith } from "../solver/conditions.js";
 import { contentOf, elementAt, labelsOf, load, textIn, textOf, withFlows } from "../solver/memory.js";
 import type { Run } from "../solver/run.js";
@@ -115,7 +112,7 @@ export class Translation {
     const { places } = this.run;
     const { kind, key, variable, taint, source, isVague } = place;
     if (variable?.storage === "global") return places.variable(variable);
-    // The callee's own variables end with it, but a demand needs the size of one.
+    // The callee's own variables end with it, but a pointer may still lead to one.
     if (variable || kind === "local") return places.root(`ended ${this.tagOf(place)}`, { kind: "local", key });
     if (kind === "stored") return isField(key) || !key ? places.anyField(key) : places.anyStruct();
     if (!source) return places.root(`heap ${this.tagOf(place)}`, { kind, key });
@@ -144,32 +141,8 @@ export class Translation {
 
   targets(target: Target): readonly Target[] {
     const { place, index } = target;
-    if (place.key === POINTEE && !target.isResized)
-      return this.pointeesOf(place).map((each) => moved(each, typeof index === "number" ? index : undefined));
-    const lengths = target.lengths?.flatMap((length) => lengthsIn(this.valueAt(length).flows));
-    return this.placesAt(place).map((each) => ({ ...target, place: each, lengths, isTight: false }));
-  }
-
-  private bound(bound: Bound): Bound {
-    if (bound.limits.length === 0) return bound;
-    const { max, isChecked, hasFloor, hasMinimum, isVetted } = bound;
-    let translated: Bound = { max, isChecked, hasFloor, hasMinimum, limits: NONE, isVetted };
-    for (const { flows, isStrict } of bound.limits) {
-      const [only] = flows;
-      const isExact = flows.length === 1 && only?.change === "same" && only.isTied;
-      const constant = isExact ? this.valueAt(only.place).constant : undefined;
-      const limit = {
-        ...madeOf(
-          mergeFlows(
-            flows.flatMap((flow) => this.flows(flow)),
-            this.run,
-          ),
-        ),
-        constant,
-      };
-      translated = tighten(translated, boundBy(limit, isStrict));
-    }
-    return translated;
+    if (place.key !== POINTEE) return this.placesAt(place).map((each) => ({ ...target, place: each }));
+    return this.pointeesOf(place).map((each) => moved(each, typeof index === "number" ? index : undefined));
   }
 
   /** The caller's flows that one of the callee's stands for. Their trails end at the call. */
@@ -179,25 +152,23 @@ export class Translation {
   }
 
   private composed(outers: readonly Flow[], inner: Flow, isReturned: boolean): Flow[] {
-    const bound = this.bound(inner);
-    const lengthOf = inner.lengthOf && this.placesAt(inner.lengthOf)[0];
     const isCallers = inner.place.kind === "input";
     const kept = outers.filter(
       ({ place: { taint } }) => !inner.hidesSecret || !taint || taint === "untrusted" || taint === "sealed",
     );
     return kept.map((outer) => {
-      const flow = draftOf(tighten(inner.change === "same" ? outer : changed(outer, inner.change), bound));
       const before = isCallers ? followedBy(outer.trail, this.into) : undefined;
       const after = isReturned && inner.trail ? followedBy(inner.trail, this.back) : undefined;
-      flow.isTied &&= inner.isTied;
-      flow.mayWrap = outer.mayWrap || (inner.mayWrap && mayWrapIfGrown(outer));
-      flow.isLowered ||= inner.isLowered && outer.change !== "other";
-      flow.isNumeric ||= inner.isNumeric;
-      flow.hidesSecret ||= inner.hidesSecret;
-      flow.isGuess ||= inner.isGuess;
-      flow.lengthOf = lengthOf ?? outer.lengthOf;
-      if (after || !isReturned) flow.trail = followedBy(before, after);
-      return flow;
+      return {
+        ...outer,
+        isComputed: outer.isComputed || inner.isComputed,
+        isTied: outer.isTied && inner.isTied,
+        vetting: Math.max(outer.vetting, inner.vetting),
+        isNumeric: outer.isNumeric || inner.isNumeric,
+        hidesSecret: outer.hidesSecret || inner.hidesSecret,
+        isGuess: outer.isGuess || inner.isGuess,
+        trail: after || !isReturned ? followedBy(before, after) : outer.trail,
+      };
     });
   }
 
@@ -207,10 +178,10 @@ export class Translation {
     // What the callee had to tell from other data may be all the data that there is.
     const present = inner.flows.filter(({ place }) => this.valueAt(place).flows.length > 0);
     const pieces = inner.flows.map((each): Value => {
-      const isAlone = present.length === 1 && each.change === "same" && !isCapped(each);
+      const isAlone = present.length === 1 && !each.isComputed;
       const flow = isAlone ? withField(each, "isTied", true) : each;
       const outer = this.valueAt(flow.place);
-      if (flow.change !== "same") return madeOf(this.composed(flatten(outer, run).flows, flow, true));
+      if (flow.isComputed) return madeOf(this.composed(flatten(outer, run).flows, flow, true));
       const through = (value: Value): Value => ({
         ...value,
         flows: value.flows.length > 0 ? this.composed(value.flows, flow, true) : NONE,
@@ -219,7 +190,7 @@ export class Translation {
       return through(outer);
     });
     const [only] = inner.flows;
-    const isExact = pieces.length === 1 && only?.isTied && only.change === "same";
+    const isExact = pieces.length === 1 && only?.isTied && !only.isComputed;
     const base = isExact ? (pieces[0] as Value) : this.merged(pieces);
     const targets = inner.targets.reduce((all, target) => joinTargets(all, this.targets(target), run), base.targets);
     const parts = inner.parts || base.parts ? new Map(base.parts) : undefined;
@@ -254,7 +225,7 @@ export class Translation {
     let facts: Facts;
     for (const { key, value: fact } of entriesOf(inner)) {
       const { flows } = this.valueAt(this.summary.places.all[key] as Place);
-      if (flows.length > 0) facts = factsWith(facts, flows, this.bound(fact), fact.checks);
+      if (flows.length > 0) facts = factsWith(facts, flows, fact);
     }
     return facts;
   }

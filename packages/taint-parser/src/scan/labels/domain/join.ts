@@ -1,8 +1,18 @@
 // Values where paths meet, and the parts of a value.
 import { IN_UNION } from "../../parse/syntax.js";
 import { ANY_ELEMENT, COPY, holdsLink, isElement, isField, type Place, type Places, POINTEE } from "./access-path.js";
-import { isCapped, loosen } from "./bounds.js";
-import { CLEAN, draftOf, type Flow, flowOf, madeOf, NONE, type Target, type Value, withField } from "./value.js";
+import {
+  CLEAN,
+  computed,
+  type Flow,
+  flowOf,
+  madeOf,
+  NONE,
+  type Target,
+  untied,
+  type Value,
+  withField,
+} from "./value.js";
 
 /** A value keeps this many flows and targets: the tainted first, and then those with the shortest paths. */
 const MOST_FLOWS = 8;
@@ -20,47 +30,46 @@ export interface Space {
   simplify(): void;
 }
 
-function joinFlow(a: Flow, b: Flow, widens: boolean): Flow {
-  if (a === b) return a;
-  const flow = loosen(a, b, widens);
-  const change = a.change === b.change || a.change === "other" ? a.change : b.change === "same" ? a.change : b.change;
-  const [isTied, mayWrap] = [a.isTied && b.isTied, a.mayWrap || b.mayWrap];
-  const [isNumeric, hidesSecret] = [a.isNumeric && b.isNumeric, a.hidesSecret && b.hidesSecret];
-  const isGuess = a.isGuess && b.isGuess;
-  const isSame =
-    change === a.change &&
-    isTied === a.isTied &&
-    mayWrap === a.mayWrap &&
-    isNumeric === a.isNumeric &&
-    hidesSecret === a.hidesSecret &&
-    isGuess === a.isGuess;
-  if (flow === a && isSame) return a;
-  // The path to show is the one that lacks the check.
-  const trail = b.max > a.max ? b.trail : a.trail;
-  return Object.assign(draftOf(flow), { change, isTied, mayWrap, isNumeric, hidesSecret, isGuess, trail });
+function joinFlow(a: Flow, b: Flow): Flow {
+  const covers =
+    a.vetting <= b.vetting &&
+    (a.isComputed || !b.isComputed) &&
+    (!a.isTied || b.isTied) &&
+    (!a.isNumeric || b.isNumeric) &&
+    (!a.hidesSecret || b.hidesSecret) &&
+    (!a.isGuess || b.isGuess);
+  if (covers) return a;
+  return {
+    // The path to show is the one that lacks the check.
+    ...(b.vetting < a.vetting ? b : a),
+    isComputed: a.isComputed || b.isComputed,
+    isTied: a.isTied && b.isTied,
+    isNumeric: a.isNumeric && b.isNumeric,
+    hidesSecret: a.hidesSecret && b.hidesSecret,
+    isGuess: a.isGuess && b.isGuess,
+  };
 }
 
-const untied = (flow: Flow): Flow => withField(flow, "isTied", false);
-const rankOf = ({ place, max }: Flow): number => (place.taint ? Number(max < Infinity) : 1 + place.steps);
+const rankOf = ({ place, vetting, isNumeric }: Flow): number =>
+  place.taint ? Number(vetting > 0 || isNumeric) : 1 + place.steps;
 
 /**
- * `either`: the value is one of the two. `both`: it is made from both, as a sum is. `loop`: as `either`, at the head
- * of a loop. It is `a` itself when `b` adds nothing.
+ * `either`: the value is one of the two. `both`: it is made from both, as a sum is. It is `a` itself when `b` adds nothing.
  */
 export function joinFlows(
   a: readonly Flow[],
   b: readonly Flow[],
-  how: "either" | "both" | "loop",
+  how: "either" | "both",
   space: Space,
 ): readonly Flow[] {
   if (a === b || (how === "both" && b.length === 0)) return a;
   if (how === "both" && a.length === 0) return b;
   // After `n = 0; if (ok) n = read();` a check of `n` is one of what was read.
-  const staysTied = (flow: Flow): boolean => how === "both" || (a.length * b.length === 0 && !isCapped(flow));
-  const alone = (flow: Flow): Flow => (staysTied(flow) ? flow : untied(flow));
+  const staysTied = how === "both" || a.length * b.length === 0;
+  const alone = (flow: Flow): Flow => (staysTied ? flow : untied(flow));
   let flows = a.map((flow) => {
     const other = b.find(({ place }) => place === flow.place);
-    return other ? joinFlow(flow, other, how === "loop") : alone(flow);
+    return other ? joinFlow(flow, other) : alone(flow);
   });
   for (const flow of b) if (!a.some(({ place }) => place === flow.place)) flows.push(alone(flow));
   if (flows.length > MOST_FLOWS) flows = fewer(flows, space);
@@ -79,7 +88,7 @@ function onePerPlace(flows: readonly Flow[]): Flow[] {
   for (const flow of flows) {
     const at = merged.findIndex(({ place }) => place === flow.place);
     if (at < 0) merged.push(flow);
-    else merged[at] = joinFlow(merged[at] as Flow, flow, false);
+    else merged[at] = joinFlow(merged[at] as Flow, flow);
   }
   return merged;
 }
@@ -95,9 +104,9 @@ function fewer(flows: readonly Flow[], space: Space): Flow[] {
   if (merged.length <= MOST_FLOWS) return merged;
   const ranked = merged.toSorted((x, y) => rankOf(x) - rankOf(y));
   const kept = new Set(ranked.slice(0, MOST_FLOWS));
-  // Tainted data adds nothing to other data of that taint which has no bound.
+  // Tainted data adds nothing to other data of that taint which is not checked.
   const isCovered = ({ place: { taint } }: Flow): boolean =>
-    taint !== undefined && [...kept].some(({ place, max }) => place.taint === taint && max === Infinity);
+    taint !== undefined && [...kept].some((flow) => flow.place.taint === taint && rankOf(flow) === 0);
   if (!ranked.slice(MOST_FLOWS).every(isCovered)) space.simplify();
   return merged.filter((flow) => kept.has(flow));
 }
@@ -113,23 +122,21 @@ export function joinTargets(a: readonly Target[], b: readonly Target[], space: S
       const index = known.index === target.index ? known.index : "any";
       const room =
         known.room === undefined || target.room === undefined ? undefined : Math.max(known.room, target.room);
-      const latest = target.isResized && !known.isResized ? target : known;
-      if (index !== known.index || room !== known.room || latest !== known)
-        targets = targets.with(at, { ...latest, index, room });
+      if (index !== known.index || room !== known.room) targets = targets.with(at, { ...known, index, room });
     }
   }
   return targets;
 }
 
 /** The value is one of the two. It is `a` itself when `b` adds nothing. What their outcomes said is lost. */
-export function join(a: Value, b: Value, space: Space, how: "either" | "loop" = "either"): Value {
+export function join(a: Value, b: Value, space: Space): Value {
   if (a === b) return a;
-  const flows = joinFlows(a.flows, b.flows, how, space);
+  const flows = joinFlows(a.flows, b.flows, "either", space);
   // Arithmetic leaves a flow pointing nowhere, so targets are written out before the flows of a pointer differ.
   const targets = joinTargets(a.targets, b.targets, space);
   const constant = a.constant === b.constant ? a.constant : undefined;
   const outcomes = a.outcomes === b.outcomes ? a.outcomes : undefined;
-  const parts = a.parts || b.parts ? joinParts(a, b, space, (x, y) => join(x, y, space, how)) : undefined;
+  const parts = a.parts || b.parts ? joinParts(a, b, space, (x, y) => join(x, y, space)) : undefined;
   const isSame = flows === a.flows && targets === a.targets && parts === a.parts;
   return isSame && constant === a.constant && outcomes === a.outcomes
     ? a
@@ -154,14 +161,14 @@ export function joinAll(values: readonly Value[], space: Space): Value {
   return values.length === 0 ? CLEAN : values.reduce((a, b) => join(a, b, space));
 }
 
-/** A part of the data that a flow stands for. Nothing is known of its bounds. */
+/** A part of the data that a flow stands for. It is not checked. */
 export function deriveFlow(flow: Flow, key: string, { places }: Space): Flow {
   // What was computed from data has none of its fields. A part of it is another number made from the same data.
-  const isComputed = (flow.change !== "same" || isMadeUp(flow.place)) && (isField(key) || isElement(key));
+  const isComputed = (flow.isComputed || isMadeUp(flow.place)) && (isField(key) || isElement(key));
   const place = places.child(flow.place, isComputed ? MADE_UP + key : key);
-  const { isTied, isNumeric, hidesSecret, isGuess, foundIn } = flow;
+  const { isTied, isNumeric, hidesSecret, isGuess } = flow;
   const trail = flow.place.taint || !place.taint ? flow.trail : place.source;
-  return Object.assign(flowOf(place), { isTied, isNumeric, hidesSecret, isGuess, foundIn, trail });
+  return { ...flowOf(place), isTied, isNumeric, hidesSecret, isGuess, trail };
 }
 
 function derive(value: Value, key: string, space: Space): Value {
@@ -173,12 +180,11 @@ function derive(value: Value, key: string, space: Space): Value {
 
 /** The same data under an identity of its own, which `tag` names. */
 export function copyOf(value: Value, tag: string | number, space: Space): Value {
-  const flows = value.flows.map((flow) => {
-    const copy = draftOf(flow);
-    copy.place = space.places.child(flow.place, COPY + tag);
-    copy.isTied = true;
-    return copy;
-  });
+  const flows = value.flows.map((flow) => ({
+    ...flow,
+    place: space.places.child(flow.place, COPY + tag),
+    isTied: true,
+  }));
   const copy = (key: string, part: Value): [string, Value] => [key, copyOf(part, `${tag}${key}`, space)];
   const parts = value.parts && new Map([...value.parts].map(([key, part]) => copy(key, part)));
   return flows.length === 0 && !parts ? value : { ...value, flows: mergeFlows(flows, space), parts };
@@ -194,9 +200,7 @@ export function flatten(value: Value, space: Space): Value {
 
 /** As some bytes of a larger object, in which pointers and fields are no longer told apart. */
 export function asBytes(flows: readonly Flow[]): Flow[] {
-  return flows
-    .filter(({ place }) => place.taint || !holdsLink(place))
-    .map((flow) => (flow.change === "same" ? withField(flow, "change", "other") : flow));
+  return flows.filter(({ place }) => place.taint || !holdsLink(place)).map(computed);
 }
 
 /** With no parts below `depth`, and none of its elements' elements, which are mostly bytes that were copied about. */
@@ -251,8 +255,8 @@ export function part(value: Value, key: string, space: Space): Value {
 export function targetsOf(pointer: Value, space: Space): readonly Target[] {
   const implied = pointer.flows
     .filter(
-      ({ change, place, isNumeric }) =>
-        change === "same" && !isNumeric && !isMadeUp(place) && (!place.taint || place.taint === "untrusted"),
+      ({ isComputed, place, isNumeric }) =>
+        !isComputed && !isNumeric && !isMadeUp(place) && (!place.taint || place.taint === "untrusted"),
     )
     .map(({ place }): Target => ({ place: space.places.child(place, POINTEE), index: 0 }));
   return joinTargets(pointer.targets, implied, space);

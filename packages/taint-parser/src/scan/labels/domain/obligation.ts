@@ -1,15 +1,9 @@
-// A demand is something that must not be true of a piece of data, such as "it has no bound, and sizes this copy".
+// A demand is something that must not be true of a piece of data, such as "it is untrusted, and is this command".
 // Where that depends on the caller, the demand goes into the function's summary, and is raised again at each call.
 import type { Step, Trail } from "../../trail.js";
 import type { Flow, Target } from "./value.js";
 
 export type DemandKind =
-  /** The number sizes an access to the buffer, indexes it, is a pointer's offset into it, or is a string's length. */
-  | "size"
-  | "index"
-  | "offset"
-  | "string"
-  | "allocation"
   /** The text is a command, a query, or a path; it is a format. */
   | "text"
   | "format"
@@ -29,16 +23,14 @@ export interface Site {
   readonly step: Step;
   /** For a sink, its own rule. For a store, the name of the global or the field. */
   readonly label?: string;
+  /** The sink takes the name of a file. */
+  readonly isPath?: boolean;
 }
 
 export interface Question {
   readonly kind: DemandKind;
   readonly flow?: Flow;
   readonly buffer?: Target;
-  /** For an index, the bytes of an element. */
-  readonly unit?: number;
-  /** The number was read from the buffer itself, as the length of a record is. */
-  readonly isInside?: boolean;
 }
 
 /** Demands that ask the same are one, whatever they lead to. That keeps summaries small. */

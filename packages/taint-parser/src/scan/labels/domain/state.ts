@@ -1,11 +1,19 @@
 // What is known at one point of a function, and where paths meet.
 
 import { combine, get, type IntMap } from "../../int-map.js";
-import { followedBy } from "../../trail.js";
 import type { Place } from "./access-path.js";
-import { loosen, tighten, withFact } from "./bounds.js";
 import { join, joinParts, type Space } from "./join.js";
-import { CLEAN, type Fact, type Facts, flowOf, madeOf, mapFlows, type Outcomes, type Value } from "./value.js";
+import {
+  CLEAN,
+  type Fact,
+  type Facts,
+  flowOf,
+  madeOf,
+  mapFlows,
+  type Outcomes,
+  type Value,
+  withFact,
+} from "./value.js";
 
 export interface State {
   /** The objects that were written, by the ids of their places. */
@@ -43,9 +51,7 @@ export function mapOutcomes(outcomes: Outcomes, change: (facts: Facts | null, si
 }
 
 export function addFact(known: Fact | undefined, fact: Fact): Fact {
-  const tightened = known ? tighten(known, fact) : fact;
-  if (!known || tightened === known || known.checks === fact.checks) return tightened;
-  return { ...tightened, checks: followedBy(known.checks, fact.checks) };
+  return known && known.vetting >= fact.vetting ? known : fact;
 }
 
 /** Both hold. */
@@ -54,9 +60,9 @@ export function addFacts(a: Facts, b: Facts): Facts {
 }
 
 /** One of the two holds. */
-export function commonFacts(a: Facts | null, b: Facts | null, widens = false): Facts | null {
+export function commonFacts(a: Facts | null, b: Facts | null): Facts | null {
   if (a === null || b === null) return a === null ? b : a;
-  return combine(a, b, "drop", (left, right) => loosen(left as Fact, right as Fact, widens));
+  return combine(a, b, "drop", (left, right) => ((left as Fact).vetting <= (right as Fact).vetting ? left : right));
 }
 
 /**
@@ -69,7 +75,7 @@ export function joinStates(a: State, b: State, space: Space, how: "either" | "lo
   function merge(left: Value, right: Value): Value {
     if (left === right) return left;
     const [x, y] = [withFacts(left, a.facts), withFacts(right, b.facts)];
-    const own = join(withoutParts(x), withoutParts(y), space, how);
+    const own = join(withoutParts(x), withoutParts(y), space);
     const parts = x.parts || y.parts ? joinParts(x, y, space, merge) : undefined;
     const [ofLeft, ofRight] = [outcomesOf(left), outcomesOf(right)];
     const tellsApart =
@@ -89,7 +95,7 @@ export function joinStates(a: State, b: State, space: Space, how: "either" | "lo
     const [x, y] = [left ?? initial, right ?? initial];
     return x && y ? merge(x, y) : (x ?? y);
   });
-  const facts = commonFacts(a.facts, b.facts, how === "loop") as Facts;
+  const facts = commonFacts(a.facts, b.facts) as Facts;
   return memory === a.memory && facts === a.facts ? a : { memory, facts };
 }
 

@@ -50,7 +50,7 @@ export function publish(run: Run, place: Place, value: Value): void {
   put(value.flows, "");
   for (const target of value.targets) put(withoutFields(run, load(run, target.place)), POINTEE);
   for (const flow of value.flows)
-    if (flow.change === "same" && !flow.isNumeric)
+    if (!flow.isComputed && !flow.isNumeric)
       put(
         withoutFields(run, load(run, run.places.child(flow.place, POINTEE))).filter(
           ({ place: inner }) => inner.taint && !flow.place.taint,

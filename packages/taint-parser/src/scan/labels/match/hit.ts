@@ -10,7 +10,7 @@ export interface Hit {
   readonly fault: Fault;
   readonly flow: Flow | undefined;
   /** The data came by a global or a field, in another entry into the program or by a way that is not known. */
-  readonly wasStored: boolean;
+  readonly wasStored: false | "global" | "field";
   readonly trail: Trail;
   readonly to: Site | Demand;
   /** Hits of one sort tell the same, so only the first that comes to a site counts. */
@@ -21,14 +21,16 @@ export type SiteHit = Hit & { readonly to: Site };
 
 export function hitOf(hit: Omit<Hit, "sort">): Hit {
   const { kind, fault, flow, wasStored } = hit;
-  const what = kind === "store" && flow ? sortOfData(flow) : `${fault.is} ${flow?.isGuess} ${wasStored}`;
+  const what =
+    kind === "store" && flow
+      ? sortOfData(flow)
+      : `${fault.is} ${flow?.isGuess} ${flow?.place.source?.doubt} ${wasStored}`;
   return { ...hit, sort: `${kind} ${what}` };
 }
 
 /** All that matters of a flow once it is in a cell. */
 export function sortOfData(flow: Flow): string {
-  const { place, max, isChecked, hasFloor, isVetted, isNumeric, isGuess } = flow;
+  const { place, vetting, isNumeric, isGuess } = flow;
   const hidesSecret = flow.hidesSecret && place.taint !== "untrusted";
-  const bound = max === Infinity ? "" : [max, isChecked];
-  return `${place.taint} ${isText(place)} ${bound} ${hasFloor} ${isVetted} ${isNumeric} ${hidesSecret} ${isGuess}`;
+  return `${place.taint} ${place.source?.doubt} ${isText(place)} ${vetting} ${isNumeric} ${hidesSecret} ${isGuess}`;
 }

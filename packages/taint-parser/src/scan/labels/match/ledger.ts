@@ -2,8 +2,8 @@
 import { memo } from "../../../memo.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { followedBy } from "../../trail.js";
-import { keyOf } from "../domain/bounds.js";
 import type { Demand, Question, Raised, Site } from "../domain/obligation.js";
+import { keyOf } from "../domain/value.js";
 import { type Hit, hitOf, type SiteHit } from "./hit.js";
 import { judge } from "./judge.js";
 import { WaitingRoom } from "./waiting-room.js";
@@ -11,11 +11,8 @@ import { WaitingRoom } from "./waiting-room.js";
 /** A summary holds this many demands. The others are answered by what is stored in their fields. */
 const MOST_DEMANDS = { fine: 128, coarse: 24 };
 
-function keyOfQuestion({ kind, flow, buffer, unit, isInside }: Question): string {
-  // Of the function's own buffers, mostly just the size matters.
-  const isOwn = buffer?.place.kind === "local" && flow?.lengthOf !== buffer.place && !flow?.limits.length;
-  const where = buffer ? `${isOwn ? "" : buffer.place.shape} ${buffer.room}` : "";
-  return `${kind} ${unit} ${isInside} ${flow ? keyOf(flow) : ""} ${where}`;
+function keyOfQuestion({ kind, flow, buffer }: Question): string {
+  return `${kind} ${flow ? keyOf(flow) : ""} ${buffer?.place.shape}`;
 }
 
 export class Ledger {
@@ -39,7 +36,7 @@ export class Ledger {
     for (const question of raised) {
       const verdict = judge(question, this.rules, isCoarse);
       if (verdict === "fine") continue;
-      const { kind, flow, buffer, unit, isInside, to, via } = question;
+      const { kind, flow, buffer, to, via } = question;
       const trail = followedBy(flow ? flow.trail : buffer?.place.source, via);
       if (typeof verdict === "object") {
         this.hits.push(hitOf({ kind, fault: verdict, flow, wasStored: false, trail, to }));
@@ -49,11 +46,7 @@ export class Ledger {
         this.waiting.add(question, to, trail);
         continue;
       }
-      const demand = memo(
-        known,
-        keyOfQuestion(question),
-        (): Demand => ({ kind, flow, buffer, unit, isInside, leadsTo: new Map() }),
-      );
+      const demand = memo(known, keyOfQuestion(question), (): Demand => ({ kind, flow, buffer, leadsTo: new Map() }));
       if (!demand.leadsTo.has(to)) demand.leadsTo.set(to, trail);
       open.add(demand);
     }

@@ -2,10 +2,9 @@
 
 import { get, set } from "../../int-map.js";
 import { type Binary, COMPARISONS, constantOf, type Expression, withoutCasts } from "../../parse/syntax.js";
-import { bytesOf, commonType, isSigned, largestOf, points } from "../../parse/types.js";
-import { followedBy, type Trail } from "../../trail.js";
+import { bytesOf } from "../../parse/types.js";
+import type { Trail } from "../../trail.js";
 import { type Place, TEXT } from "../domain/access-path.js";
-import { boundBy, mayBeUntrusted, saysAnything, TRUSTED_BOUND, tighten, VETTED } from "../domain/bounds.js";
 import {
   addFact,
   addFacts,
@@ -17,13 +16,13 @@ import {
   UNREACHED,
 } from "../domain/state.js";
 import {
-  type Bound,
   constantValue,
+  type Fact,
   type Facts,
   type Flow,
-  mapFlows,
-  NO_BOUND,
-  TRUSTED,
+  mayBeUntrusted,
+  SEARCHED,
+  UNCHECKED,
   type Value,
 } from "../domain/value.js";
 import { load, store } from "./memory.js";
@@ -124,74 +123,26 @@ function assume(run: Run, subject: Side, relation: string, other: Side): void {
   assumeOutcome(run, value, place, possibleSigns(relation, other.value));
   if (!value.flows.some(mayBeUntrusted)) return;
 
-  const bound = boundOf(subject, relation, other);
-  const checks = run.step("check", expression.line, "");
-  // `i < n` is no bound of `n`, though `i` counts up to it.
-  const isBounded = (flow: Flow): boolean =>
-    bound.isVetted || !other.value.flows.some((each) => each.place === flow.place);
-  learn(run, value.flows.filter(isBounded), bound, checks);
-  // What the facts cannot hold goes into the variable.
-  if (
-    place &&
-    saysAnything(bound) &&
-    value.flows.some(({ isTied, change, place: of }) => !isTied || change !== "same" || of.isVague)
-  ) {
-    const held = load(run, place);
-    const tightened = (flow: Flow): Flow => {
-      const result = isBounded(flow) ? tighten(flow, bound) : flow;
-      return result === flow ? flow : { ...result, trail: followedBy(flow.trail, checks) };
-    };
-    store(run, place, mapFlows(held, tightened), true);
-  }
+  // `strspn(s, ALLOWED) == strlen(s)`.
+  const text = value.flows[0]?.place;
+  const isSearched = relation === "==" && text?.key === TEXT && other.value.flows[0]?.place === text;
+  if (isSearched || run.rules.reports.shared)
+    learn(run, value.flows, isSearched ? SEARCHED : UNCHECKED, run.step("check", expression.line, ""));
 }
 
-/** Notes a bound of the data behind these flows. */
-export function learn(run: Run, flows: readonly Flow[], bound: Bound, checks: Trail): void {
-  run.update({ facts: factsWith(run.state.facts, flows, bound, checks) });
+/** Notes a check of the data behind these flows. */
+export function learn(run: Run, flows: readonly Flow[], vetting: number, checks: Trail): void {
+  run.update({ facts: factsWith(run.state.facts, flows, { vetting, checks }) });
 }
 
-export function factsWith(known: Facts, flows: readonly Flow[], bound: Bound, checks: Trail): Facts {
+export function factsWith(known: Facts, flows: readonly Flow[], fact: Fact): Facts {
   let facts = known;
   for (const flow of flows) {
     if (!flow.isTied || flow.place.isVague || !mayBeUntrusted(flow)) continue;
-    const max = flow.change === "same" || bound.max === Infinity ? bound.max : TRUSTED;
-    const { isChecked, hasFloor, hasMinimum, limits, isVetted } = bound;
     const before = get(facts, flow.place.id);
-    const after = addFact(before, { max, isChecked, hasFloor, hasMinimum, limits, isVetted, checks });
-    if (after !== before) facts = set(facts, flow.place.id, after);
+    if (addFact(before, fact) !== before) facts = set(facts, flow.place.id, fact);
   }
   return facts;
-}
-
-function boundOf(subject: Side, relation: string, other: Side): Bound {
-  const [type, otherType] = [subject.expression.type, other.expression.type];
-  const { constant } = other.value;
-  if (relation === "!=")
-    return { ...NO_BOUND, hasMinimum: constant === 0, hasFloor: constant === -1 && isByte(subject.value) };
-  // `strspn(s, ALLOWED) == strlen(s)`.
-  const text = subject.value.flows[0]?.place;
-  if (relation === "==" && text?.key === TEXT && other.value.flows[0]?.place === text) return VETTED;
-  // One pointer is held against another, which is the end of its buffer.
-  if (points(type) || points(otherType))
-    return relation.startsWith("<") && constant === undefined ? { ...TRUSTED_BOUND, hasFloor: true } : NO_BOUND;
-  const isAboveZero = constant === undefined || constant + Number(relation === ">") >= 0;
-  if (relation.startsWith(">"))
-    return { ...NO_BOUND, hasFloor: isAboveZero && isSigned(type), hasMinimum: constant !== 0 || relation === ">" };
-  // A comparison of unsigned numbers leaves none that is negative.
-  const hasFloor = relation === "==" ? isAboveZero : !isSigned(type) || isUnsignedWith(subject, other);
-  // What has wrapped below zero does not pass an upper bound.
-  const hasMinimum = relation === "==" || subject.value.flows.some(({ isLowered }) => isLowered);
-  return { ...boundBy(other.value, relation === "<"), hasFloor, hasMinimum };
-}
-
-/** As `getchar` gives it, so that -1 is all that it can be below zero. */
-function isByte({ flows }: Value): boolean {
-  return flows.every(({ max, isChecked }) => max === largestOf(1) && !isChecked);
-}
-
-function isUnsignedWith(a: Side, b: Side): boolean {
-  const type = commonType(a.expression.type, b.expression.type);
-  return type.kind === "number" && !isSigned(type);
 }
 
 /** Whether a number in that relation to `other` can be negative, zero and positive. */

@@ -13,7 +13,7 @@ import {
 } from "../../parse/syntax.js";
 import { bytesOf, points } from "../../parse/types.js";
 import { followedBy } from "../../trail.js";
-import { ANY_ELEMENT, type Place } from "../domain/access-path.js";
+import { ANY_ELEMENT, type Place, withoutCopy } from "../domain/access-path.js";
 import { flatten, join, joinAll, targetsOf } from "../domain/join.js";
 import { joinStates, type State, UNREACHED } from "../domain/state.js";
 import {
@@ -24,15 +24,15 @@ import {
   mapAllFlows,
   mapFlows,
   NONE,
+  SEARCHED,
   type Target,
   type Value,
   withField,
 } from "../domain/value.js";
-import { advance, convert, invert, operate, withinType } from "./arithmetic.js";
-import { branch, type Ways } from "./conditions.js";
-import { count } from "./counting.js";
-import { elementAt, labelsOf, load, store, storeAll, withFlows } from "./memory.js";
-import { demandBound, demandFirstRead, demandNoSecret, demandPointer, demandPrivate } from "./raise.js";
+import { advance, convert, invert, operate } from "./arithmetic.js";
+import { branch, learn, type Ways } from "./conditions.js";
+import { elementAt, labelsOf, load, store, storeAll, textOf, withFlows } from "./memory.js";
+import { demandFirstRead, demandNoSecret, demandPrivate } from "./raise.js";
 import type { Run } from "./run.js";
 import { encoded, labelled, literalOf, measured, sealed } from "./secrets.js";
 
@@ -41,7 +41,6 @@ interface Location {
   readonly places: readonly Place[];
   /** Those of the pointer that leads there. */
   readonly labels: readonly Flow[];
-  readonly lengths?: Target["lengths"];
 }
 
 /** Shifts and masks only move bits about. */
@@ -80,9 +79,19 @@ export function evaluate(run: Run, expression: Expression): Value {
       return call(run, expression);
     case "list":
       return evaluateList(run, expression);
-    case "count":
-      return count(run, expression);
+    case "screened":
+      return screened(run, expression);
   }
+}
+
+/** A loop has looked at each character of this string. */
+function screened(run: Run, { of, line }: Extract<Expression, { of: Expression }>): Value {
+  const { state, raised } = run;
+  run.raised = [];
+  const texts = textOf(run, evaluate(run, of)).map((flow) => withField(flow, "place", withoutCopy(flow.place)));
+  Object.assign(run, { state, raised });
+  learn(run, texts, SEARCHED, run.step("check", line, ""));
+  return CLEAN;
 }
 
 function valueOfConstant({ rules }: Run, { value, name }: Constant): Value {
@@ -103,10 +112,10 @@ function locate(run: Run, expression: Expression): Location {
   if (expression.kind === "variable") return { places: [run.places.variable(expression.variable)], labels: NONE };
   if (expression.kind === "element") return locateElement(run, expression);
   if (expression.kind === "field") {
-    const { places, labels, lengths } = locate(run, expression.of);
+    const { places, labels } = locate(run, expression.of);
     const fields = places.map((place) => run.places.child(place, expression.key));
     // The pointer came from code that is not followed.
-    return { places: fields.length > 0 ? fields : [run.places.anyField(expression.key)], labels, lengths };
+    return { places: fields.length > 0 ? fields : [run.places.anyField(expression.key)], labels };
   }
   const held = run.places.root(`held ${expression.line}`, { kind: "local", key: "" });
   store(run, held, evaluate(run, expression), true);
@@ -114,28 +123,22 @@ function locate(run: Run, expression: Expression): Location {
 }
 
 function locateElement(run: Run, expression: Element): Location {
-  const { line, type, spelling } = expression;
+  const { spelling } = expression;
   const [pointer, index] = [evaluate(run, expression.pointer), evaluate(run, expression.index)];
   const targets = targetsOf(pointer, run);
-  if (pointer.flows.length + index.flows.length > 0 && run.rules.reports.index) {
-    const site = run.site(line, `${nameOf(expression.pointer) ?? "pointer"}[]`);
-    demandPointer(run, pointer, site, type.kind === "struct");
-    demandBound(run, "index", index.flows, targets, site, bytesOf(type));
-  }
   return {
     places: targets.map((target) => elementAt(run, target, index.constant, spelling)),
     labels: [...labelsOf(pointer), ...encoded(run, expression, index)],
-    lengths: targets[0]?.lengths,
   };
 }
 
-function pointerTo(run: Run, expression: Expression, { places, labels, lengths }: Location): Value {
+function pointerTo(run: Run, expression: Expression, { places, labels }: Location): Value {
   const index = expression.type.kind === "array" ? 0 : "whole";
   const room = bytesOf(expression.type);
   // An array of one at the end of a struct stands for as many as were allocated.
   const isOpenEnded =
     expression.kind === "field" && expression.type.kind === "array" && (expression.type.length ?? 0) <= 1;
-  const targets = places.map((place): Target => (isOpenEnded ? { place, index, lengths } : { place, index, room }));
+  const targets = places.map((place): Target => (isOpenEnded ? { place, index } : { place, index, room }));
   return madeOf(labelled(run, expression, madeOf(labels, targets)).flows, targets);
 }
 
@@ -148,7 +151,7 @@ function addressOf(run: Run, of: Expression): Value {
 function outsideValue(run: Run, { variable: { name, storage }, line }: VariableUse): Value | undefined {
   const holds = storage === "global" && run.rules.heldBy(name);
   if (!holds) return undefined;
-  const { place } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`);
+  const { place } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`, "own-user");
   const pointer = madeOf(NONE, [{ place, index: 0 }]);
   if (holds === "data") return pointer;
   const array = run.places.root(`strings of ${name}`, { kind: "local", key: name });
@@ -161,6 +164,9 @@ function read(run: Run, expression: Expression, location: Location): Value {
   const outside = expression.kind === "variable" && outsideValue(run, expression);
   if (outside) return outside;
   if (type.kind === "array") return pointerTo(run, expression, location);
+  // Where only text is looked for, a stored number wider than a character carries none.
+  const isNumber = type.kind === "number" && type.bytes > 1 && expression.kind !== "variable";
+  if (isNumber && !run.rules.reports.output && !run.rules.reports.shared) return CLEAN;
   const { places, labels } = location;
   const isWatched = expression.kind !== "variable" && run.rules.reports.shared !== undefined;
   const values = places.map((place) => {
@@ -170,7 +176,7 @@ function read(run: Run, expression: Expression, location: Location): Value {
     return mapFlows(value, (flow) => withField(flow, "readFrom", place.object));
   });
   const value = joinAll(values, run);
-  const whole = type.kind === "number" ? withinType(flatten(value, run), type) : value;
+  const whole = type.kind === "number" ? flatten(value, run) : value;
   return labelled(run, expression, withFlows(run, whole, labels));
 }
 

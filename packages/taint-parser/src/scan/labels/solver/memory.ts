@@ -36,10 +36,8 @@ import {
   type Flow,
   isConfidential,
   madeOf,
-  mapAllFlows,
   type Target,
   type Value,
-  withField,
   withOtherFlows,
   withOtherParts,
 } from "../domain/value.js";
@@ -60,8 +58,7 @@ function stepInto(run: Run, value: Value, key: string, next = ""): Value {
 export function load(run: Run, place: Place): Value {
   const object = objectIn(run.state, place.object);
   const value = pathOf(place).reduce((inner, key, at, path) => stepInto(run, inner, key, path[at + 1]), object);
-  const known = withFacts(value, run.state.facts);
-  return place.kind === "heap" ? mapAllFlows(known, (flow) => withField(flow, "foundIn", place.object)) : known;
+  return withFacts(value, run.state.facts);
 }
 
 export function loadAll(run: Run, places: readonly Place[]): Value {
@@ -160,19 +157,17 @@ export function storeContent(run: Run, targets: readonly Target[], content: Valu
 export function textIn(run: Run, flows: readonly Flow[]): readonly Flow[] {
   const texts = flows
     .filter(({ isNumeric }) => !isNumeric)
-    .map((flow) =>
-      isText(flow.place) ? flow : { ...deriveFlow(flow, TEXT, run), hasFloor: true, isVetted: flow.isVetted },
-    );
+    .map((flow) => (isText(flow.place) ? flow : { ...deriveFlow(flow, TEXT, run), vetting: flow.vetting }));
   return withFacts(madeOf(mergeFlows(texts, run)), run.state.facts).flows;
 }
 
-/** The string that a pointer points to. As a number, each flow is its length. */
+/** The string that a pointer points to. */
 export function textOf(run: Run, pointer: Value): readonly Flow[] {
-  const flows = targetsOf(pointer, run).flatMap(({ place, index, room = Infinity }) => {
+  const flows = targetsOf(pointer, run).flatMap(({ place, index }) => {
     const whole = madeOf(textIn(run, flatten(load(run, place), run).flows));
     // A check of the end of a string is none of all of it.
     const text = index === 0 || index === "whole" ? whole : withFacts(copyOf(whole, "rest", run), run.state.facts);
-    return text.flows.map((flow) => ({ ...flow, max: Math.min(flow.max, room - 1), lengthOf: place }));
+    return text.flows;
   });
   return mergeFlows([...flows, ...labelsOf(pointer)], run);
 }

@@ -2,46 +2,12 @@
 
 import { get, set } from "../../int-map.js";
 import { isShared, type Place } from "../domain/access-path.js";
-import { mayBeUntrusted } from "../domain/bounds.js";
-import { targetsOf } from "../domain/join.js";
-import type { DemandKind, Site } from "../domain/obligation.js";
-import { type Flow, isConfidential, NO_BOUND, type Target, type Value } from "../domain/value.js";
+import type { Site } from "../domain/obligation.js";
+import { type Flow, isConfidential, type Target, UNCHECKED } from "../domain/value.js";
 import type { Run } from "./run.js";
 
 /** The key of a place that only marks its object. */
 const CHECKED = "checked";
-
-/** A number must fit each buffer. One that a loop counts is reported at the loop's head. */
-export function demandBound(
-  run: Run,
-  kind: DemandKind,
-  flows: readonly Flow[],
-  buffers: readonly Target[],
-  site: Site,
-  unit?: number,
-): void {
-  for (const flow of flows) {
-    if (!mayBeUntrusted(flow)) continue;
-    const isOwnLoop = flow.loop?.body === run.body;
-    const to = flow.loop && isOwnLoop ? run.site(flow.loop.line, "loop", site.label) : site;
-    for (const buffer of buffers.length > 0 ? buffers : [undefined])
-      run.raise({ kind, flow, buffer, unit, to, isInside: isInside(flow, buffer) });
-  }
-}
-
-export function isInside({ place, foundIn }: Flow, buffer: Target | undefined): boolean {
-  return buffer !== undefined && (place.object === buffer.place.object || foundIn === buffer.place.object);
-}
-
-/** A pointer that is used must have no untrusted offset, and must not itself be untrusted. */
-export function demandPointer(run: Run, pointer: Value, site: Site, isToStruct: boolean): void {
-  // A pointer to a struct that was loaded from memory seldom has an offset, and there are very many.
-  const flows = pointer.flows.filter(
-    ({ place, change }) =>
-      place.taint || (place.variable && !place.parent) || change !== "same" || !(isToStruct || run.places.isCoarse),
-  );
-  if (run.rules.reports.index) demandBound(run, "offset", flows, targetsOf(pointer, run), site);
-}
 
 function mayBeShared(place: Place): boolean {
   return isShared(place) || (place.kind === "input" && place.pointers > 0);
@@ -68,7 +34,7 @@ export function demandFirstRead(run: Run, place: Place, flows: readonly Flow[], 
 /** Notes that some of an object was checked where it lies. */
 export function noteChecked(run: Run, { object }: Place, line: number): void {
   if (!run.rules.reports.shared || !mayBeShared(object)) return;
-  const fact = { ...NO_BOUND, checks: run.step("check", line, "") };
+  const fact = { vetting: UNCHECKED, checks: run.step("check", line, "") };
   run.update({ facts: set(run.state.facts, run.places.child(object, CHECKED).id, fact) });
 }
 
@@ -79,7 +45,7 @@ export function demandUnchecked(run: Run, { place, index }: Target, line: number
 }
 
 export function wasChecked(run: Run, flow: Flow, object: Place): boolean {
-  return flow.place.object === object && flow.change === "same" && get(run.state.facts, flow.place.id) !== undefined;
+  return flow.place.object === object && !flow.isComputed && get(run.state.facts, flow.place.id) !== undefined;
 }
 
 /** What the other side can see must hold no secret. */

@@ -2,7 +2,6 @@
 
 import { type Element, type Expression, nameOf, type Variable, withoutCasts } from "../../parse/syntax.js";
 import { bytesOf, type CType, pointeeOf, points } from "../../parse/types.js";
-import { TRUSTED_BOUND } from "../domain/bounds.js";
 import { type Flow, mapFlows, type Value, withField } from "../domain/value.js";
 import { dataOf, withFlows } from "./memory.js";
 import type { Run } from "./run.js";
@@ -94,7 +93,7 @@ export function encoded(run: Run, { pointer, type }: Element, index: Value): Flo
     table.kind === "string" ||
     (table.kind === "variable" && (table.variable.isConst || ALPHABET.test(table.variable.name)));
   if (!run.rules.reports.output || !isFixed || bytesOf(type) !== 1) return [];
-  const harmless = { ...TRUSTED_BOUND, hasFloor: true, isNumeric: true, isTied: false, change: "other" } as const;
+  const harmless = { isNumeric: true, isTied: false, isComputed: true };
   return index.flows.filter(({ hidesSecret }) => !hidesSecret).map((flow) => ({ ...flow, ...harmless }));
 }
 

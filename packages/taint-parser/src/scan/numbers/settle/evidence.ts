@@ -1,0 +1,90 @@
+// What values that break an obligation rest on. Only those that the other side can choose make a witness.
+import type { Id } from "../domain/identity.js";
+import { childrenOf, POINTER, type SymbolTerm, symbolsIn, type Term, UNTRUSTED } from "../domain/term.js";
+import type { Model } from "../solver/solve.js";
+
+/** `chosen`: the other side gives it any value. `open`: it is trusted, and not known. `guessed`: it came through unknown code. */
+export type Certainty = "fixed" | "chosen" | "open" | "guessed";
+
+export function certaintyOf({ role, operands, labels }: SymbolTerm): Certainty {
+  switch (role.is) {
+    case "data":
+      return "chosen";
+    case "derived": {
+      const from = symbolsIn(operands.slice(0, 1)).map(certaintyOf);
+      return from.includes("guessed") ? "guessed" : from.includes("chosen") ? "chosen" : "open";
+    }
+    case "guess":
+      return "guessed";
+    case "object":
+    case "view":
+    case "carried":
+    case "rounds":
+      return "fixed";
+    default:
+      return labels & UNTRUSTED ? "guessed" : "open";
+  }
+}
+
+export interface Evidence {
+  /** The symbols that give the access its offset, length and size, and those of the comparisons that bear on them. */
+  readonly inAccess: readonly SymbolTerm[];
+  readonly inChecks: readonly SymbolTerm[];
+}
+
+export function evidenceOf({ valueFor, conditions }: Model, access: readonly Term[]): Evidence {
+  const comparisons: SymbolTerm[][] = [];
+  const seen = new Set<Id>();
+  const cache = new Map<Id, SymbolTerm[]>();
+  /** Follows only the branches that these values take. */
+  function symbolsOf(term: Term): SymbolTerm[] {
+    let symbols = cache.get(term.id);
+    if (symbols) return symbols;
+    if (term.kind === "symbol")
+      symbols = term.role.is === "view" ? symbolsOf(term.operands[0] as Term) : term.role.is === "object" ? [] : [term];
+    else if (term.kind === "choice") {
+      const [condition, yes, no] = term.operands as [Term, Term, Term];
+      consult(condition);
+      // A choice that nothing is known of may never be made so.
+      const blind = symbolsIn([condition]).filter((each) => each.role.is === "guess" && each.operands.length === 0);
+      symbols = [...symbolsOf(valueFor(condition) ? yes : no), ...(valueFor(condition) ? blind : [])];
+    } else symbols = [...new Set(childrenOf(term).flatMap(symbolsOf))];
+    cache.set(term.id, symbols);
+    return symbols;
+  }
+  function consult(condition: Term): void {
+    if (condition.kind === "sum" || seen.has(condition.id)) return;
+    seen.add(condition.id);
+    if (condition.kind !== "and" && condition.kind !== "not") comparisons.push(symbolsOf(condition));
+    else if (condition.kind === "not" || valueFor(condition)) condition.operands.forEach(consult);
+    else consult(condition.operands.find((each) => !valueFor(each)) as Term);
+  }
+  const inAccess = new Map(access.flatMap(symbolsOf).map((each) => [each.id, each]));
+  // What chooses among the values of the access bears on it, whatever its symbols.
+  const known = new Map(
+    [...inAccess.values(), ...comparisons.flat().filter((each) => each.points !== POINTER)].map((each) => [
+      each.id,
+      each,
+    ]),
+  );
+  conditions.forEach(consult);
+
+  const behind = (symbol: SymbolTerm): SymbolTerm[] =>
+    symbol.role.is === "guess" || symbol.role.is === "unknown" || symbol.role.is === "decision"
+      ? symbolsIn(symbol.operands).flatMap((each) => (each.role.is === "decision" ? behind(each) : each))
+      : [];
+  const waiting = new Set(comparisons);
+  for (let before = -1; before < known.size; ) {
+    before = known.size;
+    for (const symbols of waiting) {
+      if (![...symbols, ...symbols.flatMap(behind)].some(({ id }) => known.has(id))) continue;
+      waiting.delete(symbols);
+      // Whether a pointer is null says nothing of a number.
+      for (const each of symbols.length === 1 && symbols[0]?.points === POINTER && symbols[0].role.is !== "unknown"
+        ? []
+        : symbols)
+        known.set(each.id, each);
+    }
+  }
+  return { inAccess: [...inAccess.values()], inChecks: [...known.values()].filter(({ id }) => !inAccess.has(id)) };
+}

@@ -1,0 +1,192 @@
+// From each entry down its calls: the callers settle each function's obligations with their own buffers.
+import { memo } from "../../../memo.js";
+import type { Hit } from "../../findings.js";
+import type { Limits } from "../../limits.js";
+import type { Body } from "../../parse/syntax.js";
+import type { Rules } from "../../rules/compile-rules.js";
+import { isFalse } from "../domain/conditions.js";
+import { mix } from "../domain/identity.js";
+import { LENGTHS, symbol, UNKNOWN } from "../domain/symbols.js";
+import { type SymbolTerm, TAINTED, type Term } from "../domain/term.js";
+import type { Arguments } from "../execute/binding.js";
+import type { CallRecord, Extent, Obligation, Summary } from "../execute/summary.js";
+import { Context } from "./context.js";
+import { hitOf } from "./describe.js";
+import { Effort } from "./effort.js";
+import { entryArguments } from "./entries.js";
+import { judge } from "./judge.js";
+import type { Question } from "./search.js";
+import { Slicer } from "./slice.js";
+import { cellsReadBy, Stores } from "./stored.js";
+
+/** Of a function, with no untrusted data in its arguments. */
+const MOST_CLEAN_VISITS = 2;
+/** After this many calls of itself, one more stands for all the rest. */
+const MOST_RECURSIONS = 2;
+/** An obligation is left alone once it has a witness, or was not proved in this many contexts. */
+const MOST_OPEN_ANSWERS = 3;
+/** Putting a term in an entry's costs about as much as this of the solver's work. */
+const WORK_PER_TERM = 10;
+
+export class Settlement {
+  readonly hits: Hit[] = [];
+  /** The functions that untrusted data reaches in more ways than were followed. */
+  readonly cutShort = new Set<Body>();
+  private readonly visits = new Map<Body, { tainted: number; clean: number }>();
+  private readonly calledFrom = new Set<unknown>();
+  private readonly tries = new Map<Obligation, number>();
+  private readonly effort: Effort;
+  private slicer = new Slicer();
+  private readonly judged = new Set<Obligation>();
+  private readonly stores = new Stores();
+  private readonly waiting = new Map<
+    Obligation,
+    { readonly context: Context; readonly reads: readonly SymbolTerm[] }
+  >();
+
+  constructor(
+    private readonly summaries: ReadonlyMap<Body, Summary>,
+    /** The functions that have an obligation or store something, or call one that does. */
+    private readonly leadsToWork: ReadonlySet<Body>,
+    private readonly rules: Rules,
+    private readonly limits: Limits,
+  ) {
+    this.effort = new Effort(limits);
+  }
+
+  /** Depth first, so that only the terms of one chain of calls are held at a time. */
+  enter(entry: Body): void {
+    const open: { readonly context: Context; readonly calls: Iterator<CallRecord, undefined> }[] = [];
+    const start = (context: Context): void => {
+      this.visit(context);
+      open.push({ context, calls: context.summary.calls.values() });
+    };
+    start(new Context(this.summaries.get(entry) as Summary, entryArguments(entry, this.rules)));
+    for (let top = open.at(-1); top; top = open.at(-1)) {
+      const { value: record } = top.calls.next();
+      const next = record && this.descend(top.context, record);
+      if (next) start(next);
+      if (!record) open.pop()?.context.forget();
+    }
+  }
+
+  private visit(context: Context): void {
+    const { summary, body, work } = context;
+    this.slicer = new Slicer();
+    for (const obligation of summary.obligations) {
+      if ((this.tries.get(obligation) ?? 0) >= MOST_OPEN_ANSWERS) continue;
+      if (this.effort.leftFor(summary) > 0 || !this.judged.has(obligation)) this.settle(obligation, context);
+      else this.cutShort.add(body);
+    }
+    for (const each of summary.kept) this.stores.note(each, context);
+    this.effort.charge(summary, WORK_PER_TERM * (context.work - work));
+  }
+
+  /** The callee's context, if it is worth one more visit. */
+  private descend(context: Context, record: CallRecord): Context | undefined {
+    const { callee } = record;
+    const summary = this.summaries.get(callee) as Summary;
+    if (!this.leadsToWork.has(callee)) return undefined;
+    const { work, least, most } = this.limits.visits;
+    const weight = summary.obligations.length + summary.calls.length + summary.kept.length;
+    const visits = memo(this.visits, callee, () => ({ tainted: 0, clean: 0 }));
+    // Each call of a small function is looked at once.
+    const isDue = !this.calledFrom.has(record) && weight <= work / least / 4;
+    const isSpent =
+      (visits.tainted >= Math.min(most, Math.max(least, work / weight)) && !isDue) ||
+      (visits.tainted > 0 && this.effort.leftFor(summary) <= 0);
+    if (isSpent && this.cutShort.has(callee)) return undefined;
+    const depth = context.frames().filter((frame) => frame.context.body === callee).length;
+    const before = context.work;
+    if (depth > MOST_RECURSIONS || isFalse(context.apply(record.path.condition))) return undefined;
+    const next = new Context(summary, depth < MOST_RECURSIONS ? record : forAnyDepth(record, context), {
+      context,
+      record,
+    });
+    const isFed = next.hasUntrustedArguments;
+    this.effort.charge(summary, WORK_PER_TERM * Math.max(0, next.work - before));
+    if (!isFed) return visits.clean++ < MOST_CLEAN_VISITS ? next : undefined;
+    if (isSpent) this.cutShort.add(callee);
+    this.calledFrom.add(record);
+    visits.tainted++;
+    return isSpent ? undefined : next;
+  }
+
+  private questionOf(obligation: Obligation, context: Context): Question {
+    const { is, address, length, carries, path } = obligation;
+    const inRoot = (frame: Context, { start, size, ...rest }: Extent): Extent => ({
+      ...rest,
+      start: frame.apply(start),
+      size: frame.apply(size),
+    });
+    return {
+      is,
+      address: context.apply(address),
+      length: context.apply(length),
+      carries: carries && context.apply(carries),
+      extents: () =>
+        context.frames(3).flatMap((frame) => frame.context.summary.extents.map((each) => inRoot(frame.context, each))),
+      onUndecided: (): void => {
+        this.cutShort.add(context.body);
+        this.noteOpen(obligation);
+      },
+      slicer: this.slicer,
+      ask: this.effort.askFor(context.summary),
+      conditions: () => {
+        this.judged.add(obligation);
+        return context.conditionsAt(path);
+      },
+    };
+  }
+
+  private settle(obligation: Obligation, context: Context): void {
+    const question = this.questionOf(obligation, context);
+    const breach = judge(question, this.rules.reports.allocation !== undefined);
+    if (breach) this.hits.push(hitOf(breach, obligation, context, this.rules, question.carries));
+    if (breach) this.noteOpen(obligation, breach.confidence === "high" ? MOST_OPEN_ANSWERS : 1);
+    const reads = this.tries.has(obligation) || this.waiting.has(obligation) ? [] : cellsReadBy(question);
+    if (reads.length > 0) this.waiting.set(obligation, { context, reads });
+  }
+
+  private noteOpen(obligation: Obligation, count = 1): void {
+    this.tries.set(obligation, (this.tries.get(obligation) ?? 0) + count);
+  }
+
+  /** Once all entries are done. */
+  settleStored(): void {
+    let held: Context[] = [];
+    for (const [obligation, { context, reads }] of this.waiting) {
+      for (const [question, { kept, trail }] of this.stores.variantsOf(reads, () =>
+        this.questionOf(obligation, context),
+      )) {
+        const frames = context.frames().map((frame) => frame.context);
+        for (const frame of held) if (!frames.includes(frame)) frame.forget();
+        held = frames;
+        const breach = judge(question, this.rules.reports.allocation !== undefined);
+        const isGlobal = !kept.cell.includes(".");
+        if (breach)
+          this.hits.push(
+            hitOf(
+              isGlobal ? breach : { ...breach, confidence: "low" },
+              obligation,
+              context,
+              this.rules,
+              undefined,
+              trail,
+            ),
+          );
+        if (breach || this.tries.has(obligation)) break;
+      }
+    }
+  }
+}
+
+/** A trusted number that counts the depth may have reached any value. */
+function forAnyDepth(record: CallRecord, context: Context): Arguments {
+  const any = (arg: Term): Term =>
+    symbol(mix(arg.id, context.depth), UNKNOWN, { low: 0n, high: LENGTHS.high, name: "", block: 0 });
+  return {
+    ...record,
+    args: record.args.map((arg) => (arg.points || context.apply(arg).labels & TAINTED ? arg : any(arg))),
+  };
+}

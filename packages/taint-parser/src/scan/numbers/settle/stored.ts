@@ -1,0 +1,89 @@
+// What one entry into the program leaves in a global or a field, another may read.
+import { memo } from "../../../memo.js";
+import { followedBy, type Trail } from "../../trail.js";
+import { isOnStack, sizeOf, targetsOf } from "../domain/addresses.js";
+import { mixText } from "../domain/identity.js";
+import { Substitution } from "../domain/substitute.js";
+import { ZERO } from "../domain/sums.js";
+import { guess } from "../domain/symbols.js";
+import { INPUT, type SymbolTerm, TAINTED, type Term, UNTRUSTED, walk } from "../domain/term.js";
+import type { Kept } from "../execute/summary.js";
+import type { Context } from "./context.js";
+import { trailTo } from "./describe.js";
+import type { Question } from "./search.js";
+import { Slicer } from "./slice.js";
+
+const MOST_STORES = 3;
+
+export interface Stored {
+  readonly kept: Kept;
+  /** In the terms of the entry that stored it, with the checks that it had passed. */
+  readonly value: Term;
+  readonly conditions: readonly Term[];
+  readonly trail: Trail;
+}
+
+const cellOf = ({ role }: SymbolTerm): string | undefined => (role.is === "input" ? role.scalar.cell : undefined);
+
+/** The globals and fields that an access rests on, as they were before its entry began. */
+export function cellsReadBy({ address, length }: Question): SymbolTerm[] {
+  const terms = [length, ...targetsOf(address).flatMap(({ base, offset }) => [offset, sizeOf(base) ?? offset])];
+  const reads: SymbolTerm[] = [];
+  walk(terms, (term) => {
+    if (term.kind === "symbol" && cellOf(term) !== undefined) reads.push(term);
+    return (term.labels & (INPUT | TAINTED)) !== 0 || (term.kind === "symbol" && term.role.is === "rounds");
+  });
+  return reads;
+}
+
+export class Stores {
+  private readonly byCell = new Map<string, Stored[]>();
+
+  note(kept: Kept, context: Context): void {
+    const known = memo(this.byCell, kept.cell, (): Stored[] => []);
+    if (known.length === MOST_STORES || known.some((each) => each.kept === kept)) return;
+    const own = context.apply(kept.pointee ?? kept.value);
+    // A struct on the stack is followed by its address, and is gone before another entry.
+    if (!(own.labels & UNTRUSTED) || targetsOf(context.apply(kept.address)).every(({ base }) => isOnStack(base)))
+      return;
+    const earlier = new Substitution({
+      seed: mixText(known.length, kept.cell),
+      // What the cell held before that is not the question.
+      replace: (old) => (cellOf(old) === kept.cell ? ZERO : undefined),
+    });
+    const { checks } = new Slicer().sliceFor([own], context.conditionsAt(kept.path).conditions);
+    const trail = followedBy(trailTo(context, undefined, [own]), kept.step);
+    known.push({ kept, value: earlier.apply(own), conditions: checks.map((each) => earlier.apply(each)), trail });
+  }
+
+  /** The question again, for each of a few values that it may find stored. */
+  *variantsOf(reads: readonly SymbolTerm[], ask: () => Question): Iterable<[Question, Stored]> {
+    const pairs = reads.flatMap((read) =>
+      (this.byCell.get(cellOf(read) as string) ?? []).map((stored) => ({ read, stored })),
+    );
+    for (const { read, stored } of pairs.slice(0, MOST_STORES)) yield [withStored(ask(), read, stored), stored];
+  }
+}
+
+function withStored(question: Question, read: SymbolTerm, { kept, value, conditions }: Stored): Question {
+  const found = kept.pointee ? guess(read.id, read, [value]) : value;
+  const now = new Substitution({
+    seed: 0,
+    renames: () => false,
+    replace: ({ id }) => (id === read.id ? found : undefined),
+  });
+  return {
+    ...question,
+    address: now.apply(question.address),
+    length: now.apply(question.length),
+    conditions: () => {
+      const { checks } = question.slicer.sliceFor(
+        [question.address, question.length],
+        question.conditions().conditions,
+      );
+      return { conditions: [...checks.map((each) => now.apply(each)), ...conditions], isWhole: false };
+    },
+    extents: () =>
+      question.extents().map((each) => ({ ...each, start: now.apply(each.start), size: now.apply(each.size) })),
+  };
+}
