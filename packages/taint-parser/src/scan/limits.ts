@@ -12,9 +12,9 @@ export interface Limits {
   readonly effects: { readonly nodes: number; readonly objects: number; readonly cells: number };
   /** A function is visited in so many contexts that its obligations and calls add up to `work`, within these. */
   readonly visits: { readonly work: number; readonly least: number; readonly most: number };
-  /** The solver's work for one question, and for all of a function's. */
+  /** The solver's work for one question, and for a visit of a function, of which the first few each get a share. */
   readonly question: { readonly least: number; readonly most: number };
-  readonly solver: { readonly perFunction: number; readonly perObligation: number };
+  readonly solver: { readonly perFunction: number; readonly perObligation: number; readonly shares: number };
 }
 
 const FINE: Omit<Limits, "functions"> = {
@@ -23,7 +23,7 @@ const FINE: Omit<Limits, "functions"> = {
   effects: { nodes: 400, objects: 10, cells: 40 },
   visits: { work: 600, least: 4, most: 200 },
   question: { least: 1500, most: 20_000 },
-  solver: { perFunction: 120_000, perObligation: 1500 },
+  solver: { perFunction: 60_000, perObligation: 1000, shares: 4 },
 };
 
 const COARSE: Omit<Limits, "functions"> = {
@@ -32,7 +32,7 @@ const COARSE: Omit<Limits, "functions"> = {
   effects: { nodes: 40, objects: 3, cells: 8 },
   visits: { work: 60, least: 1, most: 8 },
   question: { least: 500, most: 5000 },
-  solver: { perFunction: 10_000, perObligation: 200 },
+  solver: { perFunction: 10_000, perObligation: 200, shares: 1 },
 };
 
 const MOST_FUNCTIONS_FINE = 1000;

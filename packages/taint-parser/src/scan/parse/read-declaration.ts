@@ -68,7 +68,7 @@ function allocation(type: CType, length: Expression, scope: Scope): Expression {
 
 /** `char text[] = "abc"` has the length of its value. */
 function completed(type: CType, value: Expression | undefined): CType {
-  if (type.kind !== "array" || type.length !== undefined || !value) return type;
+  if (type.kind !== "array" || type.hasLength || type.length !== undefined || !value) return type;
   const length = value.kind === "list" ? value.length : value.type.kind === "array" ? value.type.length : undefined;
   return length ? { ...type, length } : type;
 }

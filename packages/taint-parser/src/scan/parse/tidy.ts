@@ -103,6 +103,15 @@ export function tidy(tokens: Token[], isType: (name: string) => boolean): Tidied
     if (isCall || TYPE_WORDS.has(name.text) || isType(name.text)) return undefined;
     return { put: [name], count: 3 };
   };
+  /** It takes `(p[0]) & 1` and `(n * (m)) - 1` for casts too. */
+  const markValue: Rewrite = (at, all, partners) => {
+    const [before, name] = [all[at - 1], all[at + 1]];
+    if (all[at]?.text !== "(" || !isName(name) || !/^[-+*&]$/.test(all[(partners[at] ?? at) + 1]?.text ?? "")) return undefined;
+    const next = [2, 3, 4].map((step) => all[at + step]?.text).join("");
+    const isCall = isName(before) && before.text !== "return";
+    const isTyped = TYPE_WORDS.has(name.text) || /typeof|sizeof/.test(name.text) || isType(name.text);
+    return !isCall && !isTyped && /^(?:\[|\*?\([^*])/.test(next) ? { put: ["(", "0", ","], count: 1 } : undefined;
+  };
   /** It takes `free(make(a * b));` for a declaration. */
   const markCall: Rewrite = (at, all, partners) => {
     const name = all[at];
@@ -112,7 +121,7 @@ export function tidy(tokens: Token[], isType: (name: string) => boolean): Tidied
     const isStatement = all[endOfUse(at, all, partners)]?.text === ";";
     return isCall && isStatement ? { put: ["0", ",", name], count: 1 } : undefined;
   };
-  return [openBrackets, openLoop, endStatement, markCall].reduce(rewrite, { tokens, guessed: [] });
+  return [openBrackets, markValue, openLoop, endStatement, markCall].reduce(rewrite, { tokens, guessed: [] });
 }
 
 /** `container_of(p, struct box, link)` has a type where a value should be. */

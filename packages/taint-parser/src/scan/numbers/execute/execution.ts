@@ -51,8 +51,12 @@ export interface CharacterRead {
   readonly value: Term;
 }
 
-export function seedOf({ name, line, source }: Body): Id {
-  return mixText(mixText(line, name), source.file);
+const seeds = new WeakMap<Body, Id>();
+
+/** The solver's order of work follows the ids. So a body keeps its own when lines move, unless it has no name. */
+export function seedOf(body: Body): Id {
+  const { name, line, source, calls } = body;
+  return memo(seeds, body, () => mixText(mixText(name ? 0 : line + calls.length, name), source.file));
 }
 
 export class Execution {

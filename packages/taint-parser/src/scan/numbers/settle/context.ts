@@ -1,6 +1,6 @@
 // A function as one chain of calls from an entry reaches it. Its terms are put in the entry's, where each buffer and
 // each source is known.
-import { type Body, forEachIn } from "../../parse/syntax.js";
+import type { Body } from "../../parse/syntax.js";
 import { isOnStack, targetsOf } from "../domain/addresses.js";
 import { type Id, mix } from "../domain/identity.js";
 import { contentOf, load } from "../domain/memory.js";
@@ -18,15 +18,6 @@ import type { CallRecord, Summary } from "../execute/summary.js";
 const DEEPEST_MEMORY = 60;
 const MOST_FRAMES_JUDGED = 16;
 const DEEPEST_POINTEE = 2;
-
-/** A pointer that holds one of several functions at a time. From a table, the index can pick any. */
-function isThroughHook({ callee, call }: CallRecord): boolean {
-  let isFromTable = false;
-  forEachIn(call.callee, (each) => {
-    isFromTable ||= each.kind === "element" && each.index.kind !== "constant";
-  });
-  return !callee.name && !isFromTable;
-}
 
 export class Context {
   readonly depth: number;
@@ -90,7 +81,6 @@ export class Context {
       ),
       isWhole:
         this.depth < MOST_FRAMES_JUDGED &&
-        !this.frames().some(({ record }) => record && isThroughHook(record)) &&
         frames.every((frame) => frame.path.length <= MOST_CONDITIONS),
     };
   }

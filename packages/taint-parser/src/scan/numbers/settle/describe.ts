@@ -7,7 +7,7 @@ import { followedBy, type Step, stepsOf, type Trail } from "../../trail.js";
 import { offsetOf, plus } from "../domain/sums.js";
 import { BYTE } from "../domain/symbols.js";
 import { constantIn, type SymbolTerm, symbolsIn, type Term, UNTRUSTED, walk } from "../domain/term.js";
-import type { Obligation } from "../execute/summary.js";
+import type { CallRecord, Obligation } from "../execute/summary.js";
 import type { Model } from "../solver/solve.js";
 import type { Context } from "./context.js";
 import { certaintyOf } from "./evidence.js";
@@ -92,18 +92,30 @@ function assignmentsBehind({ body }: Context, expression: Expression, after: num
   return steps;
 }
 
+/** The frames from an access up to the function into which its data came. */
+function framesUpTo(context: Context, trail: Trail): ReturnType<Context["frames"]> {
+  const last = stepsOf(trail).steps.at(-1);
+  const frames = context.frames(MOST_FRAMES_SHOWN);
+  const start = frames.findIndex((frame) => frame.context.body === last?.body);
+  return start < 0 ? frames : frames.slice(0, start + 1);
+}
+
+/** A pointer that holds one of several functions at a time. From a table, the index can pick any. */
+function isThroughHook({ callee, call }: CallRecord): boolean {
+  let isFromTable = false;
+  forEachIn(call.callee, (each) => {
+    isFromTable ||= each.kind === "element" && each.index.kind !== "constant";
+  });
+  return !callee.name && !isFromTable;
+}
+
 /** From the source, through each call, to the expression. */
 export function trailTo(context: Context, expression: Expression | undefined, terms: readonly Term[]): Trail {
   let trail = sourceIn(terms)?.trail;
   const last = stepsOf(trail).steps.at(-1);
-  const frames = context.frames(MOST_FRAMES_SHOWN);
-  const start = frames.findIndex((frame) => frame.context.body === last?.body);
-  for (const [at, { context: frame, record }] of frames
-    .slice(0, start < 0 ? undefined : start + 1)
-    .reverse()
-    .entries()) {
+  for (const { context: frame, record } of framesUpTo(context, trail).reverse()) {
     const use = record?.call ?? expression;
-    for (const step of use ? assignmentsBehind(frame, use, at === 0 && start >= 0 ? (last?.line ?? 0) : 0) : [])
+    for (const step of use ? assignmentsBehind(frame, use, frame.body === last?.body ? last.line : 0) : [])
       trail = followedBy(trail, step);
     if (record)
       trail = followedBy(trail, { kind: "call", body: frame.body, line: record.call.line, name: record.callee.name });
@@ -134,7 +146,7 @@ export function hitOf(
   carries: Term | undefined,
   earlier?: Trail,
 ): Hit {
-  const { buffer, length, symbols, confidence, wraps, fault, model } = breach;
+  const { buffer, length, symbols, wraps, fault, model } = breach;
   const { is, expression, rule } = obligation;
   const own = rule ?? reports[is === "allocation" ? "allocation" : obligation.isPiece ? "index" : "size"];
   const isNegative = is !== "allocation" && model.valueFor(length) >= 2n ** 63n;
@@ -147,6 +159,8 @@ export function hitOf(
     ...(buffer ? [buffer.offset, buffer.size ?? length] : []),
     ...(carries ? [carries] : []),
   ];
+  const isHooked = framesUpTo(context, sourceIn(terms)?.trail).some(({ record }) => record && isThroughHook(record));
+  const confidence = isHooked && breach.confidence === "high" ? "medium" : breach.confidence;
   const step =
     (fault === "overflow" || fault === "unbounded" ? loopBehind(context, obligation, breach) : undefined) ??
     obligation.step;
@@ -156,5 +170,5 @@ export function hitOf(
   const cause = isPiece
     ? `${buffer.name} ${buffer.size.id} ${plus(buffer.offset, -offsetOf(buffer.offset)).id}`
     : undefined;
-  return { step, trail, rules, message: messageOf(breach, obligation), confidence, cause, place: obligation.step };
+  return { step, trail, rules, message: messageOf({ ...breach, confidence }, obligation), confidence, cause, place: obligation.step };
 }

@@ -13,12 +13,24 @@ const SHARE = 1 / 5;
 
 export class Effort {
   private readonly spent = new Map<Summary, number>();
+  private readonly shares = new Map<Summary, number>();
 
   constructor(private readonly limits: Limits) {}
 
   leftFor(summary: Summary): number {
     const { perFunction, perObligation } = this.limits.solver;
-    return perFunction + perObligation * summary.obligations.length - (this.spent.get(summary) ?? 0);
+    const share = perFunction + perObligation * summary.obligations.length;
+    return share * (this.shares.get(summary) ?? 0) - (this.spent.get(summary) ?? 0);
+  }
+
+  /** Before each visit, so that the first way to a function does not leave the others with nothing. */
+  renew(summary: Summary): void {
+    const shares = this.shares.get(summary) ?? 0;
+    if (shares < this.limits.solver.shares) this.shares.set(summary, shares + 1);
+  }
+
+  isSpent(summary: Summary): boolean {
+    return this.shares.get(summary) === this.limits.solver.shares && this.leftFor(summary) <= 0;
   }
 
   charge(summary: Summary, work: number): void {

@@ -5,9 +5,10 @@ import type { Limits } from "../../limits.js";
 import type { Body } from "../../parse/syntax.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { isFalse } from "../domain/conditions.js";
-import { mix } from "../domain/identity.js";
+import { type Id, mix } from "../domain/identity.js";
 import { LENGTHS, symbol, UNKNOWN } from "../domain/symbols.js";
 import { type SymbolTerm, TAINTED, type Term } from "../domain/term.js";
+import { seedOf } from "../execute/execution.js";
 import type { Arguments } from "../execute/binding.js";
 import type { CallRecord, Extent, Obligation, Summary } from "../execute/summary.js";
 import { Context } from "./context.js";
@@ -21,6 +22,8 @@ import { cellsReadBy, Stores } from "./stored.js";
 
 /** Of a function, with no untrusted data in its arguments. */
 const MOST_CLEAN_VISITS = 2;
+/** Once a function has had some visits, two ways to it count as one if they end in this many equal calls. */
+const CALLS_TOLD_APART = 3;
 /** After this many calls of itself, one more stands for all the rest. */
 const MOST_RECURSIONS = 2;
 /** An obligation is left alone once it has a witness, or was not proved in this many contexts. */
@@ -33,7 +36,8 @@ export class Settlement {
   /** The functions that untrusted data reaches in more ways than were followed. */
   readonly cutShort = new Set<Body>();
   private readonly visits = new Map<Body, { tainted: number; clean: number }>();
-  private readonly calledFrom = new Set<unknown>();
+  private readonly calledFrom = new Set<CallRecord>();
+  private readonly ways = new Set<Id>();
   private readonly tries = new Map<Obligation, number>();
   private readonly effort: Effort;
   private slicer = new Slicer();
@@ -54,25 +58,28 @@ export class Settlement {
     this.effort = new Effort(limits);
   }
 
-  /** Depth first, so that only the terms of one chain of calls are held at a time. */
+  /** Breadth first, so that a function's few visits are by its shortest ways. */
   enter(entry: Body): void {
-    const open: { readonly context: Context; readonly calls: Iterator<CallRecord, undefined> }[] = [];
-    const start = (context: Context): void => {
-      this.visit(context);
-      open.push({ context, calls: context.summary.calls.values() });
-    };
-    start(new Context(this.summaries.get(entry) as Summary, entryArguments(entry, this.rules)));
-    for (let top = open.at(-1); top; top = open.at(-1)) {
-      const { value: record } = top.calls.next();
-      const next = record && this.descend(top.context, record);
-      if (next) start(next);
-      if (!record) open.pop()?.context.forget();
+    let level = [new Context(this.summaries.get(entry) as Summary, entryArguments(entry, this.rules))];
+    this.visit(level[0] as Context);
+    const visited: Context[] = [];
+    while (level.length > 0) {
+      for (const context of level) visited.push(context);
+      level = level.flatMap((context) =>
+        context.summary.calls.flatMap((record) => {
+          const next = this.descend(context, record);
+          if (next) this.visit(next);
+          return next ?? [];
+        }),
+      );
     }
+    for (const context of visited) context.forget();
   }
 
   private visit(context: Context): void {
     const { summary, body, work } = context;
     this.slicer = new Slicer();
+    this.effort.renew(summary);
     for (const obligation of summary.obligations) {
       if ((this.tries.get(obligation) ?? 0) >= MOST_OPEN_ANSWERS) continue;
       if (this.effort.leftFor(summary) > 0 || !this.judged.has(obligation)) this.settle(obligation, context);
@@ -94,8 +101,10 @@ export class Settlement {
     const isDue = !this.calledFrom.has(record) && weight <= work / least / 4;
     const isSpent =
       (visits.tainted >= Math.min(most, Math.max(least, work / weight)) && !isDue) ||
-      (visits.tainted > 0 && this.effort.leftFor(summary) <= 0);
+      this.effort.isSpent(summary);
     if (isSpent && this.cutShort.has(callee)) return undefined;
+    const way = context.frames(CALLS_TOLD_APART).reduce((id, frame) => mix(mix(id, seedOf(frame.context.body)), frame.record?.call.id ?? 0), record.call.id);
+    if (visits.tainted >= work / weight / 4 && this.ways.has(way)) return undefined;
     const depth = context.frames().filter((frame) => frame.context.body === callee).length;
     const before = context.work;
     if (depth > MOST_RECURSIONS || isFalse(context.apply(record.path.condition))) return undefined;
@@ -108,6 +117,7 @@ export class Settlement {
     if (!isFed) return visits.clean++ < MOST_CLEAN_VISITS ? next : undefined;
     if (isSpent) this.cutShort.add(callee);
     this.calledFrom.add(record);
+    this.ways.add(way);
     visits.tainted++;
     return isSpent ? undefined : next;
   }
