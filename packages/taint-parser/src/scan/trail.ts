@@ -51,7 +51,7 @@ function withoutDetours(steps: readonly Step[]): Step[] {
   return near.length <= SHORT_PATH ? near : steps.filter((_, at) => depths[at] === 0);
 }
 
-function firstStep(trail: Trail): Step {
+export function firstStep(trail: Trail): Step {
   let first = trail;
   while (first && "first" in first) first = first.first;
   return first as Step;

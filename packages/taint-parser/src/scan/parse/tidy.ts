@@ -106,7 +106,8 @@ export function tidy(tokens: Token[], isType: (name: string) => boolean): Tidied
   /** It takes `(p[0]) & 1` and `(n * (m)) - 1` for casts too. */
   const markValue: Rewrite = (at, all, partners) => {
     const [before, name] = [all[at - 1], all[at + 1]];
-    if (all[at]?.text !== "(" || !isName(name) || !/^[-+*&]$/.test(all[(partners[at] ?? at) + 1]?.text ?? "")) return undefined;
+    if (all[at]?.text !== "(" || !isName(name) || !/^[-+*&]$/.test(all[(partners[at] ?? at) + 1]?.text ?? ""))
+      return undefined;
     const next = [2, 3, 4].map((step) => all[at + step]?.text).join("");
     const isCall = isName(before) && before.text !== "return";
     const isTyped = TYPE_WORDS.has(name.text) || /typeof|sizeof/.test(name.text) || isType(name.text);

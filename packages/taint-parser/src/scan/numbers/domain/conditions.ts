@@ -33,15 +33,16 @@ export function compound(
   { low, high }: Range,
   detail = 0,
 ): Compound {
-  let [id, labels, depth, points] = [SEEDS[kind] + detail, 0, 0, NUMBER];
+  let [id, labels, depth, height, points] = [SEEDS[kind] + detail, 0, 0, 0, NUMBER];
   for (const [at, operand] of operands.entries()) {
     const isSelector = kind === "choice" ? at === 0 : kind !== "operation" && kind !== "wrap";
     id = mix(id, operand.id);
     labels |= isSelector ? (operand.labels & TAINTED && DECIDED) | (operand.labels & INPUT) : operand.labels;
     depth = Math.max(depth, operand.depth + 1);
+    height = Math.max(height, operand.height + 1);
     if (kind === "choice" && at > 0) points = Math.max(points, operand.points);
   }
-  return { kind, id, low, high, labels, depth, points, sources: undefined, operands } as Compound;
+  return { kind, id, low, high, labels, depth, height, points, sources: undefined, operands } as Compound;
 }
 
 const divisorOf = (term: Term): bigint => partsOf(term).reduce((all, [factor]) => commonDivisor(all, factor), 0n);
@@ -64,8 +65,10 @@ function throughChoice(term: Term, test: (value: Term) => Term): Term | undefine
   if (isCondition(atom)) return either(atom, withValue(ONE), withValue(ZERO));
   if (atom.kind !== "choice") return undefined;
   const [condition, yes, no] = atom.operands as [Term, Term, Term];
-  const hasConstant = constantIn(yes) !== undefined || constantIn(no) !== undefined;
-  return hasConstant ? either(condition, withValue(yes), withValue(no)) : undefined;
+  // An error code from a header that is not there is known only not to be zero.
+  const isCode = (value: Term): boolean =>
+    constantIn(value) !== undefined || (value.kind === "symbol" && value.low === 1n);
+  return isCode(yes) || isCode(no) ? either(condition, withValue(yes), withValue(no)) : undefined;
 }
 
 export const isCondition = ({ kind }: Term): boolean =>

@@ -5,7 +5,7 @@
 // After `read(fd, &h, 8); h.kind = 1;` the cell at 0 is 1, and the reader gives untrusted data for offset 4.
 import { combine, get, type IntMap, set } from "../../int-map.js";
 import { type Target, targetsOf } from "./addresses.js";
-import { and, choose, equal, isTrue, isZero } from "./conditions.js";
+import { and, below, choose, equal, FALSE, isFalse, isTrue, isZero } from "./conditions.js";
 import { type Id, mix, mixText } from "./identity.js";
 import { wrap } from "./operations.js";
 import { once, shallow } from "./substitute.js";
@@ -312,14 +312,19 @@ export function store(memory: Memory, address: Term, scalar: Scalar, value: Term
 
 /** Writes `length` bytes, of which `source` counts the offsets from the first. */
 export function fill(memory: Memory, address: Term, length: Term, source: Reader, layers = 0): Memory {
-  return update(memory, address, (content, target) =>
-    overlay(
-      content,
-      spanOf(target, length),
-      (offset, scalar) => source(subtract(offset, target.offset), scalar),
-      layers,
-    ),
-  );
+  return update(memory, address, (content, target) => {
+    const reader: Reader = (offset, scalar) => {
+      const own = subtract(offset, target.offset);
+      // Where it starts is not known, as when bytes are appended. A field before that stays.
+      const isBefore =
+        constantIn(offset) !== undefined && constantIn(target.offset) === undefined ? below(own, ZERO) : FALSE;
+      if (isTrue(isBefore)) return readContent(content, offset, scalar);
+      return isFalse(isBefore)
+        ? source(own, scalar)
+        : choose(isBefore, readContent(content, offset, scalar), source(own, scalar));
+    };
+    return overlay(content, spanOf(target, length), reader, layers);
+  });
 }
 
 export function layersAt(memory: Memory, address: Term): number {
@@ -369,6 +374,11 @@ export function joinMemories(condition: Term, a: Memory, b: Memory): Memory {
 }
 
 const LENGTH = mixText(0, "length");
+
+/** Of the length of an untrusted string, its first byte. */
+export function firstByteOf({ seed, operands: [first] }: SymbolTerm): SymbolTerm | undefined {
+  return seed === LENGTH && first?.kind === "symbol" && first.role.is === "data" ? first : undefined;
+}
 
 /** What the bytes say of the string at an offset, where no write has told its length. It is taken to end in its object. */
 export function lengthFromBytes(content: Content, offset: Term): Term {

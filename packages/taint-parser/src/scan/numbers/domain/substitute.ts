@@ -2,19 +2,40 @@
 import { and, atMostZero, choose, FALSE, isCondition, isFalse, isTrue, isZero, not, TRUE } from "./conditions.js";
 import { type Id, mix } from "./identity.js";
 import { operate, wrap } from "./operations.js";
-import { combination } from "./sums.js";
+import { combination, ZERO } from "./sums.js";
 import { derive, guess, simplified, symbol } from "./symbols.js";
 import { type Facts, greater, lesser, type Role, type SymbolTerm, type Term } from "./term.js";
 
-/** A deeper term is simplified, so that no walk of one overflows the stack. */
-const DEEPEST = 36;
+/** A higher term is too much for the solver, and a walk of a deeper one might overflow the stack. */
+const MOST = { height: 24, depth: 60 } as const;
+const isWithin = ({ height, depth }: Term, share: number): boolean =>
+  height <= share * MOST.height && depth <= share * MOST.depth;
 const MOST_PARTS = 16;
 
+/** Of a condition that is too deep, this many levels of its logic stay. */
+const LEVELS_KEPT = 3;
+
 export function shallow(term: Term, block: number | undefined): Term {
-  if (term.depth <= DEEPEST && (term.kind !== "sum" || term.parts.length <= MOST_PARTS)) return term;
+  const fits = isWithin(term, 1) && (term.kind !== "sum" || term.parts.length <= MOST_PARTS);
+  return fits ? term : cut(term, block, LEVELS_KEPT);
+}
+
+/** Only the deep parts go, so that `i < n` still bounds `i` when `n` is lost. */
+function cut(term: Term, block: number | undefined, levels: number): Term {
+  const inner = (each: Term): Term => (isWithin(each, 1 / 2) ? each : cut(each, block, levels - 1));
+  const [a = ZERO, b = ZERO] = term.kind === "sum" ? [] : term.operands;
+  if (term.kind === "sum" && term.parts.length <= MOST_PARTS)
+    return combination(
+      term.constant,
+      term.parts.map(([factor, atom]) => [factor, inner(atom)]),
+    );
+  if (term.kind === "at-most-zero") return atMostZero(inner(a));
+  if (term.kind === "is-zero") return isZero(inner(a));
+  if (term.kind === "not" && levels > 0) return not(inner(a));
+  if (term.kind === "and" && levels > 0) return and(inner(a), inner(b));
   const flat = simplified(term, block);
-  if (isCondition(term)) return isZero(flat);
-  return flat.depth <= DEEPEST ? flat : guess(term.id, { ...term, name: "", block }, []);
+  const opaque = isWithin(flat, 3 / 4) ? flat : guess(term.id, { ...term, name: "", block }, []);
+  return isCondition(term) ? not(isZero(opaque)) : opaque;
 }
 
 export function once<T>(compute: () => T): () => T {

@@ -6,7 +6,9 @@ const NO_PARTS: readonly Part[] = [];
 
 function sumOf(constant: bigint, parts: readonly Part[]): Sum {
   let [low, high, id, labels, depth, pointers, points] = [constant, constant, mixNumber(1, constant), 0, 0, 0n, NUMBER];
+  let height = 0;
   for (const [factor, atom] of parts) {
+    height = Math.max(height, atom.height + 1);
     low += factor * (factor > 0n ? atom.low : atom.high);
     high += factor * (factor > 0n ? atom.high : atom.low);
     id = mix(factor === 1n ? id : mixNumber(id, factor), atom.id);
@@ -22,6 +24,7 @@ function sumOf(constant: bigint, parts: readonly Part[]): Sum {
     high,
     labels,
     depth,
+    height,
     points: pointers > 0n ? POINTER : points,
     sources: undefined,
     constant,

@@ -48,17 +48,21 @@ function labelsFor({ is }: Role, operands: readonly Term[]): number {
     return (labelsOf(operands) & TAINTED && DECIDED) | (labelsOf(operands) & INPUT);
   if (is !== "input" && is !== "input-length") return labelsOf(operands);
   // An untrusted index does not make a table's content untrusted. A pointer that came with such data does.
-  const pointers = partsOf(operands[0] as Term).flatMap(([, atom]) =>
-    atom.kind === "symbol" && atom.points && atom.role.is !== "view" ? atom : [],
+  return INPUT | (labelsOf(pointersIn(operands[0] as Term)) & UNTRUSTED);
+}
+
+function pointersIn(address: Term): Term[] {
+  return partsOf(address).flatMap(([, atom]) =>
+    atom.kind !== "symbol" || !atom.points ? [] : atom.role.is === "view" ? pointersIn(atom.operands[0] as Term) : atom,
   );
-  return INPUT | (labelsOf(pointers) & UNTRUSTED);
 }
 
 export function symbol(seed: Id, role: Role, description: Description, operands: readonly Term[] = []): SymbolTerm {
   const { low, high, name, points = NUMBER, block, trail } = description;
   // The operands of these are known only after the loop.
   const isApart = role.is === "carried" || role.is === "rounds";
-  let [id, depth] = [seed, 0];
+  // A seed is often the id of another term, from which the symbol must differ.
+  let [id, depth] = [mix(seed, 0), 0];
   for (const operand of operands) {
     if (!isApart) id = mix(id, operand.id);
     depth = Math.max(depth, operand.depth + 1);
@@ -71,6 +75,7 @@ export function symbol(seed: Id, role: Role, description: Description, operands:
     high,
     labels,
     depth,
+    height: role.is === "view" ? (operands[0] as Term).height + 1 : 0,
     points,
     sources: undefined,
     role,

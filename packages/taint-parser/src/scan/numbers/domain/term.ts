@@ -28,7 +28,9 @@ export const POINTER = 2;
 interface Node extends Range {
   readonly id: Id;
   readonly labels: number;
+  /** Its levels with those within its symbols, and without. */
   readonly depth: number;
+  readonly height: number;
   readonly points: number;
   /** Kept here once they are worked out. */
   sources: Sources | undefined;

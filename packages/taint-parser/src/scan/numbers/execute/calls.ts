@@ -13,9 +13,9 @@ import { constantIn, type Term } from "../domain/term.js";
 import { applyWrites, bind } from "./binding.js";
 import type { Execution } from "./execution.js";
 import { LibraryCall } from "./library-call.js";
+import { guardOf } from "./path.js";
 import { PROPAGATORS, sizeOf } from "./propagators.js";
 import { rangeOf, scalarOf } from "./scalars.js";
-import { guardOf } from "./state.js";
 
 export function call(execution: Execution, expression: Call, args: readonly Term[]): Term {
   const { name, body, rules } = execution.program.callees.of.get(expression) as Callee;

@@ -16,8 +16,9 @@ import { add, number } from "../domain/sums.js";
 import { DATA, type Description, object, symbol, UNKNOWN } from "../domain/symbols.js";
 import { constantIn, type Scalar, type SymbolTerm, type Term } from "../domain/term.js";
 import type { Globals } from "./globals.js";
+import { guardOf, keepsWithin, type Path, valueOn } from "./path.js";
 import { rangeOf, scalarOf } from "./scalars.js";
-import { assuming, guardOf, keepsWithin, type Path, START, type State } from "./state.js";
+import { assuming, START, type State } from "./state.js";
 import type { CallRecord, Enclosing, Extent, Kept, Obligation, Summary } from "./summary.js";
 
 export interface Program {
@@ -128,10 +129,12 @@ export class Execution {
   }
 
   get(variable: Variable): Term {
-    return (
-      get(this.state?.variables, this.numberOf(variable)) ??
-      this.unknown(variable, scalarOf(variable.type, variable.name))
-    );
+    const value = get(this.state?.variables, this.numberOf(variable));
+    return value ? this.here(value) : this.unknown(variable, scalarOf(variable.type, variable.name));
+  }
+
+  private here(value: Term): Term {
+    return this.state ? valueOn(this.state.path, value) : value;
   }
 
   set(variable: Variable, value: Term): void {
@@ -151,7 +154,7 @@ export class Execution {
   }
 
   load(address: Term, scalar: Scalar): Term {
-    return load(this.memory, address, scalar);
+    return this.here(load(this.memory, address, scalar));
   }
 
   store(address: Term, scalar: Scalar, value: Term): void {

@@ -7,6 +7,7 @@ import {
   atMost,
   atMostZero,
   choose,
+  conjunctsOf,
   equal,
   implies,
   isZero,
@@ -247,7 +248,11 @@ export class Invariants {
     const isExact = walksString && this.walks().length === 0 ? atMost(rounds, ONE) : TRUE;
     const exactly = and(isExact, or(isZero(rounds), this.atFirst().apply(goesOn)));
     for (const each of [this.bare, this.atFirst, this.atNext, this.before]) each().forget();
-    return { walksString, always: and(or(isZero(rounds), passed), invariants), exactly };
+    return {
+      walksString,
+      always: and(all(conjunctsOf(passed).map((each) => or(isZero(rounds), each))), invariants),
+      exactly,
+    };
   });
 
   of(id: Id): Facts {

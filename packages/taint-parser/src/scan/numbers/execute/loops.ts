@@ -25,8 +25,9 @@ import { translatedReader } from "./binding.js";
 import type { Execution } from "./execution.js";
 import { type Carried, Invariants } from "./invariants.js";
 import { passLabels } from "./loop-labels.js";
+import { conditionsOf } from "./path.js";
 import { scalarOf } from "./scalars.js";
-import { conditionsOf, joinAll, type State } from "./state.js";
+import { joinAll, type State } from "./state.js";
 import type { Enclosing } from "./summary.js";
 
 /** What a loop does to an object: the cells that it changes, and all else as a round leaves it. */

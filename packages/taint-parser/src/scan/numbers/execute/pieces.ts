@@ -5,7 +5,7 @@ import { targetsOf } from "../domain/addresses.js";
 import { all } from "../domain/conditions.js";
 import { number, offsetOf, plus } from "../domain/sums.js";
 import { constantIn, greater, lesser, symbolsIn, type Term } from "../domain/term.js";
-import { conditionsOf } from "./state.js";
+import { conditionsOf } from "./path.js";
 import type { Obligation, Piece } from "./summary.js";
 
 const MOST_PIECES = 4;

@@ -1,19 +1,12 @@
 // What is known at one point of a function, and where paths meet. Paths are not split: a variable that differs on two
 // of them becomes a choice by the condition that parted them.
 import { combine, type IntMap } from "../../int-map.js";
-import { all, and, choose, isFalse, isTrue, not, or, TRUE } from "../domain/conditions.js";
+import { all, and, choose, isTrue, not, or, TRUE } from "../domain/conditions.js";
 import type { Memory } from "../domain/memory.js";
 import { joinMemories } from "../domain/memory.js";
-import { once, shallow } from "../domain/substitute.js";
-import { add, partsOf, subtract } from "../domain/sums.js";
-import type { Range, Term } from "../domain/term.js";
-
-/** The conditions that lead to a point, the last first. */
-export interface Path {
-  readonly condition: Term;
-  readonly before: Path | undefined;
-  readonly length: number;
-}
+import { shallow } from "../domain/substitute.js";
+import type { Term } from "../domain/term.js";
+import { conditionsOf, extended, NO_CONDITIONS, type Path } from "./path.js";
 
 export interface State {
   readonly path: Path;
@@ -23,61 +16,19 @@ export interface State {
 }
 
 export const START: State = {
-  path: { condition: TRUE, before: undefined, length: 0 },
+  path: NO_CONDITIONS,
   variables: undefined,
   memory: undefined,
 };
 
-/** A path is judged by this many of its last conditions. */
-export const MOST_CONDITIONS = 120;
-/** A test that repeats one of the last few is decided at once. */
-const RECENT = 6;
+/** Of the ends of many paths, so many are joined in turn, and of those so many are tried for the longest common start. */
 const MOST_JOINED_IN_TURN = 12;
-const RECENT_BOUNDS = 24;
-/** A deeper conjunction is not searched for bounds. */
-const DEEPEST_BOUND = 10;
-
-export function conditionsOf(path: Path, since?: Path): Term[] {
-  const conditions: Term[] = [];
-  for (
-    let at: Path | undefined = path;
-    at?.before && at !== since && conditions.length < MOST_CONDITIONS;
-    at = at.before
-  )
-    conditions.push(at.condition);
-  return conditions.reverse();
-}
-
-/** Whether one of the last comparisons keeps a term within a range. That spares most wraps, and the solver their cases. */
-export function keepsWithin(path: Path, term: Term, range: Range): boolean {
-  let [isAbove, isBelow] = [term.low >= range.low, term.high <= range.high];
-  const atoms = partsOf(term);
-  const use = (condition: Term): void => {
-    if (condition.kind === "and") condition.operands.forEach(use);
-    const limit = condition.kind === "at-most-zero" ? condition.operands[0] : undefined;
-    if (!limit || !partsOf(limit).some(([, { id }]) => atoms.some(([, atom]) => atom.id === id))) return;
-    isAbove ||= add(term, limit).low >= range.low;
-    isBelow ||= subtract(term, limit).high <= range.high;
-  };
-  let at: Path | undefined = path;
-  for (; at && at.length > path.length - RECENT_BOUNDS && !(isAbove && isBelow); at = at.before)
-    if (at.condition.depth <= DEEPEST_BOUND || at.condition.kind !== "and") use(at.condition);
-  return isAbove && isBelow;
-}
-
-export const guardOf = (path: Path): (() => Term) => once(() => shallow(all(conditionsOf(path)), 0));
+const RECENT = 6;
 
 /** Undefined where no path goes on. */
 export function assuming(state: State | undefined, condition: Term): State | undefined {
-  if (!state || isFalse(condition)) return undefined;
-  if (isTrue(condition)) return state;
-  const { path } = state;
-  const opposite = not(condition).id;
-  for (let at: Path | undefined = path; at && at.length > path.length - RECENT; at = at.before) {
-    if (at.condition.id === condition.id) return state;
-    if (at.condition.id === opposite) return undefined;
-  }
-  return { ...state, path: { condition: shallow(condition, 0), before: path, length: path.length + 1 } };
+  const path = state && extended(state.path, condition);
+  return path && (path === state.path ? state : { ...state, path });
 }
 
 function forkOf(a: Path, b: Path): Path {

@@ -9,7 +9,8 @@ import { all, conjunctsOf, isZero } from "../domain/conditions.js";
 import { blurred, type Content, type Memory } from "../domain/memory.js";
 import { guess, simplified } from "../domain/symbols.js";
 import { constantIn, type Term, walk } from "../domain/term.js";
-import { conditionsOf, type Path, type State } from "./state.js";
+import { conditionsOf, type Path } from "./path.js";
+import type { State } from "./state.js";
 
 /** A loop that an access or a call lies in. */
 export interface Enclosing {

@@ -8,9 +8,9 @@ import { Substitution } from "../domain/substitute.js";
 import { ZERO } from "../domain/sums.js";
 import { BYTE, guess } from "../domain/symbols.js";
 import { POINTER, type SymbolTerm, TAINTED, type Term } from "../domain/term.js";
-import { type Arguments, bind } from "../execute/binding.js";
+import { type Arguments, givenFor } from "../execute/binding.js";
 import { seedOf } from "../execute/execution.js";
-import { conditionsOf, MOST_CONDITIONS, type Path } from "../execute/state.js";
+import { conditionsOf, MOST_CONDITIONS, type Path } from "../execute/path.js";
 import { parameterSymbol } from "../execute/summarise.js";
 import type { CallRecord, Summary } from "../execute/summary.js";
 
@@ -18,6 +18,8 @@ import type { CallRecord, Summary } from "../execute/summary.js";
 const DEEPEST_MEMORY = 60;
 const MOST_FRAMES_JUDGED = 16;
 const DEEPEST_POINTEE = 2;
+/** The block of a symbol that a context has named. It keeps that name when it passes through the callers, as in an address. */
+const SETTLED = -1;
 
 export class Context {
   readonly depth: number;
@@ -35,15 +37,20 @@ export class Context {
     this.body = given.callee;
     this.depth = caller ? caller.context.depth + 1 : 0;
     this.seed = caller ? mix(caller.context.seed, caller.record.call.id) : seedOf(this.body);
-    this.binding = bind(given, this.seed, 0);
+    const renaming = { seed: this.seed, block: SETTLED, renames: ({ block }: SymbolTerm) => block !== SETTLED };
+    this.binding = new Substitution({ ...renaming, replace: (old, own) => givenFor(old, given, own) });
     const replace = (old: SymbolTerm): Term | undefined => {
       const { is } = old.role;
       if (is !== "parameter" && is !== "input" && is !== "input-length") return undefined;
       if (is !== "parameter" && this.depth > DEEPEST_MEMORY) return guess(mix(this.seed, old.id), old, []);
       const value = this.binding.apply(old);
-      return caller ? caller.context.apply(value) : value;
+      const inEntry = caller ? caller.context.apply(value) : value;
+      // The same bytes may have been read under another name before.
+      const isData =
+        is === "input" && inEntry.kind === "symbol" && inEntry.role.is === "data" && inEntry.operands.length > 0;
+      return isData ? { ...inEntry, name: old.name, sources: undefined } : inEntry;
     };
-    this.substitution = new Substitution({ seed: this.seed, replace });
+    this.substitution = new Substitution({ ...renaming, replace });
     // So that no parameter is looked for more than one call up.
     for (const at of this.body.parameters.keys()) this.apply(parameterSymbol(this.body, at));
   }
@@ -79,9 +86,7 @@ export class Context {
           .reverse()
           .map((each) => frame.context.apply(each)),
       ),
-      isWhole:
-        this.depth < MOST_FRAMES_JUDGED &&
-        frames.every((frame) => frame.path.length <= MOST_CONDITIONS),
+      isWhole: this.depth < MOST_FRAMES_JUDGED && frames.every((frame) => frame.path.length <= MOST_CONDITIONS),
     };
   }
 

@@ -170,5 +170,13 @@ export function hitOf(
   const cause = isPiece
     ? `${buffer.name} ${buffer.size.id} ${plus(buffer.offset, -offsetOf(buffer.offset)).id}`
     : undefined;
-  return { step, trail, rules, message: messageOf({ ...breach, confidence }, obligation), confidence, cause, place: obligation.step };
+  return {
+    step,
+    trail,
+    rules,
+    message: messageOf({ ...breach, confidence }, obligation),
+    confidence,
+    cause,
+    place: obligation.step,
+  };
 }

@@ -1,4 +1,5 @@
 // What values that break an obligation rest on. Only those that the other side can choose make a witness.
+import { firstStep } from "../../trail.js";
 import type { Id } from "../domain/identity.js";
 import { childrenOf, POINTER, type SymbolTerm, symbolsIn, type Term, UNTRUSTED } from "../domain/term.js";
 import type { Model } from "../solver/solve.js";
@@ -73,6 +74,27 @@ export function evidenceOf({ valueFor, conditions }: Model, access: readonly Ter
     symbol.role.is === "guess" || symbol.role.is === "unknown" || symbol.role.is === "decision"
       ? symbolsIn(symbol.operands).flatMap((each) => (each.role.is === "decision" ? behind(each) : each))
       : [];
+  // Where a loop's facts were simplified, its values may be ones that no run gives.
+  const guessesIn = ({ role }: SymbolTerm): SymbolTerm[] =>
+    role.is === "carried" || role.is === "rounds"
+      ? symbolsIn([role.facts().always]).filter((each) => each.role.is === "guess")
+      : [];
+  for (const symbol of inAccess.values()) {
+    const [rounds] = symbol.role.is === "carried" ? symbolsIn(symbol.operands.slice(0, 1)) : [];
+    const lostConditions = rounds ? guessesIn(rounds).filter(({ name }) => !name) : [];
+    for (const each of [...guessesIn(symbol), ...lostConditions]) known.set(each.id, each);
+  }
+  // A copy of the input that was lost track of may be what is checked.
+  const sources = new Set([...inAccess.values()].flatMap(({ trail }) => (trail ? firstStep(trail) : [])));
+  for (const [only, other] of comparisons)
+    if (
+      only?.role.is === "guess" &&
+      !other &&
+      only.high > 1n &&
+      !only.points &&
+      symbolsIn(only.operands).some(({ trail }) => trail && sources.has(firstStep(trail)))
+    )
+      known.set(only.id, only);
   const waiting = new Set(comparisons);
   for (let before = -1; before < known.size; ) {
     before = known.size;

@@ -1,7 +1,8 @@
 // Looks for values that break an obligation, and says how sure they are.
 import type { Confidence } from "../../findings.js";
-import { isFalse } from "../domain/conditions.js";
-import { type SymbolTerm, symbolsIn, TAINTED, type Term, UNTRUSTED } from "../domain/term.js";
+import { and, equal, isFalse } from "../domain/conditions.js";
+import { number } from "../domain/sums.js";
+import { greater, type SymbolTerm, symbolsIn, TAINTED, type Term, UNTRUSTED } from "../domain/term.js";
 import type { Extent } from "../execute/summary.js";
 import type { Model } from "../solver/solve.js";
 import type { Ask } from "./effort.js";
@@ -32,6 +33,11 @@ export interface Found {
 /** `run`: a run of the program can give the values. `checks`: they pass the checks. `some-checks`: not all were asked. */
 type Standing = "run" | "checks" | "some-checks";
 
+interface Values {
+  readonly model: Model;
+  readonly standing: Standing;
+}
+
 /** Of a question that can give only a low confidence. */
 const LESSER_WEIGHT = 0.25;
 
@@ -40,11 +46,7 @@ const isSure = (certainties: readonly Certainty[]): boolean =>
   !certainties.includes("open") && !certainties.includes("guessed");
 
 /** It asks with more and more of the path's conditions. Most accesses are cleared by the first few. */
-function valuesFor(
-  breach: Term,
-  question: Question,
-  mayBeSure: boolean,
-): { model: Model; standing: Standing } | undefined {
+function valuesFor(breach: Term, question: Question, mayBeSure: boolean): Values | undefined {
   const { conditions, isWhole } = question.conditions();
   if (conditions.some(isFalse)) return undefined;
   const { checks, linked, others, areChecksWhole, areLinkedWhole } = question.slicer.sliceFor([breach], conditions);
@@ -70,9 +72,20 @@ function valuesFor(
 export function search(breach: Term, access: readonly Term[], question: Question, isGuess = false): Found | undefined {
   if (isFalse(breach)) return undefined;
   const all = symbolsIn(access);
-  const values = valuesFor(breach, question, !isGuess && (all.length === 0 || all.some(mayBeChosen)));
-  if (!values) return undefined;
-  const { model, standing } = values;
+  const mayBeSure = !isGuess && (all.length === 0 || all.some(mayBeChosen));
+  const first = valuesFor(breach, question, mayBeSure);
+  const found = first && judged(first, access, question);
+  if (!first || (found && found.confidence !== "low")) return found;
+  // These values may have taken a way that a trusted number goes, where another one leads to untrusted data.
+  const { inAccess, inChecks } = evidenceOf(first.model, access);
+  const open = [...all, ...inChecks].filter((each) => certaintyOf(each) === "open" && !each.points);
+  if (open.length === 0 || inAccess.some(({ labels }) => labels & UNTRUSTED)) return found;
+  const atRest = open.reduce((goal, each) => and(goal, equal(each, number(greater(0n, each.low)))), breach);
+  const second = valuesFor(atRest, question, mayBeSure);
+  return (second && judged(second, access, question)) ?? found;
+}
+
+function judged({ model, standing }: Values, access: readonly Term[], question: Question): Found | undefined {
   const { inAccess, inChecks } = evidenceOf(model, access);
   const [own, ofChecks] = [inAccess.map(certaintyOf), inChecks.map(certaintyOf)];
   const symbols = [...inAccess, ...inChecks].filter(({ labels }) => labels & TAINTED);

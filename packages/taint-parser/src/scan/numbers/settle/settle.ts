@@ -8,8 +8,8 @@ import { isFalse } from "../domain/conditions.js";
 import { type Id, mix } from "../domain/identity.js";
 import { LENGTHS, symbol, UNKNOWN } from "../domain/symbols.js";
 import { type SymbolTerm, TAINTED, type Term } from "../domain/term.js";
-import { seedOf } from "../execute/execution.js";
 import type { Arguments } from "../execute/binding.js";
+import { seedOf } from "../execute/execution.js";
 import type { CallRecord, Extent, Obligation, Summary } from "../execute/summary.js";
 import { Context } from "./context.js";
 import { hitOf } from "./describe.js";
@@ -100,10 +100,11 @@ export class Settlement {
     // Each call of a small function is looked at once.
     const isDue = !this.calledFrom.has(record) && weight <= work / least / 4;
     const isSpent =
-      (visits.tainted >= Math.min(most, Math.max(least, work / weight)) && !isDue) ||
-      this.effort.isSpent(summary);
+      (visits.tainted >= Math.min(most, Math.max(least, work / weight)) && !isDue) || this.effort.isSpent(summary);
     if (isSpent && this.cutShort.has(callee)) return undefined;
-    const way = context.frames(CALLS_TOLD_APART).reduce((id, frame) => mix(mix(id, seedOf(frame.context.body)), frame.record?.call.id ?? 0), record.call.id);
+    const way = context
+      .frames(CALLS_TOLD_APART)
+      .reduce((id, frame) => mix(mix(id, seedOf(frame.context.body)), frame.record?.call.id ?? 0), record.call.id);
     if (visits.tainted >= work / weight / 4 && this.ways.has(way)) return undefined;
     const depth = context.frames().filter((frame) => frame.context.body === callee).length;
     const before = context.work;

@@ -1,10 +1,11 @@
 // Looks for values that meet some conditions, or shows that there are none. It works lazily: it starts with all symbols
 // near zero, and takes up a condition or an atom's meaning only when the values so far break it. Most of a path's
 // conditions have nothing to do with the question, and cost one evaluation each.
-import { and, below, equal, implies, not } from "../domain/conditions.js";
+import { and, below, not } from "../domain/conditions.js";
 import type { Id } from "../domain/identity.js";
 import { offsetOf, partsOf, ZERO } from "../domain/sums.js";
 import type { Atom, Range, SymbolTerm, Term } from "../domain/term.js";
+import { Bytes } from "./bytes.js";
 import { define } from "./definitions.js";
 import { Evaluation } from "./evaluation.js";
 import { bound, type Constraint, type Meter, rangeIn, solveLinear, type Values } from "./linear.js";
@@ -89,7 +90,7 @@ class Search {
   /** What holds in every branch: the question, and the facts of the symbols met so far. */
   private readonly given: Term[];
   private readonly atoms = new Map<Id, Atom>();
-  private readonly reads: SymbolTerm[] = [];
+  private readonly bytes = new Bytes();
   private readonly evaluation = new Evaluation((symbol) => this.meet(symbol));
   private readonly linear: Meter = { work: 0 };
   private steps = 0;
@@ -107,17 +108,8 @@ class Search {
   }
 
   private meet(symbol: SymbolTerm): void {
-    const {
-      role,
-      operands: [offset],
-    } = symbol;
-    // Two reads of the same bytes give the same value.
-    if (this.isExact && role.is === "data" && offset) {
-      for (const other of this.reads)
-        if (other.seed === symbol.seed)
-          this.given.push(implies(equal(offset, other.operands[0] as Term), equal(symbol, other)));
-      this.reads.push(symbol);
-    }
+    const { role } = symbol;
+    if (this.isExact) this.given.push(...this.bytes.meet(symbol));
     if (role.is !== "carried" && role.is !== "rounds") return;
     const { always, exactly } = role.facts();
     this.given.push(this.isExact ? and(exactly, always) : always);
