@@ -13,7 +13,9 @@ function hasSource(body: Body, { callees }: CallGraph, rules: Rules): boolean {
   const reads = ({ rules: known }: Callee): boolean =>
     known !== undefined &&
     (known.sources.some(({ kind }) => kind !== "secret") ||
-      known.passes.some(({ how, from }) => from === undefined && /^(?:scan|read-line|receive-message)$/.test(how)));
+      known.propagators.some(
+        ({ how, from }) => from === undefined && /^(?:scan|read-line|receive-message)$/.test(how),
+      ));
   return (
     body.parameters.some((parameter) => sourcesFor(body, parameter, rules).length > 0) ||
     body.calls.some((call) => reads(callees.of.get(call) as Callee))

@@ -12,7 +12,7 @@ import { classifierOf, takesUntrusted } from "./calls/entries.js";
 import { applyEffects, applyUnknown, checkSinks } from "./calls/library-calls.js";
 import { effectsOf, NEVER_RETURNS, type Summary, statementsOf } from "./calls/summary.js";
 import { type Classify, Places, TooManyPlaces } from "./domain/access-path.js";
-import type { Demand } from "./domain/obligation.js";
+import type { Obligation } from "./domain/obligation.js";
 import { publish } from "./match/cells.js";
 import type { SiteHit } from "./match/hit.js";
 import { Ledger } from "./match/ledger.js";
@@ -30,7 +30,7 @@ export interface Followed {
 
 interface Work extends Subject {
   readonly blocks: readonly Block[];
-  readonly demands: Map<string, Demand>;
+  readonly obligations: Map<string, Obligation>;
 }
 
 interface Job {
@@ -58,14 +58,14 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
       return at.result;
     },
   };
-  const noSummary: Summary = { ...NEVER_RETURNS, places: new Places(false), demands: [] };
+  const noSummary: Summary = { ...NEVER_RETURNS, places: new Places(false), obligations: [] };
   const workOn = (body: Body, places: Places): Work => ({
     body,
     rules,
     places,
     blocks: controlFlowOf(body),
     sites: new Map(),
-    demands: new Map(),
+    obligations: new Map(),
   });
 
   /** With fine places if that takes few enough, and else with coarse ones. */
@@ -85,22 +85,22 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
     solve(run, work.blocks);
     const { effects, others } = effectsOf(run, limits.writes);
     for (const { place, value } of [...run.stored, ...others]) publish(run, place, value);
-    const { demands, isSimplified } = ledger.settle(run.raised, work.demands, work.places.isCoarse);
+    const { obligations, isSimplified } = ledger.settle(run.raised, work.obligations, work.places.isCoarse);
     if (isSimplified || run.isSimplified || (work.places.isCoarse && limits.fineRecursion > 0))
       simplified.add(work.body);
     hasSource ||= work.places.all.some(({ taint }) => taint === "untrusted");
-    return { ...effects, places: work.places, demands };
+    return { ...effects, places: work.places, obligations };
   }
 
   /** Until no summary says anything new. */
-  function sumUpRing(ring: readonly Body[]): void {
+  function sumUpComponent(component: readonly Body[]): void {
     const members = new Map(
-      ring.map((body) => [
+      component.map((body) => [
         body,
-        { work: workOn(body, new Places(ring.length > limits.fineRecursion)), said: new Set<string>() },
+        { work: workOn(body, new Places(component.length > limits.fineRecursion)), said: new Set<string>() },
       ]),
     );
-    const due = new Set(ring);
+    const due = new Set(component);
     for (let round = 0; round < limits.rounds && due.size > 0; round++) {
       for (const [body, job] of members) {
         if (!due.delete(body)) continue;
@@ -116,7 +116,8 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
     for (const body of limits.fineRecursion > 0 ? due : []) simplified.add(body);
   }
 
-  for (const ring of components) if (ring.some((body) => callersOf(body).length > 0)) sumUpRing(ring);
+  for (const component of components)
+    if (component.some((body) => callersOf(body).length > 0)) sumUpComponent(component);
   for (const body of entries) {
     const classify = classifierOf(body, rules);
     hasSource ||= takesUntrusted(body, rules);

@@ -47,7 +47,7 @@ export const C: TraceRules = {
     },
     { call: list("rename openat"), argument: 1, rule: "injection", isPath: true },
   ],
-  passes: [
+  propagators: [
     { call: "fgets", how: "read-line", to: 0, size: 1 },
     { call: "gets", how: "read-line", to: 0 },
     { call: list("getline getdelim"), how: "duplicate", to: 0 },
@@ -58,7 +58,7 @@ export const C: TraceRules = {
     { call: "fscanf", how: "scan", format: 1 },
   ],
   unfollowed: list("readv preadv recvmmsg"),
-  cleaners: [
+  sanitizers: [
     { call: list("mysql_real_escape_string PQescapeStringConn"), into: 1 },
     { call: list("PQescapeLiteral PQescapeIdentifier") },
   ],

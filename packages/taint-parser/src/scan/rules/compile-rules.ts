@@ -7,10 +7,10 @@ import { LIBC } from "./libc.js";
 import { OPTEE } from "./optee.js";
 import {
   type CallSource,
-  type Cleaner,
   type ParameterSource,
-  type Pass,
+  type Propagator,
   ruleDataShape,
+  type Sanitizer,
   type SinkRule,
   type TraceRules,
 } from "./rule-data.js";
@@ -21,8 +21,8 @@ export type RulesOption = "optee" | "c" | TraceRules;
 export interface CallRules {
   readonly sources: CallSource[];
   readonly sinks: SinkRule[];
-  readonly cleaners: Cleaner[];
-  readonly passes: Pass[];
+  readonly sanitizers: Sanitizer[];
+  readonly propagators: Propagator[];
   exits?: boolean;
   asserts?: boolean;
   isUnfollowed?: boolean;
@@ -136,15 +136,21 @@ function indexCalls(sets: readonly TraceRules[], own: TraceRules): Rules["forCal
   for (const set of sets) {
     const each = (calls: string | readonly string[] = []): CallRules[] =>
       [calls].flat().map((name) => {
-        const rules = memo(byName, name, (): CallRules => ({ sources: [], sinks: [], cleaners: [], passes: [] }));
+        const rules = memo(
+          byName,
+          name,
+          (): CallRules => ({ sources: [], sinks: [], sanitizers: [], propagators: [] }),
+        );
         rules.isOwn ||= set === own;
         return rules;
       });
     for (const source of set.sources ?? [])
       if ("call" in source) for (const rules of each(source.call)) rules.sources.push(source);
     for (const sink of set.sinks ?? []) for (const rules of each(sink.call)) rules.sinks.push(sink);
-    for (const cleaner of set.cleaners ?? []) for (const rules of each(cleaner.call)) rules.cleaners.push(cleaner);
-    for (const pass of set.passes ?? []) for (const rules of each(pass.call)) rules.passes.push(pass);
+    for (const sanitizer of [set.sanitizers ?? [], set.cleaners ?? []].flat())
+      for (const rules of each(sanitizer.call)) rules.sanitizers.push(sanitizer);
+    for (const propagator of [set.propagators ?? [], set.passes ?? []].flat())
+      for (const rules of each(propagator.call)) rules.propagators.push(propagator);
     for (const rules of each(set.exits)) rules.exits = true;
     for (const rules of each(set.asserts)) rules.asserts = true;
     for (const rules of each(set.unfollowed)) rules.isUnfollowed = true;

@@ -18,7 +18,7 @@ export const LIBC: TraceRules = {
     { call: list("realloc calloc memalign aligned_alloc"), argument: 1, use: "allocation" },
     { call: "calloc", argument: 0, use: "allocation" },
   ],
-  passes: [
+  propagators: [
     { call: list("memcpy memmove mempcpy __builtin_memcpy"), how: "copy", to: 0, from: 1, size: 2 },
     { call: "bcopy", how: "copy", to: 1, from: 0, size: 2 },
     { call: list("memset __builtin_memset"), how: "fill", to: 0, size: 2 },

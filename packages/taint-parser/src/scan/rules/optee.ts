@@ -85,7 +85,7 @@ export const OPTEE: TraceRules = {
     { call: COMPARISONS, argument: 0, use: "compared" },
     { call: COMPARISONS, argument: 1, use: "compared" },
   ],
-  passes: [
+  propagators: [
     { call: "TEE_MemMove", how: "copy", to: 0, from: 1, size: 2 },
     { call: list("TEE_MemCompare consttime_memcmp"), how: "compare" },
     { call: "TEE_MemFill", how: "fill", to: 0, size: 2 },
@@ -94,7 +94,7 @@ export const OPTEE: TraceRules = {
     { call: "TEE_Realloc", how: "allocate", from: 0, size: 1 },
     { call: list("TEE_U16_* TEE_U32_* TEE_U64_*"), how: "same", from: 0 },
   ],
-  cleaners: [
+  sanitizers: [
     { call: CIPHERS, into: 3, from: 1, removes: "secret" },
     { call: [...DIGESTS], into: 3, removes: "secret" },
     { call: ASYMMETRIC, into: 5, from: 3, removes: "secret" },

@@ -69,7 +69,7 @@ const sink = z.strictObject({
   rule: name.optional(),
 });
 
-const cleaner = z.strictObject({
+const sanitizer = z.strictObject({
   call: calls,
   /** Default `return`. */
   into: slot.optional(),
@@ -79,9 +79,9 @@ const cleaner = z.strictObject({
   from: argument.optional(),
 });
 
-const pass = z.strictObject({
+const propagator = z.strictObject({
   call: calls,
-  /** See `PASSES` for what each does. */
+  /** See `PROPAGATORS` for what each does. */
   how: z.enum([
     ...["copy", "fill", "copy-text", "append", "format", "scan", "read-line", "duplicate", "allocate"],
     ...[
@@ -131,9 +131,12 @@ export const ruleDataShape = z.strictObject({
     .readonly()
     .optional(),
   sinks: z.array(sink).readonly().optional(),
-  cleaners: z.array(cleaner).readonly().optional(),
+  sanitizers: z.array(sanitizer).readonly().optional(),
   /** How library functions move data. */
-  passes: z.array(pass).readonly().optional(),
+  propagators: z.array(propagator).readonly().optional(),
+  /** Other names of those two. */
+  cleaners: z.array(sanitizer).readonly().optional(),
+  passes: z.array(propagator).readonly().optional(),
   /** Functions that the outside calls, even when the program calls them too. */
   entries: names.optional(),
   /** Functions that never return, that return only when their argument is true, and that do nothing to data. */
@@ -155,8 +158,8 @@ export type TraceRules = z.infer<typeof ruleDataShape>;
 export type CallSource = z.infer<typeof callSource>;
 export type ParameterSource = z.infer<typeof parameterSource>;
 export type SinkRule = z.infer<typeof sink>;
-export type Cleaner = z.infer<typeof cleaner>;
-export type Pass = z.infer<typeof pass>;
+export type Sanitizer = z.infer<typeof sanitizer>;
+export type Propagator = z.infer<typeof propagator>;
 
 export function list(words: string): string[] {
   return words.trim().split(/\s+/);

@@ -4,7 +4,7 @@ import type { Body, Call } from "../../parse/syntax.js";
 import { pointeeOf, UNKNOWN } from "../../parse/types.js";
 import { isOpen, type Place, POINTEE } from "../domain/access-path.js";
 import { flatten } from "../domain/join.js";
-import type { Demand } from "../domain/obligation.js";
+import type { Obligation } from "../domain/obligation.js";
 import { addFacts, UNREACHED } from "../domain/state.js";
 import { CLEAN, type Flow, flowOf, madeOf, type Value, type Write } from "../domain/value.js";
 import { dataOf, load, store, storeAll, storeContent } from "../solver/memory.js";
@@ -16,9 +16,9 @@ import { Translation } from "./translation.js";
 
 export function applySummary(run: Run, call: Call, callee: Body, summary: Summary, args: readonly Value[]): Value {
   const translation = new Translation(run, call, callee, summary, args);
-  if (summary.demands.length > 0)
+  if (summary.obligations.length > 0)
     run.defer(() => {
-      for (const demand of summary.demands) raiseAgain(run, demand, translation, call, callee);
+      for (const obligation of summary.obligations) raiseAgain(run, obligation, translation, call, callee);
     });
   if (!summary.returns) {
     run.state = UNREACHED;
@@ -48,14 +48,14 @@ function shareStructs(run: Run, call: Call, args: readonly Value[]): void {
   }
 }
 
-function raiseAgain(run: Run, demand: Demand, translation: Translation, call: Call, callee: Body): void {
-  const { kind, flow: inner, buffer: target } = demand;
+function raiseAgain(run: Run, obligation: Obligation, translation: Translation, call: Call, callee: Body): void {
+  const { kind, flow: inner, buffer: target } = obligation;
   const flows = inner ? translation.flows(inner) : [undefined];
   if (flows.length === 0) return;
   const found = target ? translation.targets(target) : [];
   const buffers = target ? found : [undefined];
   for (const flow of flows) {
-    for (const buffer of buffers) run.raise({ kind, flow, buffer, to: demand });
+    for (const buffer of buffers) run.raise({ kind, flow, buffer, to: obligation });
     // The caller has checked it, and the callee reads it anew.
     const object = flow?.place.object;
     const isReadByCallee =
@@ -64,7 +64,7 @@ function raiseAgain(run: Run, demand: Demand, translation: Translation, call: Ca
       run.raise({
         kind: "reread",
         buffer: { place: object, index: 0 },
-        to: demand,
+        to: obligation,
         via: run.step("call", call.line, callee.name),
       });
   }

@@ -9,7 +9,7 @@ import type { Site } from "../domain/obligation.js";
 import { withFacts } from "../domain/state.js";
 import { CLEAN, type Flow, mapAllFlows, type Target, type Value } from "../domain/value.js";
 import { contentOf, dataOf, storeContent, textOf } from "../solver/memory.js";
-import { demandFirstRead, demandNoSecret } from "../solver/raise.js";
+import { requireFirstRead, requireNoSecret } from "../solver/raise.js";
 import type { Run } from "../solver/run.js";
 import { secretsWithin } from "../solver/secrets.js";
 
@@ -66,7 +66,7 @@ export class CallSite {
 
   text(slot: Slot): readonly Flow[] {
     const flows = textOf(this.run, this.value(slot));
-    for (const { place } of this.buffers(slot)) demandFirstRead(this.run, place, flows, this.line, this.name);
+    for (const { place } of this.buffers(slot)) requireFirstRead(this.run, place, flows, this.line, this.name);
     return flows;
   }
 
@@ -81,7 +81,7 @@ export class CallSite {
     const { run } = this;
     const written = typeof slot === "number" ? this.call.args[slot] : undefined;
     const buffers = this.buffers(slot);
-    demandNoSecret(run, flatten(content, run).flows, buffers, this.site());
+    requireNoSecret(run, flatten(content, run).flows, buffers, this.site());
     storeContent(run, buffers, this.copied(content, written && nameOf(written)), replaces);
   }
 

@@ -3,25 +3,25 @@
 import { nameOf, withoutCasts } from "../../parse/syntax.js";
 import { isLink, points } from "../../parse/types.js";
 import { type CallRules, defaultRuleOf, hasFlag } from "../../rules/compile-rules.js";
-import type { CallSource, Cleaner, SinkRule } from "../../rules/rule-data.js";
+import type { CallSource, Sanitizer, SinkRule } from "../../rules/rule-data.js";
 import { copyOf, mergeFlows } from "../domain/join.js";
 import { UNREACHED } from "../domain/state.js";
 import { CLEAN, computed, type Flow, isConfidential, madeOf, mayBeUntrusted, type Value } from "../domain/value.js";
 import { load, store, withFlows } from "../solver/memory.js";
-import { demandPrivate, noteChecked } from "../solver/raise.js";
+import { noteChecked, requirePrivate } from "../solver/raise.js";
 import { sealed } from "../solver/secrets.js";
 import type { CallSite } from "./call-site.js";
-import { PASSES } from "./propagators.js";
+import { PROPAGATORS } from "./propagators.js";
 
 export function checkSinks(at: CallSite, { sinks }: CallRules): void {
   for (const sink of sinks) if (sink.argument < at.call.args.length) checkSink(at, sink);
 }
 
-export function applyEffects(at: CallSite, { passes, sources, cleaners, exits, isUnfollowed }: CallRules): void {
+export function applyEffects(at: CallSite, { propagators, sources, sanitizers, exits, isUnfollowed }: CallRules): void {
   if (isUnfollowed) at.run.raise({ kind: "escape", flow: at.fresh(), to: at.site(at.name) });
-  for (const pass of passes) PASSES[pass.how](at, pass);
+  for (const propagator of propagators) PROPAGATORS[propagator.how](at, propagator);
   for (const source of sources) applySource(at, source);
-  for (const cleaner of cleaners) applyCleaner(at, cleaner);
+  for (const sanitizer of sanitizers) applySanitizer(at, sanitizer);
   if (exits) at.run.state = UNREACHED;
 }
 
@@ -32,7 +32,7 @@ function checkSink(at: CallSite, { argument, use = "text", rule, isPath }: SinkR
   if (use === "size" || use === "allocation") return;
   if (use === "compared") {
     for (const { place } of at.buffers(argument)) {
-      demandPrivate(run, "compared", place, at.line, at.name);
+      requirePrivate(run, "compared", place, at.line, at.name);
       noteChecked(run, place, at.line);
     }
   } else if (use === "text" || use === "format") {
@@ -50,7 +50,7 @@ function applySource(at: CallSite, { into, gives, kind, doubt, unless = [] }: Ca
   else at.result = gives === "number" || gives === "byte" ? data : at.allocate(data);
 }
 
-function applyCleaner(at: CallSite, { into = "return", removes, from }: Cleaner): void {
+function applySanitizer(at: CallSite, { into = "return", removes, from }: Sanitizer): void {
   const { run, line } = at;
   const input = copyOf(madeOf(from === undefined ? [] : at.data(from)), `e${at.call.id}`, run).flows;
   const output =
@@ -65,7 +65,7 @@ function applyCleaner(at: CallSite, { into = "return", removes, from }: Cleaner)
   }
   for (const { place } of from === undefined ? [] : at.buffers(into))
     if (at.buffers(from).some((source) => source.place.object === place.object))
-      demandPrivate(run, "changed", place, line, at.name);
+      requirePrivate(run, "changed", place, line, at.name);
   at.write(into, output, true);
 }
 

@@ -3,7 +3,7 @@ import { isDangerous } from "../../control-flow/screening.js";
 import { readFormat } from "../../parse/formats.js";
 import { LINK } from "../../parse/syntax.js";
 import { CHAR, pointeeOf } from "../../parse/types.js";
-import type { Pass } from "../../rules/rule-data.js";
+import type { Propagator } from "../../rules/rule-data.js";
 import { FIRST_ELEMENT, isText, NUMBER } from "../domain/access-path.js";
 import { copyOf, deriveFlow, joinAll, joinFlows, mergeFlows, targetsOf } from "../domain/join.js";
 import {
@@ -22,10 +22,10 @@ import {
 import { advance } from "../solver/arithmetic.js";
 import { factsWith } from "../solver/conditions.js";
 import { contentOf, elementAt, load, store, storeContent, textIn, textOf, withFlows } from "../solver/memory.js";
-import { demandPrivate, demandUnchecked } from "../solver/raise.js";
+import { requirePrivate, requireUnchecked } from "../solver/raise.js";
 import type { CallSite } from "./call-site.js";
 
-type Apply = (at: CallSite, pass: Pass) => void;
+type Apply = (at: CallSite, pass: Propagator) => void;
 
 const asDigits = (flow: Flow): Flow => ({ ...flow, isNumeric: true });
 const asLength = (flow: Flow): Flow => ({ ...flow, isNumeric: true, hidesSecret: true });
@@ -44,12 +44,12 @@ function stringAt(at: CallSite, from: number | undefined): readonly Flow[] {
   return joinFlows(at.text(from), digits.map(asDigits), "both", at.run);
 }
 
-function writeText(at: CallSite, { to }: Pass, flows: readonly Flow[], replaces: boolean): void {
+function writeText(at: CallSite, { to }: Propagator, flows: readonly Flow[], replaces: boolean): void {
   at.write(to, madeOf(flows), replaces);
   if (to !== undefined && at.value(to).constant !== 0) at.result = at.value(to);
 }
 
-function formatted(at: CallSite, { format = 0 }: Pass): readonly Flow[] {
+function formatted(at: CallSite, { format = 0 }: Propagator): readonly Flow[] {
   const first = format + 1;
   const pieces = readFormat(at.call.args[format], "print", at.call.args.length - first).conversions.flatMap(
     ({ argument, is }) => {
@@ -66,7 +66,7 @@ function numberFrom(at: CallSite, flows: readonly Flow[]): Value {
   return madeOf(flows.map((flow) => asDigits(deriveFlow(flow, NUMBER, at.run))));
 }
 
-function coversAll(at: CallSite, to: Pass["to"], size: number | undefined): boolean {
+function coversAll(at: CallSite, to: Propagator["to"], size: number | undefined): boolean {
   const { constant = Infinity } = at.value(size);
   return at.buffers(to).every(({ room = 0 }) => constant >= room - 1);
 }
@@ -83,7 +83,7 @@ const combines: Apply = (at, { to }) => {
   else at.write(to, arrayOf(value), true);
 };
 
-export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
+export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
   /** `size` bytes go `from` one buffer `to` another. */
   copy(at, { from, to, size }) {
     const { run } = at;
@@ -91,8 +91,8 @@ export const PASSES: Readonly<Record<Pass["how"], Apply>> = {
     const content = withFlows(run, contentOf(run, at.value(from), at.call.id), at.secretsIn(from));
     for (const { place } of at.buffers(to))
       if (sources.some((source) => source.place.object === place.object))
-        demandPrivate(run, "changed", place, at.line, at.name);
-    for (const source of sources) demandUnchecked(run, source, at.line, at.name);
+        requirePrivate(run, "changed", place, at.line, at.name);
+    for (const source of sources) requireUnchecked(run, source, at.line, at.name);
     // A copy of a variable is the same data. One from elsewhere in memory is new each time.
     const isVariable = sources.every(({ place, index }) => place.kind === "local" && index === "whole");
     const copy = isVariable ? content : copyOf(content, `c${at.call.id}`, run);

@@ -4,7 +4,7 @@ import { entriesOf, get, set } from "../../int-map.js";
 import { points } from "../../parse/types.js";
 import { ANY_ELEMENT, isCopy, isOpen, type Place, type Places } from "../domain/access-path.js";
 import { flatten, targetsOf } from "../domain/join.js";
-import type { Demand } from "../domain/obligation.js";
+import type { Obligation } from "../domain/obligation.js";
 import { mapOutcomes, UNREACHED } from "../domain/state.js";
 import {
   CLEAN,
@@ -36,7 +36,7 @@ export interface Effects {
 
 export interface Summary extends Effects {
   readonly places: Places;
-  readonly demands: readonly Demand[];
+  readonly obligations: readonly Obligation[];
 }
 
 export const NEVER_RETURNS: Effects = { returns: false, result: CLEAN, writes: [], facts: undefined };
@@ -152,7 +152,7 @@ function worthKeeping(run: Run, facts: Facts, known: Facts): Facts {
 }
 
 /** Texts for all that a summary says. A recursion has settled when a round brings no new one. */
-export function statementsOf({ returns, result, writes, demands }: Summary): string[] {
+export function statementsOf({ returns, result, writes, obligations }: Summary): string[] {
   const within = (at: string, { flows, targets, parts }: Value): string[] => [
     ...flows.map((flow) => `${at}=${flow.place.shape} ${flow.vetting}`),
     ...targets.map(({ place }) => `${at}>${place.shape}`),
@@ -162,6 +162,6 @@ export function statementsOf({ returns, result, writes, demands }: Summary): str
     `${returns} ${result.constant} ${result.outcomes?.map((facts) => facts === null)}`,
     ...within("", result),
     ...writes.flatMap(({ place, value }) => within(`${place.shape}`, value)),
-    ...demands.map(({ kind, flow, buffer }) => `${kind} ${flow && keyOf(flow)} ${buffer?.place.shape}`),
+    ...obligations.map(({ kind, flow, buffer }) => `${kind} ${flow && keyOf(flow)} ${buffer?.place.shape}`),
   ];
 }

@@ -1,9 +1,9 @@
-// A demand is something that must not be true of a piece of data, such as "it is untrusted, and is this command".
-// Where that depends on the caller, the demand goes into the function's summary, and is raised again at each call.
+// An obligation is something that must not be true of a piece of data, such as "it is untrusted, and is this command".
+// Where that depends on the caller, the obligation goes into the function's summary, and is raised again at each call.
 import type { Step, Trail } from "../../trail.js";
 import type { Flow, Target } from "./value.js";
 
-export type DemandKind =
+export type ObligationKind =
   /** The text is a command, a query, or a path; it is a format. */
   | "text"
   | "format"
@@ -18,7 +18,7 @@ export type DemandKind =
   /** The data goes to code that is not followed. */
   | "escape";
 
-/** Where a demand arises. */
+/** Where an obligation arises. */
 export interface Site {
   readonly step: Step;
   /** For a sink, its own rule. For a store, the name of the global or the field. */
@@ -28,19 +28,19 @@ export interface Site {
 }
 
 export interface Question {
-  readonly kind: DemandKind;
+  readonly kind: ObligationKind;
   readonly flow?: Flow;
   readonly buffer?: Target;
 }
 
-/** Demands that ask the same are one, whatever they lead to. That keeps summaries small. */
-export interface Demand extends Question {
-  /** The sites and the callees' demands behind it, each with the way there. */
-  readonly leadsTo: Map<Site | Demand, Trail>;
+/** Obligations that ask the same are one, whatever they lead to. That keeps summaries small. */
+export interface Obligation extends Question {
+  /** The sites and the callees' obligations behind it, each with the way there. */
+  readonly leadsTo: Map<Site | Obligation, Trail>;
 }
 
 export interface Raised extends Question {
-  readonly to: Site | Demand;
+  readonly to: Site | Obligation;
   /** The way after that of `flow`. */
   readonly via?: Trail;
 }

@@ -31,7 +31,7 @@ export function cellsOf(place: Place): string[] {
   return [...(place.pointers === 0 ? fields.map((field) => `${global} ${field}`) : fields), global + suffix];
 }
 
-/** Raises a demand that puts each flow of a value in the cell of its place. */
+/** Raises an obligation that puts each flow of a value in the cell of its place. */
 export function publish(run: Run, place: Place, value: Value): void {
   if (place.taint) return;
   const [nearest] = cellsOf(place);

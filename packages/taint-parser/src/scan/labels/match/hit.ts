@@ -1,18 +1,18 @@
 import type { Trail } from "../../trail.js";
 import { isText } from "../domain/access-path.js";
-import type { Demand, DemandKind, Site } from "../domain/obligation.js";
+import type { Obligation, ObligationKind, Site } from "../domain/obligation.js";
 import type { Flow } from "../domain/value.js";
 import type { Fault } from "./judge.js";
 
-/** A demand that bad data has broken, on its way to the sites behind it. */
+/** An obligation that bad data has broken, on its way to the sites behind it. */
 export interface Hit {
-  readonly kind: DemandKind;
+  readonly kind: ObligationKind;
   readonly fault: Fault;
   readonly flow: Flow | undefined;
   /** The data came by a global or a field, in another entry into the program or by a way that is not known. */
   readonly wasStored: false | "global" | "field";
   readonly trail: Trail;
-  readonly to: Site | Demand;
+  readonly to: Site | Obligation;
   /** Hits of one sort tell the same, so only the first that comes to a site counts. */
   readonly sort: string;
 }

@@ -1,4 +1,4 @@
-// Whether the data breaks what is demanded of it.
+// Whether the data breaks what is required of it.
 import type { Rules } from "../../rules/compile-rules.js";
 import { holdsLink, isOpen, isShared } from "../domain/access-path.js";
 import type { Question } from "../domain/obligation.js";

@@ -1,15 +1,15 @@
-// Collects the demands that are broken, and follows each to the sites behind it.
+// Collects the obligations that are broken, and follows each to the sites behind it.
 import { memo } from "../../../memo.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { followedBy } from "../../trail.js";
-import type { Demand, Question, Raised, Site } from "../domain/obligation.js";
+import type { Obligation, Question, Raised, Site } from "../domain/obligation.js";
 import { keyOf } from "../domain/value.js";
 import { type Hit, hitOf, type SiteHit } from "./hit.js";
 import { judge } from "./judge.js";
 import { WaitingRoom } from "./waiting-room.js";
 
-/** A summary holds this many demands. The others are answered by what is stored in their fields. */
-const MOST_DEMANDS = { fine: 128, coarse: 24 };
+/** A summary holds this many obligations. The others are answered by what is stored in their fields. */
+const MOST_OBLIGATIONS = { fine: 128, coarse: 24 };
 
 function keyOfQuestion({ kind, flow, buffer }: Question): string {
   return `${kind} ${flow ? keyOf(flow) : ""} ${buffer?.place.shape}`;
@@ -24,15 +24,15 @@ export class Ledger {
   }
 
   /**
-   * Judges what a function raised, and gives the demands for its summary. `known` holds its demands from earlier
+   * Judges what a function raised, and gives the obligations for its summary. `known` holds its obligations from earlier
    * rounds, which callers already lead to.
    */
   settle(
     raised: readonly Raised[],
-    known: Map<string, Demand>,
+    known: Map<string, Obligation>,
     isCoarse: boolean,
-  ): { demands: Demand[]; isSimplified: boolean } {
-    const open = new Set<Demand>();
+  ): { obligations: Obligation[]; isSimplified: boolean } {
+    const open = new Set<Obligation>();
     for (const question of raised) {
       const verdict = judge(question, this.rules, isCoarse);
       if (verdict === "fine") continue;
@@ -46,25 +46,29 @@ export class Ledger {
         this.waiting.add(question, to, trail);
         continue;
       }
-      const demand = memo(known, keyOfQuestion(question), (): Demand => ({ kind, flow, buffer, leadsTo: new Map() }));
-      if (!demand.leadsTo.has(to)) demand.leadsTo.set(to, trail);
-      open.add(demand);
+      const obligation = memo(
+        known,
+        keyOfQuestion(question),
+        (): Obligation => ({ kind, flow, buffer, leadsTo: new Map() }),
+      );
+      if (!obligation.leadsTo.has(to)) obligation.leadsTo.set(to, trail);
+      open.add(obligation);
     }
-    const stepsOf = ({ flow, buffer }: Demand): number =>
+    const stepsOf = ({ flow, buffer }: Obligation): number =>
       flow?.place.taint ? 0 : ((flow ?? buffer)?.place.steps ?? 0);
-    const demands = [...open].sort((a, b) => stepsOf(a) - stepsOf(b));
-    const others = demands.splice(MOST_DEMANDS[isCoarse ? "coarse" : "fine"]);
-    for (const demand of others) this.waiting.add(demand, demand, undefined);
-    return { demands, isSimplified: others.length > 0 };
+    const obligations = [...open].sort((a, b) => stepsOf(a) - stepsOf(b));
+    const others = obligations.splice(MOST_OBLIGATIONS[isCoarse ? "coarse" : "fine"]);
+    for (const obligation of others) this.waiting.add(obligation, obligation, undefined);
+    return { obligations, isSimplified: others.length > 0 };
   }
 
   /** Once every function has been settled. A site comes by its shortest way first. */
   close(): SiteHit[] {
     const reached: SiteHit[] = [];
-    const seen = new Map<string, Set<Site | Demand>>();
+    const seen = new Map<string, Set<Site | Obligation>>();
     const queue: Hit[] = [];
     const visit = (hit: Hit, to = hit.to, trail = hit.trail): void => {
-      const visited = memo(seen, hit.sort, () => new Set<Site | Demand>());
+      const visited = memo(seen, hit.sort, () => new Set<Site | Obligation>());
       if (!visited.has(to)) queue.push({ ...hit, to, trail });
       visited.add(to);
     };

@@ -1,31 +1,31 @@
-// Demands on data that comes from a global or a field. They are judged when something is found to be stored there.
+// Obligations on data that comes from a global or a field. They are judged when something is found to be stored there.
 import { memo } from "../../../memo.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { followedBy, type Trail } from "../../trail.js";
 import { isText } from "../domain/access-path.js";
-import type { Demand, Question, Site } from "../domain/obligation.js";
+import type { Obligation, Question, Site } from "../domain/obligation.js";
 import { type Flow, isConfidential, UNCHECKED } from "../domain/value.js";
 import { cellsOf } from "./cells.js";
 import { type Hit, hitOf, sortOfData } from "./hit.js";
 import { judge } from "./judge.js";
 
-interface Waiting extends Demand {
+interface Waiting extends Obligation {
   readonly flow: Flow;
   /** It reads just what the cell holds, and no part of it. */
   readonly isWhole: boolean;
 }
 
 export class WaitingRoom {
-  /** By cell. Demands that ask the same of a cell wait as one. */
+  /** By cell. Obligations that ask the same of a cell wait as one. */
   private readonly waiting = new Map<string, Map<string, Waiting>>();
 
   constructor(private readonly rules: Rules) {}
 
-  add(demand: Question, to: Site | Demand, trail: Trail): void {
-    const { kind, flow } = demand;
+  add(obligation: Question, to: Site | Obligation, trail: Trail): void {
+    const { kind, flow } = obligation;
     // Where the buffer is the caller's, nothing is known of it.
-    if (!flow || (kind === "output" && demand.buffer?.place.kind === "input")) return;
-    const buffer = demand.buffer?.place.kind === "input" ? undefined : demand.buffer;
+    if (!flow || (kind === "output" && obligation.buffer?.place.kind === "input")) return;
+    const buffer = obligation.buffer?.place.kind === "input" ? undefined : obligation.buffer;
     const question = `${kind} ${buffer?.place.entry?.visible} ${sortOfData(flow)} ${flow.isComputed}`;
     for (const [index, cell] of cellsOf(flow.place).entries()) {
       const isWhole = index === 0;

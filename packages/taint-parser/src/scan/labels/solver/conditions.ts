@@ -26,7 +26,7 @@ import {
   type Value,
 } from "../domain/value.js";
 import { load, store } from "./memory.js";
-import { demandPrivate, noteChecked } from "./raise.js";
+import { noteChecked, requirePrivate } from "./raise.js";
 import type { Run } from "./run.js";
 
 const NEGATED: Readonly<Record<string, string>> = {
@@ -99,7 +99,7 @@ function watchSharedMemory(run: Run, operator: string, { expression, value }: Si
   // Looking for the end of a string checks nothing.
   if ((kind !== "element" && kind !== "field") || other.value.constant === 0) return;
   for (const object of value.flows.flatMap(({ readFrom }) => readFrom ?? [])) {
-    if (operator === "==" || operator === "!=") demandPrivate(run, "compared", object, line, operator);
+    if (operator === "==" || operator === "!=") requirePrivate(run, "compared", object, line, operator);
     noteChecked(run, object, line);
   }
 }

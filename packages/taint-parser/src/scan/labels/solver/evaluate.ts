@@ -32,7 +32,7 @@ import {
 import { advance, convert, invert, operate } from "./arithmetic.js";
 import { branch, learn, type Ways } from "./conditions.js";
 import { elementAt, labelsOf, load, store, storeAll, textOf, withFlows } from "./memory.js";
-import { demandFirstRead, demandNoSecret, demandPrivate } from "./raise.js";
+import { requireFirstRead, requireNoSecret, requirePrivate } from "./raise.js";
 import type { Run } from "./run.js";
 import { encoded, labelled, literalOf, measured, sealed } from "./secrets.js";
 
@@ -172,7 +172,7 @@ function read(run: Run, expression: Expression, location: Location): Value {
   const values = places.map((place) => {
     const value = load(run, place);
     if (!isWatched) return value;
-    demandFirstRead(run, place, value.flows, line, nameOf(expression) ?? "pointer");
+    requireFirstRead(run, place, value.flows, line, nameOf(expression) ?? "pointer");
     return mapFlows(value, (flow) => withField(flow, "readFrom", place.object));
   });
   const value = joinAll(values, run);
@@ -242,9 +242,9 @@ function assign(run: Run, assignment: Assignment): Value {
   if (target.kind !== "variable") {
     const { flows } = flatten(value, run);
     const buffers = location.places.map((place): Target => ({ place, index: "whole" }));
-    if (!points(target.type)) demandNoSecret(run, flows, buffers, run.site(line, name));
+    if (!points(target.type)) requireNoSecret(run, flows, buffers, run.site(line, name));
     for (const place of location.places)
-      if (flows.some(({ readFrom }) => readFrom === place.object)) demandPrivate(run, "changed", place, line, name);
+      if (flows.some(({ readFrom }) => readFrom === place.object)) requirePrivate(run, "changed", place, line, name);
   }
   storeAll(run, location.places, value);
   return assignment.givesOld ? old : value;

@@ -1,4 +1,4 @@
-// The demands that accesses to memory raise.
+// The obligations that accesses to memory raise.
 
 import { get, set } from "../../int-map.js";
 import { isShared, type Place } from "../domain/access-path.js";
@@ -14,7 +14,7 @@ function mayBeShared(place: Place): boolean {
 }
 
 /** The object must not be shared memory. */
-export function demandPrivate(
+export function requirePrivate(
   run: Run,
   kind: "compared" | "changed" | "reread",
   place: Place,
@@ -26,9 +26,9 @@ export function demandPrivate(
 }
 
 /** Data that was checked must not be read from shared memory again. */
-export function demandFirstRead(run: Run, place: Place, flows: readonly Flow[], line: number, name: string): void {
+export function requireFirstRead(run: Run, place: Place, flows: readonly Flow[], line: number, name: string): void {
   if (run.rules.reports.shared && flows.some((flow) => wasChecked(run, flow, place.object)))
-    demandPrivate(run, "reread", place, line, name);
+    requirePrivate(run, "reread", place, line, name);
 }
 
 /** Notes that some of an object was checked where it lies. */
@@ -39,9 +39,9 @@ export function noteChecked(run: Run, { object }: Place, line: number): void {
 }
 
 /** A copy of all of it would read what was checked again. */
-export function demandUnchecked(run: Run, { place, index }: Target, line: number, name: string): void {
+export function requireUnchecked(run: Run, { place, index }: Target, line: number, name: string): void {
   const mark = index === 0 ? place.children?.get(CHECKED) : undefined;
-  if (mark && get(run.state.facts, mark.id)) demandPrivate(run, "reread", place, line, name);
+  if (mark && get(run.state.facts, mark.id)) requirePrivate(run, "reread", place, line, name);
 }
 
 export function wasChecked(run: Run, flow: Flow, object: Place): boolean {
@@ -49,7 +49,7 @@ export function wasChecked(run: Run, flow: Flow, object: Place): boolean {
 }
 
 /** What the other side can see must hold no secret. */
-export function demandNoSecret(run: Run, flows: readonly Flow[], buffers: readonly Target[], site: Site): void {
+export function requireNoSecret(run: Run, flows: readonly Flow[], buffers: readonly Target[], site: Site): void {
   if (!run.rules.reports.output) return;
   for (const buffer of buffers) {
     const { place } = buffer;

@@ -4,7 +4,7 @@ import { type Body, type Call, withoutCasts } from "../../parse/syntax.js";
 import { isShouted } from "../../parse/tokens.js";
 import { bytesOf, isLink, pointeeOf, points } from "../../parse/types.js";
 import { type CallRules, defaultRuleOf, hasFlag } from "../../rules/compile-rules.js";
-import type { CallSource, Cleaner, SinkRule } from "../../rules/rule-data.js";
+import type { CallSource, Sanitizer, SinkRule } from "../../rules/rule-data.js";
 import { isOnStack, targetsOf } from "../domain/addresses.js";
 import { choose, min, notZero } from "../domain/conditions.js";
 import { number, ZERO } from "../domain/sums.js";
@@ -97,27 +97,27 @@ function applyUnknown(at: LibraryCall): Term {
   return at.result;
 }
 
-function applyRules(at: LibraryCall, { sinks, passes, sources, cleaners, exits, asserts }: CallRules): void {
+function applyRules(at: LibraryCall, { sinks, propagators, sources, sanitizers, exits, asserts }: CallRules): void {
   const { execution } = at;
   const sizes = sinks.map((sink) =>
     sink.byPointer ? at.pointee(sink.argument) : sizeOf(at, sink.argument, sink.times),
   );
-  const copied = passes.find(({ how }) => how === "copy" || how === "copy-text");
+  const copied = propagators.find(({ how }) => how === "copy" || how === "copy-text");
   const carries = copied
     ? at.firstByte(copied.from)
     : sources.some(({ kind }) => kind !== "secret")
       ? at.data(BYTE)
       : undefined;
   const written = new Set([
-    ...passes.map(({ to }) => to),
+    ...propagators.map(({ to }) => to),
     ...sources.map(({ into }) => into),
-    ...cleaners.map(({ into }) => into),
+    ...sanitizers.map(({ into }) => into),
   ]);
   const buffers = new Set(sinks.flatMap((sink) => sink.buffers ?? []));
-  if (passes.length === 0) forget(at, [], (slot) => written.has(slot) || buffers.has(slot));
-  for (const pass of passes) PROPAGATORS[pass.how](at, pass);
+  if (propagators.length === 0) forget(at, [], (slot) => written.has(slot) || buffers.has(slot));
+  for (const propagator of propagators) PROPAGATORS[propagator.how](at, propagator);
   for (const source of sources) applySource(at, source);
-  for (const cleaner of cleaners) applySanitizer(at, cleaner);
+  for (const sanitizer of sanitizers) applySanitizer(at, sanitizer);
   for (const [index, sink] of sinks.entries())
     if (sink.argument < at.args.length) applySink(at, sink, sizes[index] as Term, (slot) => written.has(slot), carries);
   if (asserts) execution.assume(notZero(at.value(0)));
@@ -173,7 +173,7 @@ function applySource(at: LibraryCall, { into, gives, kind, size, times, countInt
   at.result = size === undefined ? count : min(count, at.size(times ?? size));
 }
 
-function applySanitizer(at: LibraryCall, { into = "return", from }: Cleaner): void {
+function applySanitizer(at: LibraryCall, { into = "return", from }: Sanitizer): void {
   if (into === "return") at.result = undefined;
   else at.write(at.value(into), undefined, at.unknownReader(from === undefined ? [] : [at.firstByte(from)]));
 }

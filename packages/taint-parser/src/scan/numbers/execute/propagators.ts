@@ -2,7 +2,7 @@
 import { readFormat } from "../../parse/formats.js";
 import { withoutCasts } from "../../parse/syntax.js";
 import { bytesOf, type CType, commonType, pointeeOf, SIZE } from "../../parse/types.js";
-import type { Pass } from "../../rules/rule-data.js";
+import type { Propagator } from "../../rules/rule-data.js";
 import { and, atMost, below, choose, equal, isZero, max, min, not, notZero, within } from "../domain/conditions.js";
 import { mixText } from "../domain/identity.js";
 import { layersAt, type Reader, zeroReader } from "../domain/memory.js";
@@ -15,7 +15,7 @@ import type { LibraryCall, Slot } from "./library-call.js";
 import { copier, copyStruct } from "./places.js";
 import { rangeOf, scalarOf } from "./scalars.js";
 
-type Apply = (at: LibraryCall, rule: Pass) => void;
+type Apply = (at: LibraryCall, rule: Propagator) => void;
 
 const FLAG: Range = { low: 0n, high: 1n };
 const SIGN: Range = { low: -1n, high: 1n };
@@ -40,7 +40,14 @@ function ofBytes(at: LibraryCall, range: Range, from: Slot, name = `${at.name}($
 }
 
 /** Writes a string of `length`, or with a `size` as much of it as fits. */
-function writeText(at: LibraryCall, { to, size }: Pass, address: Term, length: Term, source: Reader, layers = 0): void {
+function writeText(
+  at: LibraryCall,
+  { to, size }: Propagator,
+  address: Term,
+  length: Term,
+  source: Reader,
+  layers = 0,
+): void {
   const room = size === undefined ? undefined : at.size(size);
   const bytes = room ? min(plus(length, 1), room) : plus(length, 1);
   at.oblige("write", address, bytes, { carries: source(ZERO, BYTE) });
@@ -48,7 +55,7 @@ function writeText(at: LibraryCall, { to, size }: Pass, address: Term, length: T
   at.writeString(address, room ? max(ZERO, plus(bytes, -1)) : length, source, layers);
 }
 
-function formatted(at: LibraryCall, { format = 0 }: Pass): { length: Term; source: Reader } {
+function formatted(at: LibraryCall, { format = 0 }: Propagator): { length: Term; source: Reader } {
   const first = format + 1;
   const written = at.call.args[format];
   const { conversions, plainLength } = readFormat(written, "print", at.args.length - first);
@@ -80,13 +87,13 @@ function digitsOf({ low, high }: Term, base: bigint, at: LibraryCall): Term {
 }
 
 /** A place in the string or the bytes `from`, or null. */
-function find(at: LibraryCall, { from, size }: Pass): Term {
+function find(at: LibraryCall, { from, size }: Propagator): Term {
   const length = size === undefined ? at.length(from) : at.size(size);
   const offset = ofBytes(at, LENGTHS, from, `the place that ${at.name} finds`);
   return choose(below(offset, length), add(at.value(from), offset), ZERO);
 }
 
-function scan(at: LibraryCall, { from, format = 0 }: Pass): void {
+function scan(at: LibraryCall, { from, format = 0 }: Propagator): void {
   const first = format + 1;
   const read = (range: Range, slot: number): Term =>
     from === undefined
@@ -125,7 +132,7 @@ function lastTwo(at: LibraryCall): [Term, Term] {
 export const sizeOf = (at: LibraryCall, size: Slot, times: Slot): Term =>
   times === undefined ? at.size(size) : operate("*", at.size(size), at.size(times));
 
-export const PROPAGATORS: Readonly<Record<Pass["how"], Apply>> = {
+export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
   copy(at, { from, to, size }) {
     const [length, type] = [at.size(size), pointeeOf(withoutCasts(at.call.args[Number(to)] ?? at.call).type)];
     const text = at.length(from);
