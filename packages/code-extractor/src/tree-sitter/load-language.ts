@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import type { Result } from "@kit/core";
+import { parserFor } from "@tooling/command/tree-sitter";
 import type * as TreeSitter from "web-tree-sitter";
 import { GRAMMARS, type Grammar } from "../language-of.js";
 import type { CodeCode, LimitOptions } from "../outline.js";
@@ -12,23 +13,21 @@ export interface LoadedLanguage extends Questions<LimitOptions> {
   indexSource(source: string, options?: LimitOptions): Result<SourceIndex, CodeCode>;
 }
 
-let runtime: Promise<typeof TreeSitter> | undefined;
 const parsers = new Map<string, Promise<TreeSitter.Parser>>();
 
 async function loadParser(name: Grammar): Promise<TreeSitter.Parser> {
   let wasm: string;
+  let runtime: typeof TreeSitter;
   try {
     wasm = createRequire(import.meta.url).resolve(`@vscode/tree-sitter-wasm/wasm/tree-sitter-${name}.wasm`);
-    runtime ??= import("web-tree-sitter").then((module) => module.Parser.init().then(() => module));
-    await runtime;
+    runtime = await import("web-tree-sitter");
   } catch (cause) {
     throw new Error(
       `Reading ${name} needs two more packages. Run: npm install web-tree-sitter @vscode/tree-sitter-wasm`,
       { cause },
     );
   }
-  const { Parser, Language } = await runtime;
-  return new Parser().setLanguage(await Language.load(wasm));
+  return parserFor(runtime, wasm);
 }
 
 /**

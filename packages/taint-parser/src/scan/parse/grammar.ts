@@ -1,5 +1,6 @@
 // tree-sitter's C grammar, which is an optional peer.
 import { createRequire } from "node:module";
+import { parserFor } from "@tooling/command/tree-sitter";
 import type { Node, Parser } from "web-tree-sitter";
 import { type Token, writeTokens } from "./tokens.js";
 
@@ -20,9 +21,7 @@ let loading: Promise<Parser> | undefined;
 
 async function loadParser(): Promise<Parser> {
   const wasm = createRequire(import.meta.url).resolve("tree-sitter-c/tree-sitter-c.wasm");
-  const { Parser, Language } = await import("web-tree-sitter");
-  await Parser.init();
-  return new Parser().setLanguage(await Language.load(wasm));
+  return parserFor(await import("web-tree-sitter"), wasm);
 }
 
 /** Rejects when the peers are missing. */
