@@ -326,6 +326,9 @@ importers:
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
+      shell-quote:
+        specifier: ^1.12.0
+        version: 1.12.0
       undici:
         specifier: ^6.21.0
         version: 6.29.2

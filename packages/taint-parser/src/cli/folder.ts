@@ -15,7 +15,7 @@ export interface Folder {
   readonly diagnostics: readonly Diagnostic[];
 }
 
-function readSource(root: string, file: string): Result<string> {
+export function readSource(root: string, file: string): Result<string> {
   const refuse = (code: string, message: string): Result<never> => fail({ code, severity: "error", message });
   try {
     const path = resolveInside(root, file);

@@ -11,6 +11,8 @@ kit-taint scan DIR [--base-url URL --model M]
   Follows the data through DIR. It needs the packages web-tree-sitter and tree-sitter-c, and no model.
   With one, each finding is also confirmed or doubted; see analyze for what that needs.
   --rules R           optee, c or a JSON file. Default: optee if the code uses TEE_Param, or else c
+  -D, --define N[=V]  A macro, as for the compiler. May be repeated. A compile_commands.json is read too
+  -I, --include DIR   A folder of headers outside DIR. May be repeated
   --baseline FILE     An earlier analysis (--out FILE.json). What it lacks is marked as new
   --fail-on finding   Exit with 1 if there is a finding or, with --baseline, a new one
   --max-tokens N      For the question about one function. Default: 2500

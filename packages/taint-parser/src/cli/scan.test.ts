@@ -100,3 +100,33 @@ test("a review that is killed goes on where it was, and --dry-run says what is l
   const [stdout, [status]] = await start();
   expect([status, calls, stdout]).toEqual([0, 3, expect.stringContaining("The model's review: 2 confirmed.")]);
 }, 30_000);
+
+test("macros and headers come from -D, -I and a compile_commands.json", async () => {
+  const cwd = scratch({
+    "app/a.c": `#include <box.h>
+      int main(int n, char **v) { char t[ROOM]; unsigned i = atoi(v[1]);
+      #if CHECKED
+      if (i >= 8) return 1;
+      #endif
+      t[i] = 0; }`,
+    "inc/box.h": '#include "sub/room.h"',
+    "inc/sub/room.h": "#define ROOM 8",
+  });
+  const levels = async (...args) =>
+    JSON.parse((await scan(cwd, "--json", ...args)).stdout).findings.map(({ meta }) => meta.confidence);
+  expect([await levels(), await levels("-I", "inc"), await levels("-Iinc", "-DCHECKED=1")]).toEqual([
+    ["low"],
+    ["high"],
+    [],
+  ]);
+  expect((await scan(cwd, "-D", "1x")).status).toBe(2);
+
+  const database = join(cwd, "compile_commands.json");
+  writeFileSync(
+    database,
+    JSON.stringify([{ directory: cwd, file: "app/a.c", command: "cc -I inc '-DCHECKED=(1 + 1)' -c app/a.c" }]),
+  );
+  expect([await levels(), await levels("-DCHECKED=0")]).toEqual([[], ["high"]]);
+  writeFileSync(database, "{");
+  expect(await scan(cwd)).toMatchObject({ status: 0, stderr: expect.stringContaining("compile_commands.json") });
+});

@@ -4,10 +4,12 @@ import * as z from "zod";
 import type { Analysis } from "../findings/analysis.js";
 import { confirmAll } from "../model/review/question.js";
 import { reviewFindings } from "../model/review/review-findings.js";
+import type { Build } from "../scan/parse/read-program.js";
 import type { RulesOption } from "../scan/rules/compile-rules.js";
 import { traceTaint } from "../scan/trace-taint.js";
 import { analysisOfTrace, type Traced } from "../scan/traced-analysis.js";
 import { compareWith, readBaseline } from "./baseline.js";
+import { BUILD_OPTIONS, readBuild } from "./build.js";
 import { type Folder, noSourceIn, readFolder } from "./folder.js";
 import { type Asking, describeCost, MODEL_OPTIONS, readModelSettings, withModel, withStandIn } from "./model-run.js";
 import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
@@ -18,6 +20,7 @@ const text = { type: "string" } as const;
 const OPTIONS = {
   ...OUTPUT_OPTIONS,
   ...MODEL_OPTIONS,
+  ...BUILD_OPTIONS,
   rules: text,
   baseline: text,
   "fail-on": text,
@@ -41,8 +44,8 @@ export async function scan(args: string[]): Promise<number> {
   const baseline = values.baseline === undefined ? ok(undefined) : await readBaseline(values.baseline);
   printDiagnostics(baseline.diagnostics);
   if (!baseline.ok) return 1;
-  const folder = readFolder(root);
-  const traced = await trace(root, folder, values.rules);
+  const { folder, build } = await readBuild(root, readFolder(root), values);
+  const traced = await trace(root, folder, values.rules, build);
   if (!traced.ok) {
     printDiagnostics(traced.diagnostics);
     return 1;
@@ -67,12 +70,21 @@ export async function scan(args: string[]): Promise<number> {
   return exitCode || Number(failsOnFinding && analysis.findings.some(({ meta }) => meta.baseline !== "known"));
 }
 
-async function trace(root: string, { files, diagnostics }: Folder, name: string | undefined): Promise<Result<Traced>> {
+async function trace(
+  root: string,
+  { files, diagnostics }: Folder,
+  name: string | undefined,
+  build: Build,
+): Promise<Result<Traced>> {
   if (files.size === 0) return { ok: false, diagnostics: [diagnostics[0] ?? noSourceIn(root)] };
   const isFile = name !== undefined && name !== "optee" && name !== "c";
   const rules = isFile ? await readJsonFile(name, z.record(z.string(), z.unknown())) : ok({ data: name });
   if (!rules.ok) return rules;
-  const result = await traceTaint(files, { rules: rules.value.data as RulesOption, maxDiagnostics: Infinity });
+  const result = await traceTaint(files, {
+    ...build,
+    rules: rules.value.data as RulesOption,
+    maxDiagnostics: Infinity,
+  });
   if (result.ok) return ok({ ...result.value, diagnostics: [...diagnostics, ...result.diagnostics] });
   const missing = result.diagnostics.find(({ code }) => code === "missing-peer");
   if (missing) throw new UsageError(missing.message);

@@ -61,11 +61,18 @@ export function readProgram(
   const macros = new Macros((name) => names.has(name) || hasRule(name));
   const { order, included } = orderByIncludes(program.files.filter((source) => source.code()));
 
+  // A header is read once, with the macros that all files are built with.
+  const [first = {}, ...others] = Object.values(build.definesByFile ?? {});
+  const common = Object.fromEntries(
+    Object.entries(first).filter(([name, body]) => others.every((each) => each[name] === body)),
+  );
   const ofHeaders = new Map<string, MacroBody>();
   const spelled = (body: MacroBody): string | undefined => (body ? body.map(({ text }) => text).join(" ") : undefined);
   const files = order.map((source) => {
     const isShared = included.has(source) || !MAIN_FILE.test(source.file);
-    const given = new Map(Object.entries({ ...build.defines, ...build.definesByFile?.[source.file] }));
+    const given = new Map(
+      Object.entries({ ...(isShared && common), ...build.definesByFile?.[source.file], ...build.defines }),
+    );
     // The command line's macros stand at the head of each file.
     const head = [...given]
       .flatMap(([name, body]) => tokenize(`#define ${name} ${body.replace(/[\r\n]/g, " ")}`))
