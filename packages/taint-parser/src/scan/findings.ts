@@ -1,6 +1,6 @@
 // From hits to findings: one for each line and rule, with the path of its data.
 import type { DataStep, Finding } from "@kit/core";
-import { codeAround, lineOf } from "../findings/excerpt.js";
+import { codeAround, statementAt } from "../findings/excerpt.js";
 import { compareText, primaryRule, withId } from "../findings/identity.js";
 import { groupBy } from "../group-by.js";
 import { type Step, stepsOf, type Trail } from "./trail.js";
@@ -96,7 +96,7 @@ function dataStepOf({ kind, body, line, name }: Step): DataStep {
     line,
     function: body.name,
     note: NOTES[kind](name),
-    code: lineOf(body.source, line).trim(),
+    code: statementAt(body.source, line),
   };
 }
 

@@ -124,7 +124,7 @@ test("a literal that the application holds has low confidence, and a message is 
   expect(value.findings.map(({ line, meta }) => [line, meta.confidence])).toEqual([[3, "low"]]);
 });
 
-test("rules of one's own add sources, sinks and cleaners", () =>
+test.each(["sanitizers", "cleaners"])("rules of one's own add sources, sinks and %s", (key) =>
   expectMarkedLines(
     `char *quote(char *s) { return s; }
     void on_packet(char *packet) {
@@ -142,9 +142,10 @@ test("rules of one's own add sources, sinks and cleaners", () =>
         { call: "fetch_*", into: 0 },
       ],
       sinks: [{ call: "run_sql", argument: 1, rule: "injection" }],
-      cleaners: [{ call: "quote" }],
+      [key]: [{ call: "quote" }],
     },
-  ));
+  ),
+);
 
 test.each([
   ["rust", undefined],
@@ -228,3 +229,49 @@ test("in a trusted application: a size behind a pointer, a memref's end, and a p
     }`,
     "optee",
   ));
+
+const findingsIn = async (text) => (await traceTaint({ "a.c": text })).value.findings;
+
+test("a library's bytes are untrusted, and a short read stands at the caller of a shared reader", async () => {
+  const result = await traceTaint({
+    "a.c": `static int get16(const unsigned char *p) { return p[0] << 8 | p[1]; }
+      int parse(const unsigned char *data, size_t size) {
+        if (size < 3) return -1;
+        int kind = get16(data);
+        return kind + get16(data + 2);
+      }`,
+  });
+  expect(codesOf(result)).toEqual(["library-assumed"]);
+  expect(result.value.findings).toMatchObject([
+    {
+      line: 5,
+      message: "With size = 3 this reads 2 bytes at offset 2 of data, which has 3.",
+      meta: { confidence: "high" },
+    },
+  ]);
+});
+
+test("a step shows its whole statement", async () => {
+  const [{ meta }] = await findingsIn(inMain('memcpy(b, // a ( in a comment\n  ")",\n  n);\nreturn 0;'));
+  expect(meta.data_path.at(-1).code).toBe('memcpy(b, // a ( in a comment ")", n);');
+});
+
+test("a library function is known through a table, also one that another branch defines again", async () => {
+  const table = (name) =>
+    `static struct call { char *name; void (*run)(void); } calls[] = { { "a", close }, { "b", ${name} } };`;
+  const text = `#if UNIX\n${table("read")}\n#else\n${table("ReadFile")}\n#endif
+    int main(void) { char t[8]; unsigned n; ((int (*)(int, void *, size_t)) calls[1].run)(0, &n, 4); t[n] = 0; }`;
+  expect(await findingsIn(text)).toMatchObject([{ line: 6, meta: { confidence: "high" } }]);
+});
+
+test("an array of a length that is not known does not take that of its initial value", async () => {
+  expect(await findingsIn(inMain("char own[MOST] = { 0 };\nif (n < 4) own[n] = 1;"))).not.toMatchObject([
+    { meta: { confidence: "high" } },
+  ]);
+});
+
+test("in a large program, numbers are followed near the sources, and it says so", async () => {
+  const far = Array.from({ length: 1100 }, (_, i) => `void far${i}(void) {}`).join("\n");
+  const result = await traceTaint({ "a.c": inMain("t[n] = 0;", far) });
+  expect([codesOf(result), result.value.findings.length]).toEqual([["large-program"], 1]);
+});

@@ -1,7 +1,7 @@
 // The leaves of terms. Labels start here.
 import type { Trail } from "../../trail.js";
 import { choose, isCondition } from "./conditions.js";
-import { type Id, mix } from "./identity.js";
+import { type Id, mix, mixText } from "./identity.js";
 import { add, linear, number, offsetOf, partsOf } from "./sums.js";
 import {
   childrenOf,
@@ -31,6 +31,7 @@ export const BYTE: Scalar = { low: 0n, high: 255n, bytes: 1, points: NUMBER, nam
 /** A guess keeps this many symbols of what it stands for. */
 const MOST_SOURCES = 5;
 const DEEPEST_CHOICE = 12;
+const SYMBOL = mixText(0, "symbol");
 
 export interface Description extends Range {
   readonly name: string;
@@ -62,7 +63,7 @@ export function symbol(seed: Id, role: Role, description: Description, operands:
   // The operands of these are known only after the loop.
   const isApart = role.is === "carried" || role.is === "rounds";
   // A seed is often the id of another term, from which the symbol must differ.
-  let [id, depth] = [mix(seed, 0), 0];
+  let [id, depth] = [mix(seed, SYMBOL), 0];
   for (const operand of operands) {
     if (!isApart) id = mix(id, operand.id);
     depth = Math.max(depth, operand.depth + 1);

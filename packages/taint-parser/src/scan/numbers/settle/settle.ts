@@ -7,7 +7,7 @@ import type { Rules } from "../../rules/compile-rules.js";
 import { isFalse } from "../domain/conditions.js";
 import { type Id, mix } from "../domain/identity.js";
 import { LENGTHS, symbol, UNKNOWN } from "../domain/symbols.js";
-import { type SymbolTerm, TAINTED, type Term } from "../domain/term.js";
+import { TAINTED, type Term } from "../domain/term.js";
 import type { Arguments } from "../execute/binding.js";
 import { seedOf } from "../execute/execution.js";
 import type { CallRecord, Extent, Obligation, Summary } from "../execute/summary.js";
@@ -43,10 +43,7 @@ export class Settlement {
   private slicer = new Slicer();
   private readonly judged = new Set<Obligation>();
   private readonly stores = new Stores();
-  private readonly waiting = new Map<
-    Obligation,
-    { readonly context: Context; readonly reads: readonly SymbolTerm[] }
-  >();
+  private readonly waiting = new Map<Obligation, { readonly context: Context; readonly cells: readonly string[] }>();
 
   constructor(
     private readonly summaries: ReadonlyMap<Body, Summary>,
@@ -155,8 +152,8 @@ export class Settlement {
     const breach = judge(question, this.rules.reports.allocation !== undefined);
     if (breach) this.hits.push(hitOf(breach, obligation, context, this.rules, question.carries));
     if (breach) this.noteOpen(obligation, breach.confidence === "high" ? MOST_OPEN_ANSWERS : 1);
-    const reads = this.tries.has(obligation) || this.waiting.has(obligation) ? [] : cellsReadBy(question);
-    if (reads.length > 0) this.waiting.set(obligation, { context, reads });
+    const cells = this.tries.has(obligation) || this.waiting.has(obligation) ? [] : cellsReadBy(question);
+    if (cells.length > 0) this.waiting.set(obligation, { context, cells });
   }
 
   private noteOpen(obligation: Obligation, count = 1): void {
@@ -166,8 +163,8 @@ export class Settlement {
   /** Once all entries are done. */
   settleStored(): void {
     let held: Context[] = [];
-    for (const [obligation, { context, reads }] of this.waiting) {
-      for (const [question, { kept, trail }] of this.stores.variantsOf(reads, () =>
+    for (const [obligation, { context, cells }] of this.waiting) {
+      for (const [question, { kept, trail }] of this.stores.variantsOf(cells, () =>
         this.questionOf(obligation, context),
       )) {
         const frames = context.frames().map((frame) => frame.context);

@@ -26,14 +26,14 @@ export interface Stored {
 const cellOf = ({ role }: SymbolTerm): string | undefined => (role.is === "input" ? role.scalar.cell : undefined);
 
 /** The globals and fields that an access rests on, as they were before its entry began. */
-export function cellsReadBy({ address, length }: Question): SymbolTerm[] {
+export function cellsReadBy({ address, length }: Question): string[] {
   const terms = [length, ...targetsOf(address).flatMap(({ base, offset }) => [offset, sizeOf(base) ?? offset])];
-  const reads: SymbolTerm[] = [];
+  const cells = new Set<string>();
   walk(terms, (term) => {
-    if (term.kind === "symbol" && cellOf(term) !== undefined) reads.push(term);
+    if (term.kind === "symbol" && cellOf(term) !== undefined) cells.add(cellOf(term) as string);
     return (term.labels & (INPUT | TAINTED)) !== 0 || (term.kind === "symbol" && term.role.is === "rounds");
   });
-  return reads;
+  return [...cells];
 }
 
 export class Stores {
@@ -57,20 +57,17 @@ export class Stores {
   }
 
   /** The question again, for each of a few values that it may find stored. */
-  *variantsOf(reads: readonly SymbolTerm[], ask: () => Question): Iterable<[Question, Stored]> {
-    const pairs = reads.flatMap((read) =>
-      (this.byCell.get(cellOf(read) as string) ?? []).map((stored) => ({ read, stored })),
-    );
-    for (const { read, stored } of pairs.slice(0, MOST_STORES)) yield [withStored(ask(), read, stored), stored];
+  *variantsOf(cells: readonly string[], ask: () => Question): Iterable<[Question, Stored]> {
+    const stores = cells.flatMap((cell) => this.byCell.get(cell) ?? []);
+    for (const stored of stores.slice(0, MOST_STORES)) yield [withStored(ask(), stored), stored];
   }
 }
 
-function withStored(question: Question, read: SymbolTerm, { kept, value, conditions }: Stored): Question {
-  const found = kept.pointee ? guess(read.id, read, [value]) : value;
+function withStored(question: Question, { kept, value, conditions }: Stored): Question {
   const now = new Substitution({
     seed: 0,
     renames: () => false,
-    replace: ({ id }) => (id === read.id ? found : undefined),
+    replace: (old) => (cellOf(old) !== kept.cell ? undefined : kept.pointee ? guess(old.id, old, [value]) : value),
   });
   return {
     ...question,
