@@ -13,6 +13,7 @@ import { applyEffects, applyUnknown, checkSinks } from "./calls/library-calls.js
 import { effectsOf, NEVER_RETURNS, type Summary, statementsOf } from "./calls/summary.js";
 import { type Classify, Places, TooManyPlaces } from "./domain/access-path.js";
 import type { Obligation } from "./domain/obligation.js";
+import { PathSteps } from "./domain/path-step.js";
 import { publish } from "./match/cells.js";
 import type { SiteHit } from "./match/hit.js";
 import { Ledger } from "./match/ledger.js";
@@ -40,6 +41,7 @@ interface Job {
 
 export function followProgram({ callees, callersOf, components, entries }: CallGraph, rules: Rules): Followed {
   const limits = limitsFor(callees.bodies.length).labels;
+  const steps = new PathSteps();
   const summaries = new Map<Body, Summary>();
   const ledger = new Ledger(rules);
   const simplified = new Set<Body>();
@@ -58,7 +60,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
       return at.result;
     },
   };
-  const noSummary: Summary = { ...NEVER_RETURNS, places: new Places(false), obligations: [] };
+  const noSummary: Summary = { ...NEVER_RETURNS, places: new Places(steps, false), obligations: [] };
   const workOn = (body: Body, places: Places): Work => ({
     body,
     rules,
@@ -76,7 +78,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
     } catch (error) {
       if (!(error instanceof TooManyPlaces)) throw error;
     }
-    job.work = workOn(body, new Places(true, job.classify));
+    job.work = workOn(body, new Places(steps, true, job.classify));
     return sumUpOnce(job.work);
   }
 
@@ -97,7 +99,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
     const members = new Map(
       component.map((body) => [
         body,
-        { work: workOn(body, new Places(component.length > limits.fineRecursion)), said: new Set<string>() },
+        { work: workOn(body, new Places(steps, component.length > limits.fineRecursion)), said: new Set<string>() },
       ]),
     );
     const due = new Set(component);
@@ -121,7 +123,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
   for (const body of entries) {
     const classify = classifierOf(body, rules);
     hasSource ||= takesUntrusted(body, rules);
-    sumUp({ work: workOn(body, new Places(limits.fineRecursion === 0, classify)), classify });
+    sumUp({ work: workOn(body, new Places(steps, limits.fineRecursion === 0, classify)), classify });
   }
   return { hits: ledger.close(), simplified, hasSource };
 }

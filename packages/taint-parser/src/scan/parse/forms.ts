@@ -7,8 +7,8 @@ import {
   type Constant,
   constantOf,
   type Expression,
-  IN_UNION,
-  LINK,
+  type Field,
+  fieldIdentity,
   type Variable,
 } from "./syntax.js";
 import { type CType, commonType, INT, isLink, isSigned, LONG, pointeeOf, points, UNKNOWN } from "./types.js";
@@ -100,14 +100,13 @@ function spell(expression: Expression, depth: number): string | undefined {
   }
 }
 
-export function field(of: Expression, name: string, line: number): Expression {
+export function field(of: Expression, name: string, line: number): Field {
   const struct = of.type.kind === "struct" ? of.type : undefined;
   const type = struct?.layout()?.fields.find((each) => each.name === name)?.type ?? UNKNOWN;
   return {
     kind: "field",
     of,
-    name,
-    key: `${isLink(type) ? LINK : ""}${struct?.tag ?? ""}${struct?.layout()?.isUnion ? IN_UNION : "."}${name}`,
+    ...fieldIdentity(struct?.tag ?? "", name, { isLink: isLink(type), isInUnion: struct?.layout()?.isUnion }),
     offset: offsetOf(of.type, name),
     type,
     line,

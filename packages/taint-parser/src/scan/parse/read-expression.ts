@@ -203,10 +203,9 @@ export function readInitialValue(node: SyntaxNode | null, type: CType, scope: Sc
     const member = name === undefined ? undefined : field(constant(0, line, type), name, line);
     const written = isPair ? item.childForFieldName("value") : item;
     const value = scope.nested(item, () => readInitialValue(written, member?.type ?? pointeeOf(type), scope));
-    if (value.kind !== "constant") items.push({ key: member?.kind === "field" ? member.key : "[]", value });
+    if (value.kind !== "constant") items.push({ key: member?.key ?? "[]", field: member, value });
     else if (value.value) nonZeroConstants++;
-    const offset =
-      member?.kind === "field" ? member.offset : type.kind === "array" ? position * extentOf(type.to) : Number.NaN;
+    const offset = member ? member.offset : type.kind === "array" ? position * extentOf(type.to) : Number.NaN;
     if (placed.length < MOST_ITEMS_PLACED && !Number.isNaN(offset))
       placed.push({ offset, type: member?.type ?? pointeeOf(type), value });
     const known = constantOf(value) ?? Number.NaN;

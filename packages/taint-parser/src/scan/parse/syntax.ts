@@ -38,12 +38,21 @@ export interface VariableUse extends Typed {
   readonly version: number;
 }
 
-export interface Field extends Typed {
+/** What tells one field of a struct or a union from all others. */
+export interface FieldIdentity {
+  /** The same for two fields just when all the rest is. */
+  readonly key: string;
+  /** That of its struct. Empty when the struct is not known. */
+  readonly tag: string;
+  readonly name: string;
+  /** It is a pointer to a struct or a function. */
+  readonly isLink: boolean;
+  readonly isInUnion: boolean;
+}
+
+export interface Field extends Typed, FieldIdentity {
   readonly kind: "field";
   readonly of: Expression;
-  readonly name: string;
-  /** `tag.name`, or `.name` when the struct is not known. That of a pointer to a struct starts with `LINK`. */
-  readonly key: string;
   readonly offset: number;
 }
 
@@ -83,8 +92,8 @@ export interface Call extends Typed {
 
 export interface List extends Typed {
   readonly kind: "list";
-  /** Without the items that are constants. `key` is a field's, or `[]`. */
-  readonly items: readonly { readonly key: string; readonly value: Expression }[];
+  /** Without the items that are constants. `key` is that of `field`, or `[]` for an element. */
+  readonly items: readonly { readonly key: string; readonly field?: FieldIdentity; readonly value: Expression }[];
   /** The first of all its items, each at its offset. `isWhole`: there are no others. */
   readonly placed: readonly { readonly offset: number; readonly type: CType; readonly value: Expression }[];
   readonly isWhole: boolean;
@@ -156,13 +165,14 @@ export interface Body {
   readonly assignments: readonly Assignment[];
 }
 
-export const LINK = "^";
-/** Stands for the dot in the key of a union's member. */
-export const IN_UNION = "|.";
 /** The name of a parameter that stands for all further arguments. */
 export const REST = "...";
 
 export const COMPARISONS: ReadonlySet<string> = new Set(["<", "<=", ">", ">=", "==", "!="]);
+
+export function fieldIdentity(tag: string, name: string, { isLink = false, isInUnion = false } = {}): FieldIdentity {
+  return { key: `${isLink ? "^" : ""}${tag}${isInUnion ? "|" : ""}.${name}`, tag, name, isLink, isInUnion };
+}
 
 export function withoutCasts(expression: Expression): Expression {
   let inner = expression;

@@ -2,9 +2,10 @@
 
 import type { Body, Call } from "../../parse/syntax.js";
 import { pointeeOf, UNKNOWN } from "../../parse/types.js";
-import { isOpen, type Place, POINTEE } from "../domain/access-path.js";
+import { isOpen, type Place } from "../domain/access-path.js";
 import { flatten } from "../domain/join.js";
 import type { Obligation } from "../domain/obligation.js";
+import { POINTEE } from "../domain/path-step.js";
 import { addFacts, UNREACHED } from "../domain/state.js";
 import { CLEAN, type Flow, flowOf, madeOf, type Value, type Write } from "../domain/value.js";
 import { dataOf, load, store, storeAll, storeContent } from "../solver/memory.js";
@@ -59,7 +60,7 @@ function raiseAgain(run: Run, obligation: Obligation, translation: Translation, 
     // The caller has checked it, and the callee reads it anew.
     const object = flow?.place.object;
     const isReadByCallee =
-      inner?.place.object.key === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output";
+      inner?.place.object.step === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output";
     if (flow && object && isReadByCallee && run.rules.reports.shared && wasChecked(run, flow, object))
       run.raise({
         kind: "reread",
@@ -76,7 +77,7 @@ function translated(run: Run, { place, value }: Write, translation: Translation)
   const isOld = (flow: Flow): boolean => flow.place === place && !flow.isComputed;
   const mayKeep = places.length > 1 && value.flows.some(isOld);
   const written = translation.value(mayKeep ? { ...value, flows: value.flows.filter((flow) => !isOld(flow)) } : value);
-  if (place.key !== POINTEE) return () => storeAll(run, places, written);
+  if (place.step !== POINTEE) return () => storeAll(run, places, written);
   const targets = translation.pointeesOf(place);
   return () => storeContent(run, targets, written, true);
 }
@@ -85,7 +86,7 @@ function translated(run: Run, { place, value }: Write, translation: Translation)
 function sealing(run: Run, { place, value }: Write, translation: Translation, call: Call): (() => void) | undefined {
   const { object } = place;
   const isSealed = flatten(value, run).flows.some((flow) => flow.place.taint === "sealed");
-  if (!isSealed || object.key !== POINTEE || place.parent !== object) return undefined;
+  if (!isSealed || object.step !== POINTEE || place.parent !== object) return undefined;
   const targets = translation.pointeesOf(object);
   const flows = [
     ...dataOf(run, translation.valueAt(object.parent as Place)),

@@ -3,9 +3,9 @@
 import { type Call, nameOf } from "../../parse/syntax.js";
 import { type CType, UNKNOWN } from "../../parse/types.js";
 import { followedBy, type Step } from "../../trail.js";
-import { FIRST_ELEMENT } from "../domain/access-path.js";
 import { flatten, mergeFlows, part, targetsOf } from "../domain/join.js";
 import type { Site } from "../domain/obligation.js";
+import { FIRST_ELEMENT } from "../domain/path-step.js";
 import { withFacts } from "../domain/state.js";
 import { CLEAN, type Flow, mapAllFlows, type Target, type Value } from "../domain/value.js";
 import { contentOf, dataOf, storeContent, textOf } from "../solver/memory.js";
@@ -87,7 +87,7 @@ export class CallSite {
 
   /** Makes the result point to new memory. */
   allocate(content: Value, size: Pick<Target, "room"> = {}): Value {
-    const place = this.run.places.root(`heap ${this.call.id}`, { kind: "heap", key: "" });
+    const place = this.run.places.root(`heap ${this.call.id}`, { kind: "heap" });
     const targets: Target[] = [{ place, index: 0, ...size }];
     storeContent(this.run, targets, this.copied(content, "new memory"), true);
     return { ...CLEAN, targets };

@@ -1,11 +1,12 @@
 // How library functions move labels. Rules say which function does which, with which arguments.
 import { isDangerous } from "../../control-flow/screening.js";
 import { readFormat } from "../../parse/formats.js";
-import { LINK } from "../../parse/syntax.js";
+import { type FieldIdentity, fieldIdentity } from "../../parse/syntax.js";
 import { CHAR, pointeeOf } from "../../parse/types.js";
 import type { Propagator } from "../../rules/rule-data.js";
-import { FIRST_ELEMENT, isText, NUMBER } from "../domain/access-path.js";
+import { isText } from "../domain/access-path.js";
 import { copyOf, deriveFlow, joinAll, joinFlows, mergeFlows, targetsOf } from "../domain/join.js";
+import { FIRST_ELEMENT, NUMBER } from "../domain/path-step.js";
 import {
   CLEAN,
   computed,
@@ -26,6 +27,9 @@ import { requirePrivate, requireUnchecked } from "../solver/raise.js";
 import type { CallSite } from "./call-site.js";
 
 type Apply = (at: CallSite, pass: Propagator) => void;
+
+const MSG_IOV = fieldIdentity("msghdr", "msg_iov", { isLink: true });
+const IOV_BASE = fieldIdentity("iovec", "iov_base");
 
 const asDigits = (flow: Flow): Flow => ({ ...flow, isNumeric: true });
 const asLength = (flow: Flow): Flow => ({ ...flow, isNumeric: true, hidesSecret: true });
@@ -173,7 +177,7 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
   /** The next piece of the string `from`, of the one that `to` points to, or of the last one when given null. */
   split(at, { from, to }) {
     const { run } = at;
-    const last = run.places.root("string being split", { kind: "local", key: "" });
+    const last = run.places.root("string being split", { kind: "local" });
     const given = to === undefined ? at.value(from) : at.pointee(to);
     if (given.constant !== 0) store(run, last, given, true);
     // Each piece is checked by itself.
@@ -192,14 +196,14 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
   /** Untrusted data goes to the first buffer of the `msghdr` that `to` points to. */
   "receive-message"(at, { to }) {
     const { run } = at;
-    const inField = (pointer: Value, key: string): Value =>
+    const inField = (pointer: Value, field: FieldIdentity): Value =>
       joinAll(
         targetsOf(pointer, run).map((target) =>
-          load(run, run.places.child(elementAt(run, target, 0, at.call.id), key)),
+          load(run, run.places.child(elementAt(run, target, 0, at.call.id), run.places.steps.field(field))),
         ),
         run,
       );
-    const buffer = inField(inField(at.value(to), `${LINK}msghdr.msg_iov`), "iovec.iov_base");
+    const buffer = inField(inField(at.value(to), MSG_IOV), IOV_BASE);
     storeContent(run, targetsOf(buffer, run), madeOf([at.fresh()]), true);
   },
   /** Null when the string `from` has none of the next argument. */

@@ -2,9 +2,10 @@
 
 import { entriesOf, get, set } from "../../int-map.js";
 import { points } from "../../parse/types.js";
-import { ANY_ELEMENT, isCopy, isOpen, type Place, type Places } from "../domain/access-path.js";
+import { isOpen, type Place, type Places } from "../domain/access-path.js";
 import { flatten, targetsOf } from "../domain/join.js";
 import type { Obligation } from "../domain/obligation.js";
+import { ANY_ELEMENT, isCopy, spell } from "../domain/path-step.js";
 import { mapOutcomes, UNREACHED } from "../domain/state.js";
 import {
   CLEAN,
@@ -100,12 +101,12 @@ function resultOf(run: Run): Value {
     ![...result.flows, ...result.targets].some(isPooled)
   )
     return result;
-  const fresh: Target = { place: places.root("allocation", { kind: "heap", key: "" }), index: 0 };
+  const fresh: Target = { place: places.root("allocation", { kind: "heap" }), index: 0 };
   return madeOf([], [fresh, ...targetsOf(result, run).filter((target) => !isPooled(target))]);
 }
 
 function forCallers(value: Value): Value {
-  const parts = value.parts && new Map([...value.parts].map(([key, part]) => [key, forCallers(part)]));
+  const parts = value.parts && new Map([...value.parts].map(([step, part]) => [step, forCallers(part)]));
   return { flows: value.flows, targets: value.targets, constant: value.constant, outcomes: undefined, parts };
 }
 
@@ -115,9 +116,9 @@ function changesIn(run: Run, { place, value }: Write): Write[] {
   const isAsItWas = only?.place === place && !only.isComputed && others.length + value.targets.length === 0;
   // An out-parameter that may have been given a clean value no longer holds the caller's constant.
   if (!isAsItWas || (!only.isTied && !value.parts && place.pointers < 2)) return [{ place, value }];
-  return [...(value.parts ?? [])].flatMap(([key, part]) => {
-    const inner = { place: run.places.child(place, key), value: part };
-    return key === ANY_ELEMENT ? [inner] : changesIn(run, inner);
+  return [...(value.parts ?? [])].flatMap(([step, part]) => {
+    const inner = { place: run.places.child(place, step), value: part };
+    return step === ANY_ELEMENT ? [inner] : changesIn(run, inner);
   });
 }
 
@@ -132,15 +133,15 @@ function bringsData({ place, value }: Write): boolean {
 
 /** Lower is kept first: out-parameters, then what brings data, each by the length of its path. */
 function rankOf(write: Write): number {
-  const { steps } = write.place;
+  const { length } = write.place;
   const OUT_PARAMETER_STEPS = 3;
-  return steps <= OUT_PARAMETER_STEPS && write.place.pointers > 0 ? 0 : bringsData(write) ? steps : 100 + steps;
+  return length <= OUT_PARAMETER_STEPS && write.place.pointers > 0 ? 0 : bringsData(write) ? length : 100 + length;
 }
 
 function worthKeeping(run: Run, facts: Facts, known: Facts): Facts {
   const stepsOf = (id: number): number => {
     const place = run.places.all[id] as Place;
-    return place.taint || isCopy(place.key) ? 2 : place.steps;
+    return place.taint || isCopy(place.step) ? 2 : place.length;
   };
   return entriesOf(facts)
     .filter(
@@ -156,7 +157,7 @@ export function statementsOf({ returns, result, writes, obligations }: Summary):
   const within = (at: string, { flows, targets, parts }: Value): string[] => [
     ...flows.map((flow) => `${at}=${flow.place.shape} ${flow.vetting}`),
     ...targets.map(({ place }) => `${at}>${place.shape}`),
-    ...[...(parts ?? [])].flatMap(([key, part]) => within(`${at} ${key}`, part)),
+    ...[...(parts ?? [])].flatMap(([step, part]) => within(`${at} ${spell(step)}`, part)),
   ];
   return [
     `${returns} ${result.constant} ${result.outcomes?.map((facts) => facts === null)}`,

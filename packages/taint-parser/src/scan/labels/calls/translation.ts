@@ -5,7 +5,7 @@ import { entriesOf } from "../../int-map.js";
 import { type Body, type Call, REST } from "../../parse/syntax.js";
 import { UNKNOWN } from "../../parse/types.js";
 import { followedBy, type Step } from "../../trail.js";
-import { ANY_ELEMENT, isCopy, isElement, isField, NUMBER, type Place, POINTEE, TEXT } from "../domain/access-path.js";
+import type { Place } from "../domain/access-path.js";
 import {
   copyOf,
   deriveFlow,
@@ -18,6 +18,7 @@ import {
   structAt,
   targetsOf,
 } from "../domain/join.js";
+import { ANY_ELEMENT, ANY_STRUCT, isCopy, isElement, isField, NUMBER, POINTEE, TEXT } from "../domain/path-step.js";
 import { mapOutcomes, withFacts } from "../domain/state.js";
 import {
   CLEAN,
@@ -75,17 +76,17 @@ export class Translation {
 
   private find(place: Place): Value {
     const { run } = this;
-    const { parent, key } = place;
+    const { parent, step } = place;
     if (!parent) return this.findRoot(place);
-    if (key === POINTEE) return contentOf(run, this.valueAt(parent), this.tagOf(place));
-    if (key === TEXT && parent.key === POINTEE) return madeOf(textOf(run, this.valueAt(parent.parent as Place)));
-    const isInStruct = isField(key) && isElement(parent.key) && parent.parent !== undefined;
-    const outer = isInStruct ? structAt(this.valueAt(parent.parent as Place), parent.key, run) : this.valueAt(parent);
-    if (key === TEXT) return madeOf(textIn(run, flatten(outer, run).flows));
-    if (key === NUMBER) return madeOf(flatten(outer, run).flows.map((flow) => deriveFlow(flow, NUMBER, run)));
-    if (isCopy(key)) return copyOf(outer, this.tagOf(place), run);
-    const inner = part(outer, key, run);
-    return parent.key === POINTEE ? withFlows(run, inner, labelsOf(this.valueAt(parent.parent as Place))) : inner;
+    if (step === POINTEE) return contentOf(run, this.valueAt(parent), this.tagOf(place));
+    if (step === TEXT && parent.step === POINTEE) return madeOf(textOf(run, this.valueAt(parent.parent as Place)));
+    const isInStruct = isField(step) && isElement(parent.step) && parent.parent !== undefined;
+    const outer = isInStruct ? structAt(this.valueAt(parent.parent as Place), parent.step, run) : this.valueAt(parent);
+    if (step === TEXT) return madeOf(textIn(run, flatten(outer, run).flows));
+    if (step === NUMBER) return madeOf(flatten(outer, run).flows.map((flow) => deriveFlow(flow, NUMBER, run)));
+    if (isCopy(step)) return copyOf(outer, this.tagOf(place), run);
+    const inner = part(outer, step, run);
+    return parent.step === POINTEE ? withFlows(run, inner, labelsOf(this.valueAt(parent.parent as Place))) : inner;
   }
 
   private findRoot(place: Place): Value {
@@ -110,28 +111,28 @@ export class Translation {
 
   private rootFor(place: Place): Place {
     const { places } = this.run;
-    const { kind, key, variable, taint, source, isVague } = place;
+    const { kind, step, variable, taint, source, isVague } = place;
     if (variable?.storage === "global") return places.variable(variable);
     // The callee's own variables end with it, but a pointer may still lead to one.
-    if (variable || kind === "local") return places.root(`ended ${this.tagOf(place)}`, { kind: "local", key });
-    if (kind === "stored") return isField(key) || !key ? places.anyField(key) : places.anyStruct();
-    if (!source) return places.root(`heap ${this.tagOf(place)}`, { kind, key });
+    if (variable || kind === "local") return places.root(`ended ${this.tagOf(place)}`, { kind: "local", step });
+    if (kind === "stored")
+      return step === ANY_STRUCT ? places.anyStruct() : places.anyField(isField(step) ? step : undefined);
+    if (!source) return places.root(`heap ${this.tagOf(place)}`, { kind, step });
     // A recursion would give ever more data from one source.
     const known = memo(this.sources, source, (): Place[] => []);
     if (!known.includes(place)) known.push(place);
     const number = Math.min(known.indexOf(place), MOST_FROM_ONE_SOURCE);
     const identity = `${this.call.id}/${number} ${source.body.name} ${source.line} ${source.name}`;
-    return places.root(identity, { kind, key, taint, source, isVague: isVague || number === MOST_FROM_ONE_SOURCE });
+    return places.root(identity, { kind, step, taint, source, isVague: isVague || number === MOST_FROM_ONE_SOURCE });
   }
 
   placesAt(place: Place): readonly Place[] {
-    const { parent, key } = place;
+    const { parent, step } = place;
     if (!parent) return [this.rootFor(place)];
-    if (key === POINTEE) return this.pointeesOf(place).map((target) => target.place);
-    if (parent.key !== POINTEE || !isElement(key))
-      return this.placesAt(parent).map((each) => this.run.places.child(each, key));
-    const offset = key === ANY_ELEMENT ? undefined : Number(key.slice(1, -1));
-    return this.pointeesOf(parent).map((target) => elementAt(this.run, target, offset, this.tagOf(place)));
+    if (step === POINTEE) return this.pointeesOf(place).map((target) => target.place);
+    if (parent.step !== POINTEE || !isElement(step))
+      return this.placesAt(parent).map((each) => this.run.places.child(each, step));
+    return this.pointeesOf(parent).map((target) => elementAt(this.run, target, step.index, this.tagOf(place)));
   }
 
   /** Where the caller's pointer points, for a place that is a pointee. */
@@ -141,7 +142,7 @@ export class Translation {
 
   targets(target: Target): readonly Target[] {
     const { place, index } = target;
-    if (place.key !== POINTEE) return this.placesAt(place).map((each) => ({ ...target, place: each }));
+    if (place.step !== POINTEE) return this.placesAt(place).map((each) => ({ ...target, place: each }));
     return this.pointeesOf(place).map((each) => moved(each, typeof index === "number" ? index : undefined));
   }
 
@@ -185,7 +186,7 @@ export class Translation {
       const through = (value: Value): Value => ({
         ...value,
         flows: value.flows.length > 0 ? this.composed(value.flows, flow, true) : NONE,
-        parts: value.parts && new Map([...value.parts].map(([key, each]) => [key, through(each)])),
+        parts: value.parts && new Map([...value.parts].map(([step, each]) => [step, through(each)])),
       });
       return through(outer);
     });
@@ -194,9 +195,9 @@ export class Translation {
     const base = isExact ? (pieces[0] as Value) : this.merged(pieces);
     const targets = inner.targets.reduce((all, target) => joinTargets(all, this.targets(target), run), base.targets);
     const parts = inner.parts || base.parts ? new Map(base.parts) : undefined;
-    for (const [key, each] of inner.parts ?? NONE) {
-      const [old, value] = [parts?.get(key), this.value(each)];
-      parts?.set(key, old && key === ANY_ELEMENT ? join(old, value, run) : value);
+    for (const [step, each] of inner.parts ?? NONE) {
+      const [old, value] = [parts?.get(step), this.value(each)];
+      parts?.set(step, old && step === ANY_ELEMENT ? join(old, value, run) : value);
     }
     const outcomes = inner.outcomes && mapOutcomes(inner.outcomes, (facts) => facts && this.facts(facts));
     return {

@@ -1,29 +1,30 @@
 // A place is a path into memory, such as `p`, `*p` or `(*p).size`. It also stands for what was there when the
 // function began, which is how a function is analysed once for all of its callers.
 import { memo } from "../../../memo.js";
-import { LINK, type Variable } from "../../parse/syntax.js";
+import { fieldIdentity, REST, type Variable } from "../../parse/syntax.js";
 import { isLink } from "../../parse/types.js";
 import type { ParameterSource } from "../../rules/rule-data.js";
 import type { Step } from "../../trail.js";
-
-// The steps of a path, besides a field's key and an element such as `[2]`.
-export const POINTEE = "*";
-export const ANY_ELEMENT = "[]";
-export const FIRST_ELEMENT = "[0]";
-/** The string that is there, and its length. */
-export const TEXT = "text";
-/** A number that was read from what is there. */
-export const NUMBER = "number";
-/** Starts a step that gives the same data under another identity, so that a check of one is no check of the other. */
-export const COPY = "~";
-/** Stands for several copies at once. */
-export const MANY_COPIES = "~many";
+import {
+  ANY_ELEMENT,
+  ANY_STRUCT,
+  type FieldStep,
+  isCopy,
+  isElement,
+  isField,
+  MANY_COPIES,
+  type PathStep,
+  type PathSteps,
+  POINTEE,
+  ROOT,
+  spell,
+  TEXT,
+} from "./path-step.js";
 
 /** Past these, a path is known only by its last field. */
 const MOST_POINTERS = 3;
 const MOST_STEPS = 16;
 const MOST_PLACES = 4000;
-const ANY_STRUCT = "any struct";
 /** Keeps the names of copies from growing without end in a loop. */
 const LONGEST_TAG = 24;
 
@@ -38,7 +39,8 @@ export interface Place {
    */
   readonly kind: "input" | "stored" | "outside" | "local" | "heap";
   readonly parent?: Place;
-  readonly key: string;
+  /** The last step. Most roots have `ROOT`; one that stands for a field anywhere has that field. */
+  readonly step: PathStep;
   /** The variable, allocation or pointee that it is a part of. */
   readonly object: Place;
   readonly root: Place;
@@ -46,7 +48,7 @@ export interface Place {
   /** The same for places whose paths differ only in which copies they are. */
   readonly shape: number;
   readonly pointers: number;
-  readonly steps: number;
+  readonly length: number;
   readonly taint?: Taint;
   /** Where the taint came from. */
   readonly source?: Step;
@@ -54,23 +56,17 @@ export interface Place {
   readonly entry?: ParameterSource;
   /** It stands for many places, so what a check shows of one is not known of it. */
   readonly isVague?: boolean;
-  children?: Map<string, Place>;
+  children?: Map<PathStep, Place>;
 }
 
-type Root = Pick<Place, "kind" | "key" | "variable" | "taint" | "source" | "isVague">;
+type Root = Pick<Place, "kind" | "variable" | "taint" | "source" | "isVague"> & { readonly step?: PathStep };
 
 /** Says whether a new place under an entry point's parameter is where untrusted data starts. */
 export type Classify = (
   parent: Place | undefined,
-  key: string,
+  step: PathStep,
   root: Root,
 ) => Pick<Place, "source" | "entry"> | undefined;
-
-export const isField = (key: string): boolean => key.includes(".") && !isCopy(key);
-const hasKnownStruct = (key: string): boolean => isField(key) && !key.startsWith(".");
-export const isElement = (key: string): boolean => key.startsWith("[");
-export const isCopy = (key: string): boolean => key.startsWith(COPY);
-export const fieldName = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
 
 /** The function must be analysed coarsely. */
 export class TooManyPlaces extends Error {}
@@ -79,7 +75,7 @@ export class TooManyPlaces extends Error {}
 export class Places {
   readonly all: Place[] = [];
   /** For each shape, those that are one step longer. */
-  private readonly shapes: (Map<string, number> | undefined)[] = [];
+  private readonly shapes: (Map<PathStep, number> | undefined)[] = [];
   private readonly roots = new Map<string | Variable, Place>();
 
   /**
@@ -87,6 +83,7 @@ export class Places {
    * fields of structs that are not its own are known only by what is stored in them anywhere.
    */
   constructor(
+    readonly steps: PathSteps,
     readonly isCoarse: boolean,
     private readonly classify?: Classify,
   ) {}
@@ -95,86 +92,94 @@ export class Places {
     const { storage, isConst } = variable;
     const isStored = this.classify !== undefined || (this.isCoarse && storage === "global");
     const kind = storage === "local" || isConst ? "local" : isStored ? "stored" : "input";
-    return this.root(variable, { kind, key: variable.name, variable });
+    return this.root(variable, { kind, step: this.firstStepOf(variable), variable });
+  }
+
+  /** The further arguments count as a field of no known struct, and a variable named `text` as a string. */
+  private firstStepOf({ name }: Variable): PathStep {
+    if (name === REST) return this.steps.field(fieldIdentity("", REST));
+    return name === "text" ? TEXT : ROOT;
   }
 
   root(identity: string | Variable, root: Root): Place {
-    return memo(this.roots, identity, () => this.add(undefined, root.key, root));
+    return memo(this.roots, identity, () => this.add(undefined, root.step ?? ROOT, root));
   }
 
-  /** All that is reached through a field of that key, wherever its struct is. */
-  anyField(key: string): Place {
-    return this.root(`field ${key}`, { kind: "stored", key });
+  /** All that is reached through that field, wherever its struct is. With none, what lies too deep and in no field. */
+  anyField(field: FieldStep | undefined): Place {
+    return this.root(`field ${field?.key ?? ""}`, { kind: "stored", step: field });
   }
 
   /** A struct whose fields hold whatever is stored in such fields. */
   anyStruct(): Place {
-    return this.root(ANY_STRUCT, { kind: "stored", key: ANY_STRUCT });
+    return this.root("any struct", { kind: "stored", step: ANY_STRUCT });
   }
 
-  child(of: Place, key: string): Place {
-    const parent = isCopy(key) && isCopy(of.key) ? (of.parent as Place) : of;
-    const known = parent.children?.get(key);
+  child(of: Place, step: PathStep): Place {
+    const parent = isCopy(step) && isCopy(of.step) ? (of.parent as Place) : of;
+    const known = parent.children?.get(step);
     if (known) return known;
-    const child = this.create(parent, key);
+    const child = this.create(parent, step);
     parent.children ??= new Map();
-    parent.children.set(key, child);
+    parent.children.set(step, child);
     return child;
   }
 
   /** The place that stands for all that differ from this one only in which copies they are. */
   anyCopy(place: Place): Place {
-    return place.parent ? this.child(this.anyCopy(place.parent), isCopy(place.key) ? MANY_COPIES : place.key) : place;
+    return place.parent ? this.child(this.anyCopy(place.parent), isCopy(place.step) ? MANY_COPIES : place.step) : place;
   }
 
-  private create(parent: Place, key: string): Place {
-    if (this.isCoarse && parent.kind === "stored" && (isCopy(key) || isElement(key)) && parent.key !== POINTEE)
+  private create(parent: Place, step: PathStep): Place {
+    if (this.isCoarse && parent.kind === "stored" && (isCopy(step) || isElement(step)) && parent.step !== POINTEE)
       return parent;
     // A byte of some bytes of a buffer is some byte of that buffer.
-    if (isElement(key) && withoutCopy(parent).key === ANY_ELEMENT) {
-      const tag = `${isCopy(parent.key) ? parent.key : COPY}${key}`;
-      return tag.length > LONGEST_TAG ? parent : this.child(parent, tag);
+    if (isElement(step) && withoutCopy(parent).step === ANY_ELEMENT) {
+      const outer = isCopy(parent.step) ? parent.step : undefined;
+      const copy = this.steps.copy(`${outer?.tag ?? ""}${spell(step)}`, outer?.isMadeUp);
+      return spell(copy).length > LONGEST_TAG ? parent : this.child(parent, copy);
     }
     const isFar =
-      (this.isCoarse || parent.root.key === ANY_STRUCT) &&
+      (this.isCoarse || parent.root.step === ANY_STRUCT) &&
       (isOpen(parent) || parent.kind === "heap") &&
-      hasKnownStruct(key);
-    return isFar || isTooFar(parent, key) ? this.beyond(parent, key) : this.add(parent, key, parent.root);
+      isField(step) &&
+      step.tag !== "";
+    return isFar || isTooFar(parent, step) ? this.beyond(parent, step) : this.add(parent, step, parent.root);
   }
 
-  private beyond(parent: Place, key: string): Place {
+  private beyond(parent: Place, step: PathStep): Place {
     const { taint, source, root } = parent;
-    if (taint) return this.root(`beyond ${taint}`, { kind: "outside", key: root.key, taint, source, isVague: true });
-    if (isField(key)) return this.anyField(key);
-    const field = this.anyField(lastField(parent) ?? "");
+    if (taint) return this.root(`beyond ${taint}`, { kind: "outside", step: root.step, taint, source, isVague: true });
+    if (isField(step)) return this.anyField(step);
+    const field = this.anyField(lastField(parent));
     // The stand-in keeps one pointer and the last step, and no more.
     const pointee = field.children?.get(POINTEE) ?? this.child(field, POINTEE);
-    return key === POINTEE || isCopy(key) ? pointee : this.child(pointee, key);
+    return step === POINTEE || isCopy(step) ? pointee : this.child(pointee, step);
   }
 
-  private shapeOf({ shape }: Place, key: string): number {
-    const longer = this.shapes[shape] ?? new Map<string, number>();
+  private shapeOf({ shape }: Place, step: PathStep): number {
+    const longer = this.shapes[shape] ?? new Map<PathStep, number>();
     this.shapes[shape] = longer;
-    return memo(longer, key, () => this.shapes.push(undefined) - 1);
+    return memo(longer, step, () => this.shapes.push(undefined) - 1);
   }
 
-  private add(parent: Place | undefined, key: string, root: Root): Place {
-    const start = parent?.taint ? undefined : this.classify?.(parent, key, root);
-    const isObject = !parent || key === POINTEE;
+  private add(parent: Place | undefined, step: PathStep, root: Root): Place {
+    const start = parent?.taint ? undefined : this.classify?.(parent, step, root);
+    const isObject = !parent || step === POINTEE;
     if (!this.isCoarse && this.all.length === MOST_PLACES) throw new TooManyPlaces();
     const place = {
       id: this.all.length,
       kind: start ? "outside" : (parent ?? root).kind,
       parent,
-      key,
+      step,
       variable: root.variable,
-      shape: parent ? this.shapeOf(parent, isCopy(key) ? COPY : key) : this.shapes.push(undefined) - 1,
-      pointers: (parent?.pointers ?? 0) + Number(key === POINTEE),
-      steps: (parent?.steps ?? 0) + 1,
+      shape: parent ? this.shapeOf(parent, isCopy(step) ? MANY_COPIES : step) : this.shapes.push(undefined) - 1,
+      pointers: (parent?.pointers ?? 0) + Number(step === POINTEE),
+      length: (parent?.length ?? 0) + 1,
       taint: start ? "untrusted" : (parent ?? root).taint,
       source: (start ?? parent ?? root).source,
-      entry: start?.entry ?? (key === POINTEE ? undefined : parent?.entry),
-      isVague: (parent ?? root).isVague || key === MANY_COPIES,
+      entry: start?.entry ?? (step === POINTEE ? undefined : parent?.entry),
+      isVague: (parent ?? root).isVague || step === MANY_COPIES,
       children: undefined,
     } as { -readonly [Key in keyof Place]: Place[Key] };
     place.object = isObject ? place : parent.object;
@@ -185,38 +190,36 @@ export class Places {
 }
 
 /** A field that comes again is a list or a tree, whose paths have no end. */
-function isTooFar(parent: Place, key: string): boolean {
-  if (parent.steps >= MOST_STEPS || (key === POINTEE && parent.pointers >= MOST_POINTERS)) return true;
-  for (let place: Place | undefined = parent; place && isField(key); place = place.parent)
-    if (place.key === key && place.parent) return true;
+function isTooFar(parent: Place, step: PathStep): boolean {
+  if (parent.length >= MOST_STEPS || (step === POINTEE && parent.pointers >= MOST_POINTERS)) return true;
+  for (let place: Place | undefined = parent; place && isField(step); place = place.parent)
+    if (place.step === step && place.parent) return true;
   return false;
 }
 
 /** Whether it is a pointer to a struct. */
 export function holdsLink(place: Place): boolean {
-  const { key, parent, variable } = withoutCopy(place);
-  return variable && !parent ? isLink(variable.type) : key.startsWith(LINK);
+  const { step, parent, variable } = withoutCopy(place);
+  return variable && !parent ? isLink(variable.type) : isField(step) && step.isLink;
 }
 
-function lastField(from: Place): string | undefined {
-  let place: Place | undefined = from;
-  while (place && !isField(place.key)) place = place.parent;
-  return place?.key;
+function lastField({ step, parent }: Place): FieldStep | undefined {
+  return isField(step) ? step : parent && lastField(parent);
 }
 
-/** The keys from its object down to it. */
-export function pathOf(place: Place): string[] {
-  const keys: string[] = [];
-  for (let at = place; at !== place.object; at = at.parent as Place) keys.push(at.key);
-  return keys.reverse();
+/** The steps from its object down to it. */
+export function stepsInObject(place: Place): PathStep[] {
+  const steps: PathStep[] = [];
+  for (let at = place; at !== place.object; at = at.parent as Place) steps.push(at.step);
+  return steps.reverse();
 }
 
 export function withoutCopy(place: Place): Place {
-  return isCopy(place.key) ? (place.parent as Place) : place;
+  return isCopy(place.step) ? (place.parent as Place) : place;
 }
 
 export function isText(place: Place): boolean {
-  return withoutCopy(place).key === TEXT;
+  return withoutCopy(place).step === TEXT;
 }
 
 export function isAnyField({ kind, parent, variable }: Place): boolean {

@@ -1,6 +1,6 @@
 // Values where paths meet, and the parts of a value.
-import { IN_UNION } from "../../parse/syntax.js";
-import { ANY_ELEMENT, COPY, holdsLink, isElement, isField, type Place, type Places, POINTEE } from "./access-path.js";
+import { holdsLink, type Place, type Places } from "./access-path.js";
+import { ANY_ELEMENT, isCopy, isElement, isField, isInUnion, type PathStep, POINTEE, spell } from "./path-step.js";
 import {
   CLEAN,
   computed,
@@ -18,10 +18,7 @@ import {
 const MOST_FLOWS = 8;
 const MOST_TARGETS = 6;
 
-/** Starts the key of a number that is made up of some bytes of other data. */
-const MADE_UP = `${COPY}=`;
-
-const isMadeUp = ({ key }: Place): boolean => key.startsWith(MADE_UP);
+const isMadeUp = ({ step }: Place): boolean => isCopy(step) && step.isMadeUp;
 
 /** What joining needs of the function under analysis. */
 export interface Space {
@@ -51,7 +48,7 @@ function joinFlow(a: Flow, b: Flow): Flow {
 }
 
 const rankOf = ({ place, vetting, isNumeric }: Flow): number =>
-  place.taint ? Number(vetting > 0 || isNumeric) : 1 + place.steps;
+  place.taint ? Number(vetting > 0 || isNumeric) : 1 + place.length;
 
 /**
  * `either`: the value is one of the two. `both`: it is made from both, as a sum is. It is `a` itself when `b` adds nothing.
@@ -145,15 +142,15 @@ export function join(a: Value, b: Value, space: Space): Value {
 
 /** `a.parts` itself when nothing changes. */
 export function joinParts(a: Value, b: Value, space: Space, merge: (a: Value, b: Value) => Value): Value["parts"] {
-  let parts: Map<string, Value> | undefined;
-  const update = (key: string, old: Value | undefined): void => {
-    const merged = merge(ownPart(a, key, space), ownPart(b, key, space));
+  let parts: Map<PathStep, Value> | undefined;
+  const update = (step: PathStep, old: Value | undefined): void => {
+    const merged = merge(ownPart(a, step, space), ownPart(b, step, space));
     if (merged === old) return;
     parts ??= new Map(a.parts);
-    parts.set(key, merged);
+    parts.set(step, merged);
   };
-  for (const [key, old] of a.parts ?? NONE) if (old !== b.parts?.get(key)) update(key, old);
-  for (const key of b.parts?.keys() ?? NONE) if (!a.parts?.has(key)) update(key, undefined);
+  for (const [step, old] of a.parts ?? NONE) if (old !== b.parts?.get(step)) update(step, old);
+  for (const step of b.parts?.keys() ?? NONE) if (!a.parts?.has(step)) update(step, undefined);
   return parts ?? a.parts;
 }
 
@@ -162,31 +159,33 @@ export function joinAll(values: readonly Value[], space: Space): Value {
 }
 
 /** A part of the data that a flow stands for. It is not checked. */
-export function deriveFlow(flow: Flow, key: string, { places }: Space): Flow {
+export function deriveFlow(flow: Flow, step: PathStep, { places }: Space): Flow {
   // What was computed from data has none of its fields. A part of it is another number made from the same data.
-  const isComputed = (flow.isComputed || isMadeUp(flow.place)) && (isField(key) || isElement(key));
-  const place = places.child(flow.place, isComputed ? MADE_UP + key : key);
+  const isComputed = (flow.isComputed || isMadeUp(flow.place)) && (isField(step) || isElement(step));
+  const place = places.child(flow.place, isComputed ? places.steps.copy(spell(step), true) : step);
   const { isTied, isNumeric, hidesSecret, isGuess } = flow;
   const trail = flow.place.taint || !place.taint ? flow.trail : place.source;
   return { ...flowOf(place), isTied, isNumeric, hidesSecret, isGuess, trail };
 }
 
-function derive(value: Value, key: string, space: Space): Value {
+function derive(value: Value, step: PathStep, space: Space): Value {
   // A `void *` may point to a number at one time, and to a struct at another.
-  const flows =
-    isField(key) && !key.includes(IN_UNION) ? value.flows.filter(({ isNumeric }) => !isNumeric) : value.flows;
-  return madeOf(flows.map((flow) => deriveFlow(flow, key, space)));
+  const flows = isField(step) && !isInUnion(step) ? value.flows.filter(({ isNumeric }) => !isNumeric) : value.flows;
+  return madeOf(flows.map((flow) => deriveFlow(flow, step, space)));
 }
 
 /** The same data under an identity of its own, which `tag` names. */
-export function copyOf(value: Value, tag: string | number, space: Space): Value {
+export function copyOf(value: Value, tag: string | number, space: Space, isMadeUp = false): Value {
   const flows = value.flows.map((flow) => ({
     ...flow,
-    place: space.places.child(flow.place, COPY + tag),
+    place: space.places.child(flow.place, space.places.steps.copy(`${tag}`, isMadeUp)),
     isTied: true,
   }));
-  const copy = (key: string, part: Value): [string, Value] => [key, copyOf(part, `${tag}${key}`, space)];
-  const parts = value.parts && new Map([...value.parts].map(([key, part]) => copy(key, part)));
+  const copy = (step: PathStep, part: Value): [PathStep, Value] => [
+    step,
+    copyOf(part, `${tag}${spell(step)}`, space, isMadeUp),
+  ];
+  const parts = value.parts && new Map([...value.parts].map(([step, part]) => copy(step, part)));
   return flows.length === 0 && !parts ? value : { ...value, flows: mergeFlows(flows, space), parts };
 }
 
@@ -207,12 +206,12 @@ export function asBytes(flows: readonly Flow[]): Flow[] {
 export function trimmed(value: Value, depth: number, space: Space, isInArray = false): Value {
   if (!value.parts) return value;
   if (depth <= 0 || (isInArray && [...value.parts.keys()].some(isElement))) return flatten(value, space);
-  let parts: Map<string, Value> | undefined;
-  for (const [key, old] of value.parts) {
-    const inner = trimmed(old, depth - 1, space, isElement(key));
+  let parts: Map<PathStep, Value> | undefined;
+  for (const [step, old] of value.parts) {
+    const inner = trimmed(old, depth - 1, space, isElement(step));
     if (inner === old) continue;
     parts ??= new Map(value.parts);
-    parts.set(key, inner);
+    parts.set(step, inner);
   }
   return parts ? { ...value, parts } : value;
 }
@@ -221,32 +220,32 @@ export function trimmed(value: Value, depth: number, space: Space, isInArray = f
  * An element that is a struct, of which a field is wanted. Bytes that were put somewhere in the array, as when a
  * message is appended to its header, are not taken to be in a struct that has data of its own.
  */
-export function structAt(array: Value, key: string, space: Space): Value {
+export function structAt(array: Value, step: PathStep, space: Space): Value {
   const anywhere = array.parts?.get(ANY_ELEMENT);
-  const hasOwn = array.flows.length > 0 || array.parts?.has(key);
-  if (!anywhere?.flows.length || !hasOwn || key === ANY_ELEMENT) return part(array, key, space);
-  return part({ ...array, parts: new Map(array.parts).set(ANY_ELEMENT, { ...anywhere, flows: NONE }) }, key, space);
+  const hasOwn = array.flows.length > 0 || array.parts?.has(step);
+  if (!anywhere?.flows.length || !hasOwn || step === ANY_ELEMENT) return part(array, step, space);
+  return part({ ...array, parts: new Map(array.parts).set(ANY_ELEMENT, { ...anywhere, flows: NONE }) }, step, space);
 }
 
 /** A part without what was written to elements that are not known, which is kept beside it. */
-export function ownPart(value: Value, key: string, space: Space): Value {
-  const written = value.parts?.get(key);
-  if (written || key === ANY_ELEMENT) return written ?? CLEAN;
-  return key.includes(IN_UNION) ? part(value, key, space) : derive(value, key, space);
+export function ownPart(value: Value, step: PathStep, space: Space): Value {
+  const written = value.parts?.get(step);
+  if (written || step === ANY_ELEMENT) return written ?? CLEAN;
+  return isInUnion(step) ? part(value, step, space) : derive(value, step, space);
 }
 
 /** A field or an element. What was written to an element that is not known may be in any of them, and so it is in a union. */
-export function part(value: Value, key: string, space: Space): Value {
+export function part(value: Value, step: PathStep, space: Space): Value {
   const { parts } = value;
-  if (!parts) return derive(value, key, space);
-  if (key === ANY_ELEMENT) {
+  if (!parts) return derive(value, step, space);
+  if (step === ANY_ELEMENT) {
     const written = [...parts].map(([each, inner]) => (isElement(each) ? inner : flatten(inner, space)));
-    return joinAll([derive(value, key, space), ...written], space);
+    return joinAll([derive(value, step, space), ...written], space);
   }
-  const own = parts.get(key) ?? derive(value, key, space);
-  const anywhere = key.includes(IN_UNION) && !parts.has(key) ? { ...CLEAN, parts } : parts.get(ANY_ELEMENT);
+  const own = parts.get(step) ?? derive(value, step, space);
+  const anywhere = isInUnion(step) && !parts.has(step) ? { ...CLEAN, parts } : parts.get(ANY_ELEMENT);
   if (!anywhere) return own;
-  const other = isField(key) ? derive(flatten(anywhere, space), key, space) : copyOf(anywhere, key, space);
+  const other = isField(step) ? derive(flatten(anywhere, space), step, space) : copyOf(anywhere, spell(step), space);
   const joined = join(own, other, space);
   return { ...joined, flows: joinFlows(own.flows, other.flows, "both", space) };
 }

@@ -2,6 +2,7 @@
 import type { IntMap } from "../../int-map.js";
 import { followedBy, type Trail } from "../../trail.js";
 import { isOpen, type Place } from "./access-path.js";
+import type { PathStep } from "./path-step.js";
 
 /** How far a text was checked. `SEARCHED`: for what is dangerous. `FIXED`: it equals a text of the program's own. */
 export const UNCHECKED = 0;
@@ -55,7 +56,7 @@ export interface Value {
   readonly constant?: number;
   readonly outcomes?: Outcomes;
   /** The fields and elements that were written. */
-  readonly parts?: ReadonlyMap<string, Value>;
+  readonly parts?: ReadonlyMap<PathStep, Value>;
 }
 
 export interface Write {
@@ -135,7 +136,7 @@ export function withOtherParts({ flows, targets, constant, outcomes }: Value, pa
 export function mapAllFlows(value: Value, change: (flow: Flow) => Flow): Value {
   const mapped = mapFlows(value, change);
   if (!value.parts) return mapped;
-  return { ...mapped, parts: new Map([...value.parts].map(([key, part]) => [key, mapAllFlows(part, change)])) };
+  return { ...mapped, parts: new Map([...value.parts].map(([step, part]) => [step, mapAllFlows(part, change)])) };
 }
 
 /** A secret, or a literal that may be one. */

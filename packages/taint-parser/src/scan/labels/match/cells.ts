@@ -2,11 +2,14 @@
 // holds whatever any function stores in it. The name of a cell ends with `*` for what a pointer there points to.
 import { memo } from "../../../memo.js";
 import type { Variable } from "../../parse/syntax.js";
-import { isField, type Place, POINTEE } from "../domain/access-path.js";
+import type { Place } from "../domain/access-path.js";
 import { flatten } from "../domain/join.js";
+import { isField, POINTEE } from "../domain/path-step.js";
 import type { Flow, Value } from "../domain/value.js";
 import { load } from "../solver/memory.js";
 import type { Run } from "../solver/run.js";
+
+const POINTED_TO = "*";
 
 const globalNumbers = new WeakMap<Variable, number>();
 let globalCount = 0;
@@ -22,8 +25,8 @@ export function cellsOf(place: Place): string[] {
   const fields: string[] = [];
   let suffix = "";
   for (let at: Place | undefined = place; at; at = at.parent) {
-    if (at.key === POINTEE) suffix = POINTEE;
-    else if (isField(at.key) && !(at.variable && !at.parent)) fields.push(at.key + suffix);
+    if (at.step === POINTEE) suffix = POINTED_TO;
+    else if (isField(at.step) && !(at.variable && !at.parent)) fields.push(at.step.key + suffix);
   }
   const global = globalCell(place);
   if (!global) return fields;
@@ -48,16 +51,16 @@ export function publish(run: Run, place: Place, value: Value): void {
       }
   };
   put(value.flows, "");
-  for (const target of value.targets) put(withoutFields(run, load(run, target.place)), POINTEE);
+  for (const target of value.targets) put(withoutFields(run, load(run, target.place)), POINTED_TO);
   for (const flow of value.flows)
     if (!flow.isComputed && !flow.isNumeric)
       put(
         withoutFields(run, load(run, run.places.child(flow.place, POINTEE))).filter(
           ({ place: inner }) => inner.taint && !flow.place.taint,
         ),
-        POINTEE,
+        POINTED_TO,
       );
-  for (const [key, part] of value.parts ?? []) publish(run, run.places.child(place, key), part);
+  for (const [step, part] of value.parts ?? []) publish(run, run.places.child(place, step), part);
 }
 
 /** The line of this function at which the data was last seen. */
@@ -73,7 +76,7 @@ function withoutFields(run: Run, value: Value): readonly Flow[] {
     ...outer,
     parts:
       outer.parts &&
-      new Map([...outer.parts].filter(([key]) => !isField(key)).map(([key, part]) => [key, strip(part)])),
+      new Map([...outer.parts].filter(([step]) => !isField(step)).map(([step, part]) => [step, strip(part)])),
   });
   return flatten(strip(value), run).flows;
 }

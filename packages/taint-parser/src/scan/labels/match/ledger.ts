@@ -55,7 +55,7 @@ export class Ledger {
       open.add(obligation);
     }
     const stepsOf = ({ flow, buffer }: Obligation): number =>
-      flow?.place.taint ? 0 : ((flow ?? buffer)?.place.steps ?? 0);
+      flow?.place.taint ? 0 : ((flow ?? buffer)?.place.length ?? 0);
     const obligations = [...open].sort((a, b) => stepsOf(a) - stepsOf(b));
     const others = obligations.splice(MOST_OBLIGATIONS[isCoarse ? "coarse" : "fine"]);
     for (const obligation of others) this.waiting.add(obligation, obligation, undefined);

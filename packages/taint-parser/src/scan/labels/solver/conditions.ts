@@ -4,7 +4,8 @@ import { get, set } from "../../int-map.js";
 import { type Binary, COMPARISONS, constantOf, type Expression, withoutCasts } from "../../parse/syntax.js";
 import { bytesOf } from "../../parse/types.js";
 import type { Trail } from "../../trail.js";
-import { type Place, TEXT } from "../domain/access-path.js";
+import type { Place } from "../domain/access-path.js";
+import { TEXT } from "../domain/path-step.js";
 import {
   addFact,
   addFacts,
@@ -125,7 +126,7 @@ function assume(run: Run, subject: Side, relation: string, other: Side): void {
 
   // `strspn(s, ALLOWED) == strlen(s)`.
   const text = value.flows[0]?.place;
-  const isSearched = relation === "==" && text?.key === TEXT && other.value.flows[0]?.place === text;
+  const isSearched = relation === "==" && text?.step === TEXT && other.value.flows[0]?.place === text;
   if (isSearched || run.rules.reports.shared)
     learn(run, value.flows, isSearched ? SEARCHED : UNCHECKED, run.step("check", expression.line, ""));
 }
@@ -176,5 +177,5 @@ function variableOf(run: Run, expression: Expression): Place | undefined {
   if (inner.kind === "variable") return run.places.variable(inner.variable);
   if (inner.kind === "assign") return variableOf(run, inner.target);
   const of = inner.kind === "field" ? variableOf(run, inner.of) : undefined;
-  return of && inner.kind === "field" ? run.places.child(of, inner.key) : undefined;
+  return of && inner.kind === "field" ? run.places.child(of, run.places.steps.field(inner)) : undefined;
 }

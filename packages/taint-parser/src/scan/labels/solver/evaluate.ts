@@ -13,8 +13,9 @@ import {
 } from "../../parse/syntax.js";
 import { bytesOf, points } from "../../parse/types.js";
 import { followedBy } from "../../trail.js";
-import { ANY_ELEMENT, type Place, withoutCopy } from "../domain/access-path.js";
+import { type Place, withoutCopy } from "../domain/access-path.js";
 import { flatten, join, joinAll, targetsOf } from "../domain/join.js";
+import { ANY_ELEMENT, type PathStep } from "../domain/path-step.js";
 import { joinStates, type State, UNREACHED } from "../domain/state.js";
 import {
   CLEAN,
@@ -113,11 +114,12 @@ function locate(run: Run, expression: Expression): Location {
   if (expression.kind === "element") return locateElement(run, expression);
   if (expression.kind === "field") {
     const { places, labels } = locate(run, expression.of);
-    const fields = places.map((place) => run.places.child(place, expression.key));
+    const step = run.places.steps.field(expression);
+    const fields = places.map((place) => run.places.child(place, step));
     // The pointer came from code that is not followed.
-    return { places: fields.length > 0 ? fields : [run.places.anyField(expression.key)], labels };
+    return { places: fields.length > 0 ? fields : [run.places.anyField(step)], labels };
   }
-  const held = run.places.root(`held ${expression.line}`, { kind: "local", key: "" });
+  const held = run.places.root(`held ${expression.line}`, { kind: "local" });
   store(run, held, evaluate(run, expression), true);
   return { places: [held], labels: NONE };
 }
@@ -154,7 +156,7 @@ function outsideValue(run: Run, { variable: { name, storage }, line }: VariableU
   const { place } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`, "own-user");
   const pointer = madeOf(NONE, [{ place, index: 0 }]);
   if (holds === "data") return pointer;
-  const array = run.places.root(`strings of ${name}`, { kind: "local", key: name });
+  const array = run.places.root(`strings of ${name}`, { kind: "local" });
   store(run, run.places.child(array, ANY_ELEMENT), pointer, false);
   return madeOf(NONE, [{ place: array, index: 0 }]);
 }
@@ -188,7 +190,7 @@ function truthOf(run: Run, [yes, no]: Ways): Value {
 }
 
 function choose(run: Run, ways: Ways, yes: Expression, no: Expression): Value {
-  const held = run.places.root("choice", { kind: "local", key: "" });
+  const held = run.places.root("choice", { kind: "local" });
   const [first, second] = [yes, no].map((expression, way) => {
     run.state = ways[way] as State;
     store(run, held, evaluate(run, expression), true);
@@ -263,10 +265,11 @@ function call(run: Run, expression: Call): Value {
 }
 
 function evaluateList(run: Run, { items }: List): Value {
-  const parts = new Map<string, Value>();
-  for (const { key, value: item } of items) {
+  const parts = new Map<PathStep, Value>();
+  for (const { field, value: item } of items) {
+    const step = field ? run.places.steps.field(field) : ANY_ELEMENT;
     const value = evaluate(run, item);
-    if (value !== CLEAN) parts.set(key, join(parts.get(key) ?? value, value, run));
+    if (value !== CLEAN) parts.set(step, join(parts.get(step) ?? value, value, run));
   }
   return parts.size > 0 ? { ...CLEAN, parts } : CLEAN;
 }

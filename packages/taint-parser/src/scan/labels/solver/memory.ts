@@ -1,21 +1,7 @@
 // Reading and writing through places and pointers.
 
 import { set } from "../../int-map.js";
-import { IN_UNION } from "../../parse/syntax.js";
-import {
-  ANY_ELEMENT,
-  COPY,
-  FIRST_ELEMENT,
-  isAnyField,
-  isCopy,
-  isElement,
-  isField,
-  isShared,
-  isText,
-  type Place,
-  pathOf,
-  TEXT,
-} from "../domain/access-path.js";
+import { isAnyField, isShared, isText, type Place, stepsInObject } from "../domain/access-path.js";
 import {
   asBytes,
   copyOf,
@@ -31,6 +17,16 @@ import {
   targetsOf,
   trimmed,
 } from "../domain/join.js";
+import {
+  ANY_ELEMENT,
+  FIRST_ELEMENT,
+  isCopy,
+  isElement,
+  isField,
+  isInUnion,
+  type PathStep,
+  TEXT,
+} from "../domain/path-step.js";
 import { objectIn, withFacts } from "../domain/state.js";
 import {
   type Flow,
@@ -50,14 +46,17 @@ const LARGEST_SCALAR_BYTES = 8;
 /** Parts of an object are told apart to this depth. Without a limit, a buffer that is copied into itself has no end. */
 const DEEPEST_PART = 4;
 
-function stepInto(run: Run, value: Value, key: string, next = ""): Value {
-  if (isCopy(key)) return copyOf(value, key.slice(COPY.length), run);
-  return isElement(key) && isField(next) ? structAt(value, key, run) : part(value, key, run);
+function stepInto(run: Run, value: Value, step: PathStep, next: PathStep | undefined): Value {
+  if (isCopy(step)) return copyOf(value, step.tag, run, step.isMadeUp);
+  return isElement(step) && isField(next) ? structAt(value, step, run) : part(value, step, run);
 }
 
 export function load(run: Run, place: Place): Value {
   const object = objectIn(run.state, place.object);
-  const value = pathOf(place).reduce((inner, key, at, path) => stepInto(run, inner, key, path[at + 1]), object);
+  const value = stepsInObject(place).reduce(
+    (inner, step, at, steps) => stepInto(run, inner, step, steps[at + 1]),
+    object,
+  );
   return withFacts(value, run.state.facts);
 }
 
@@ -75,21 +74,21 @@ export function store(run: Run, place: Place, value: Value, replaces: boolean): 
     run.stored.push({ place, value });
     return;
   }
-  const path = pathOf(place).filter((key) => !isCopy(key));
-  const isExact = replaces && !place.isVague && !isAnyField(place.root) && !path.includes(ANY_ELEMENT);
+  const steps = stepsInObject(place).filter((step) => !isCopy(step));
+  const isExact = replaces && !place.isVague && !isAnyField(place.root) && !steps.includes(ANY_ELEMENT);
   function written(old: Value, depth: number): Value {
-    const key = path[depth];
-    if (key === undefined)
+    const step = steps[depth];
+    if (step === undefined)
       return trimmed(
         isExact ? value : join(withFacts(old, run.state.facts), value, run),
         DEEPEST_PART - depth,
         run,
-        isElement(path.at(-1) ?? ""),
+        isElement(steps.at(-1)),
       );
-    const inner = ownPart(old, key, run);
+    const inner = ownPart(old, step, run);
     // What replaces one member of a union replaces the others.
-    const others = isExact && key.includes(IN_UNION) && depth === path.length - 1 ? undefined : old.parts;
-    return withOtherParts(madeOf(old.flows, old.targets), new Map(others).set(key, written(inner, depth + 1)));
+    const others = isExact && isInUnion(step) && depth === steps.length - 1 ? undefined : old.parts;
+    return withOtherParts(madeOf(old.flows, old.targets), new Map(others).set(step, written(inner, depth + 1)));
   }
   run.update({ memory: set(run.state.memory, place.object.id, written(objectIn(run.state, place.object), 0)) });
 }
@@ -107,8 +106,8 @@ export function elementAt(
 ): Place {
   if (index === "whole" && (offset === 0 || room <= LARGEST_SCALAR_BYTES)) return place;
   const at = typeof index === "number" && offset !== undefined ? index + offset : -1;
-  if (at >= 0 && at <= LAST_KNOWN_ELEMENT) return run.places.child(place, `[${at}]`);
-  return run.places.child(run.places.child(place, ANY_ELEMENT), COPY + tag);
+  if (at >= 0 && at <= LAST_KNOWN_ELEMENT) return run.places.child(place, run.places.steps.element(at));
+  return run.places.child(run.places.child(place, ANY_ELEMENT), run.places.steps.copy(`${tag}`));
 }
 
 /** The flows that say of a pointer that it points to a secret. */
@@ -145,7 +144,7 @@ export function storeContent(run: Run, targets: readonly Target[], content: Valu
   const isOnly = replaces && targets.length === 1;
   for (const { place, index } of targets) {
     if (index === "whole") {
-      const rest = [...(content.parts ?? [])].filter(([key]) => isElement(key) && key !== FIRST_ELEMENT);
+      const rest = [...(content.parts ?? [])].filter(([step]) => isElement(step) && step !== FIRST_ELEMENT);
       const others = rest.flatMap(([, each]) => flatten(each, run).flows);
       store(run, place, withFlows(run, part(content, FIRST_ELEMENT, run), others), isOnly);
     } else if (index === 0) store(run, place, content, isOnly);

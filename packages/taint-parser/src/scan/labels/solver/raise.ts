@@ -3,11 +3,9 @@
 import { get, set } from "../../int-map.js";
 import { isShared, type Place } from "../domain/access-path.js";
 import type { Site } from "../domain/obligation.js";
+import { CHECKED } from "../domain/path-step.js";
 import { type Flow, isConfidential, type Target, UNCHECKED } from "../domain/value.js";
 import type { Run } from "./run.js";
-
-/** The key of a place that only marks its object. */
-const CHECKED = "checked";
 
 function mayBeShared(place: Place): boolean {
   return isShared(place) || (place.kind === "input" && place.pointers > 0);

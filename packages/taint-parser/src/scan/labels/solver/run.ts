@@ -84,7 +84,7 @@ export class Run implements Space {
   /** New data from outside. `identity` tells it from other data in this function. */
   source(taint: Taint, identity: string, line: number, sentence: string, doubt?: Step["doubt"]): Flow {
     const source = { ...this.step("source", line, sentence), doubt };
-    const place = this.places.root(`${taint} ${identity}`, { kind: "outside", key: taint, taint, source });
+    const place = this.places.root(`${taint} ${identity}`, { kind: "outside", taint, source });
     return { ...flowOf(place), trail: source };
   }
 }
