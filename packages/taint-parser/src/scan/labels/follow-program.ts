@@ -11,7 +11,7 @@ import { CallSite } from "./calls/call-site.js";
 import { classifierOf, takesUntrusted } from "./calls/entries.js";
 import { applyEffects, applyUnknown, checkSinks } from "./calls/library-calls.js";
 import { effectsOf, NEVER_RETURNS, type Summary, statementsOf } from "./calls/summary.js";
-import { type Classify, Places, TooManyPlaces } from "./domain/access-path.js";
+import { AccessPaths, type Classify, TooManyAccessPaths } from "./domain/access-path.js";
 import type { Obligation } from "./domain/obligation.js";
 import { PathSteps } from "./domain/path-step.js";
 import { publish } from "./match/cells.js";
@@ -60,25 +60,25 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
       return at.result;
     },
   };
-  const noSummary: Summary = { ...NEVER_RETURNS, places: new Places(steps, false), obligations: [] };
-  const workOn = (body: Body, places: Places): Work => ({
+  const noSummary: Summary = { ...NEVER_RETURNS, paths: new AccessPaths(steps, false), obligations: [] };
+  const workOn = (body: Body, paths: AccessPaths): Work => ({
     body,
     rules,
-    places,
+    paths,
     blocks: controlFlowOf(body),
     sites: new Map(),
     obligations: new Map(),
   });
 
-  /** With fine places if that takes few enough, and else with coarse ones. */
+  /** With fine access paths if that takes few enough, and else with coarse ones. */
   function sumUp(job: Job): Summary {
     const { body } = job.work;
     try {
       return sumUpOnce(job.work);
     } catch (error) {
-      if (!(error instanceof TooManyPlaces)) throw error;
+      if (!(error instanceof TooManyAccessPaths)) throw error;
     }
-    job.work = workOn(body, new Places(steps, true, job.classify));
+    job.work = workOn(body, new AccessPaths(steps, true, job.classify));
     return sumUpOnce(job.work);
   }
 
@@ -86,12 +86,12 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
     const run = new Run(work, semantics);
     solve(run, work.blocks);
     const { effects, others } = effectsOf(run, limits.writes);
-    for (const { place, value } of [...run.stored, ...others]) publish(run, place, value);
-    const { obligations, isSimplified } = ledger.settle(run.raised, work.obligations, work.places.isCoarse);
-    if (isSimplified || run.isSimplified || (work.places.isCoarse && limits.fineRecursion > 0))
+    for (const { path, value } of [...run.stored, ...others]) publish(run, path, value);
+    const { obligations, isSimplified } = ledger.settle(run.raised, work.obligations, work.paths.isCoarse);
+    if (isSimplified || run.isSimplified || (work.paths.isCoarse && limits.fineRecursion > 0))
       simplified.add(work.body);
-    hasSource ||= work.places.all.some(({ taint }) => taint === "untrusted");
-    return { ...effects, places: work.places, obligations };
+    hasSource ||= work.paths.all.some(({ taint }) => taint === "untrusted");
+    return { ...effects, paths: work.paths, obligations };
   }
 
   /** Until no summary says anything new. */
@@ -99,7 +99,10 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
     const members = new Map(
       component.map((body) => [
         body,
-        { work: workOn(body, new Places(steps, component.length > limits.fineRecursion)), said: new Set<string>() },
+        {
+          work: workOn(body, new AccessPaths(steps, component.length > limits.fineRecursion)),
+          said: new Set<string>(),
+        },
       ]),
     );
     const due = new Set(component);
@@ -123,7 +126,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
   for (const body of entries) {
     const classify = classifierOf(body, rules);
     hasSource ||= takesUntrusted(body, rules);
-    sumUp({ work: workOn(body, new Places(steps, limits.fineRecursion === 0, classify)), classify });
+    sumUp({ work: workOn(body, new AccessPaths(steps, limits.fineRecursion === 0, classify)), classify });
   }
   return { hits: ledger.close(), simplified, hasSource };
 }

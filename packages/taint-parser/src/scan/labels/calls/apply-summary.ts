@@ -2,7 +2,7 @@
 
 import type { Body, Call } from "../../parse/syntax.js";
 import { pointeeOf, UNKNOWN } from "../../parse/types.js";
-import { isOpen, type Place } from "../domain/access-path.js";
+import { type AccessPath, isOpen } from "../domain/access-path.js";
 import { flatten } from "../domain/join.js";
 import type { Obligation } from "../domain/obligation.js";
 import { POINTEE } from "../domain/path-step.js";
@@ -31,7 +31,7 @@ export function applySummary(run: Run, call: Call, callee: Body, summary: Summar
   );
   const result = translation.value(summary.result);
   const facts = translation.facts(summary.facts);
-  if (summary.places.isCoarse) shareStructs(run, call, args);
+  if (summary.paths.isCoarse) shareStructs(run, call, args);
   for (const write of writes) write();
   if (facts) run.update({ facts: addFacts(run.state.facts, facts) });
   return result;
@@ -41,10 +41,10 @@ export function applySummary(run: Run, call: Call, callee: Body, summary: Summar
 function shareStructs(run: Run, call: Call, args: readonly Value[]): void {
   for (const [index, { targets }] of args.entries()) {
     const isStruct = pointeeOf(call.args[index]?.type ?? UNKNOWN).kind === "struct";
-    for (const { place } of targets.filter((target) => !isOpen(target.place))) {
-      const value = load(run, place);
-      run.stored.push({ place, value });
-      if (isStruct) store(run, place, madeOf([flowOf(run.places.anyStruct())]), false);
+    for (const { path } of targets.filter((target) => !isOpen(target.path))) {
+      const value = load(run, path);
+      run.stored.push({ path, value });
+      if (isStruct) store(run, path, madeOf([flowOf(run.paths.anyStruct())]), false);
     }
   }
 }
@@ -58,38 +58,38 @@ function raiseAgain(run: Run, obligation: Obligation, translation: Translation, 
   for (const flow of flows) {
     for (const buffer of buffers) run.raise({ kind, flow, buffer, to: obligation });
     // The caller has checked it, and the callee reads it anew.
-    const object = flow?.place.object;
+    const object = flow?.path.object;
     const isReadByCallee =
-      inner?.place.object.step === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output";
+      inner?.path.object.step === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output";
     if (flow && object && isReadByCallee && run.rules.reports.shared && wasChecked(run, flow, object))
       run.raise({
         kind: "reread",
-        buffer: { place: object, index: 0 },
+        buffer: { path: object, index: 0 },
         to: obligation,
         via: run.step("call", call.line, callee.name),
       });
   }
 }
 
-function translated(run: Run, { place, value }: Write, translation: Translation): () => void {
-  const places = translation.placesAt(place);
-  // Where the pointer may point to several places, what each held before must not spread to the others.
-  const isOld = (flow: Flow): boolean => flow.place === place && !flow.isComputed;
-  const mayKeep = places.length > 1 && value.flows.some(isOld);
+function translated(run: Run, { path, value }: Write, translation: Translation): () => void {
+  const paths = translation.pathsAt(path);
+  // Where the pointer has several targets, what each held before must not spread to the others.
+  const isOld = (flow: Flow): boolean => flow.path === path && !flow.isComputed;
+  const mayKeep = paths.length > 1 && value.flows.some(isOld);
   const written = translation.value(mayKeep ? { ...value, flows: value.flows.filter((flow) => !isOld(flow)) } : value);
-  if (place.step !== POINTEE) return () => storeAll(run, places, written);
-  const targets = translation.pointeesOf(place);
+  if (path.step !== POINTEE) return () => storeAll(run, paths, written);
+  const targets = translation.pointeesOf(path);
   return () => storeContent(run, targets, written, true);
 }
 
 /** A cipher that writes some bytes of a buffer is taken to write them all. */
-function sealing(run: Run, { place, value }: Write, translation: Translation, call: Call): (() => void) | undefined {
-  const { object } = place;
-  const isSealed = flatten(value, run).flows.some((flow) => flow.place.taint === "sealed");
-  if (!isSealed || object.step !== POINTEE || place.parent !== object) return undefined;
+function sealing(run: Run, { path, value }: Write, translation: Translation, call: Call): (() => void) | undefined {
+  const { object } = path;
+  const isSealed = flatten(value, run).flows.some((flow) => flow.path.taint === "sealed");
+  if (!isSealed || object.step !== POINTEE || path.parent !== object) return undefined;
   const targets = translation.pointeesOf(object);
   const flows = [
-    ...dataOf(run, translation.valueAt(object.parent as Place)),
+    ...dataOf(run, translation.valueAt(object.parent as AccessPath)),
     ...flatten(translation.value(value), run).flows,
   ];
   const content = madeOf(sealed(run, flows, call.line));

@@ -66,7 +66,7 @@ export class CallSite {
 
   text(slot: Slot): readonly Flow[] {
     const flows = textOf(this.run, this.value(slot));
-    for (const { place } of this.buffers(slot)) requireFirstRead(this.run, place, flows, this.line, this.name);
+    for (const { path } of this.buffers(slot)) requireFirstRead(this.run, path, flows, this.line, this.name);
     return flows;
   }
 
@@ -87,8 +87,8 @@ export class CallSite {
 
   /** Makes the result point to new memory. */
   allocate(content: Value, size: Pick<Target, "room"> = {}): Value {
-    const place = this.run.places.root(`heap ${this.call.id}`, { kind: "heap" });
-    const targets: Target[] = [{ place, index: 0, ...size }];
+    const path = this.run.paths.root(`heap ${this.call.id}`, { kind: "heap" });
+    const targets: Target[] = [{ path, index: 0, ...size }];
     storeContent(this.run, targets, this.copied(content, "new memory"), true);
     return { ...CLEAN, targets };
   }
@@ -100,7 +100,7 @@ export class CallSite {
       readFrom: undefined,
       // What the call itself gives needs no second step.
       trail:
-        flow.trail === flow.place.source && flow.place.source?.line === this.line
+        flow.trail === flow.path.source && flow.path.source?.line === this.line
           ? flow.trail
           : followedBy(flow.trail, step),
     }));

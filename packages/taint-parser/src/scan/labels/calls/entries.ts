@@ -4,7 +4,7 @@ import type { Body } from "../../parse/syntax.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { SENTENCES, sourcesFor } from "../../rules/parameter-sources.js";
 import type { ParameterSource } from "../../rules/rule-data.js";
-import type { Classify, Place } from "../domain/access-path.js";
+import type { AccessPath, Classify } from "../domain/access-path.js";
 import { isElement, isField, type PathStep, POINTEE, spell } from "../domain/path-step.js";
 
 export function takesUntrusted(body: Body, rules: Rules): boolean {
@@ -23,11 +23,11 @@ export function classifierOf(body: Body, rules: Rules): Classify {
   };
 }
 
-function stepsOf(place: Place | undefined): PathStep[] {
-  return place?.parent ? [...stepsOf(place.parent), place.step] : [];
+function stepsOf(path: AccessPath | undefined): PathStep[] {
+  return path?.parent ? [...stepsOf(path.parent), path.step] : [];
 }
 
-function startsAt({ holds, field = "" }: ParameterSource, parent: Place | undefined, step: PathStep): boolean {
+function startsAt({ holds, field = "" }: ParameterSource, parent: AccessPath | undefined, step: PathStep): boolean {
   const steps = parent ? [...stepsOf(parent), step] : [];
   const names = steps.filter(isField).map(({ name }) => name);
   if (names.join(".") !== field) return false;

@@ -31,9 +31,9 @@ function checkSink(at: CallSite, { argument, use = "text", rule, isPath }: SinkR
   const to = Object.assign(at.site(rule), { isPath });
   if (use === "size" || use === "allocation") return;
   if (use === "compared") {
-    for (const { place } of at.buffers(argument)) {
-      requirePrivate(run, "compared", place, at.line, at.name);
-      noteChecked(run, place, at.line);
+    for (const { path } of at.buffers(argument)) {
+      requirePrivate(run, "compared", path, at.line, at.name);
+      noteChecked(run, path, at.line);
     }
   } else if (use === "text" || use === "format") {
     for (const flow of at.text(argument)) if (mayBeUntrusted(flow)) run.raise({ kind: use, flow, to });
@@ -63,9 +63,9 @@ function applySanitizer(at: CallSite, { into = "return", removes, from }: Saniti
     at.result = output === CLEAN ? CLEAN : withFlows(run, at.allocate(output), output.flows);
     return;
   }
-  for (const { place } of from === undefined ? [] : at.buffers(into))
-    if (at.buffers(from).some((source) => source.place.object === place.object))
-      requirePrivate(run, "changed", place, line, at.name);
+  for (const { path } of from === undefined ? [] : at.buffers(into))
+    if (at.buffers(from).some((source) => source.path.object === path.object))
+      requirePrivate(run, "changed", path, line, at.name);
   at.write(into, output, true);
 }
 
@@ -80,7 +80,7 @@ export function applyUnknown(at: CallSite, isNamedElsewhere: boolean): void {
     slots.flatMap((slot) => {
       const flows = points(at.type(slot)) || at.value(slot).targets.length > 0 ? at.data(slot) : at.value(slot).flows;
       // Whether a caller's struct has untrusted data somewhere in it says little.
-      return isLink(at.type(slot)) ? flows.filter(({ place }) => place.taint) : flows;
+      return isLink(at.type(slot)) ? flows.filter(({ path }) => path.taint) : flows;
     }),
     run,
   );
@@ -101,15 +101,15 @@ export function applyUnknown(at: CallSite, isNamedElsewhere: boolean): void {
     return copyOf(madeOf(flows), `u${call.id}.${tag}`, run);
   };
   for (const slot of slots) {
-    for (const { place, index } of at.value(slot).targets) {
+    for (const { path, index } of at.value(slot).targets) {
       if (index !== "whole") continue;
-      const old = load(run, place);
+      const old = load(run, path);
       const pointee = withoutCasts(call.args[slot] ?? call);
       const isNumber = pointee.kind === "address" && pointee.of.type.kind === "number";
       // What was known of it may no longer hold.
       store(
         run,
-        place,
+        path,
         withFlows(run, { ...old, constant: undefined, outcomes: undefined }, isNumber ? guessed(slot).flows : []),
         true,
       );

@@ -44,7 +44,7 @@ function pointerInto(at: CallSite, string: number | undefined): Value {
 
 /** With the digits in it, which `text` leaves out. */
 function stringAt(at: CallSite, from: number | undefined): readonly Flow[] {
-  const digits = at.data(from).filter(({ isNumeric, place }) => (isNumeric || !place.taint) && !isText(place));
+  const digits = at.data(from).filter(({ isNumeric, path }) => (isNumeric || !path.taint) && !isText(path));
   return joinFlows(at.text(from), digits.map(asDigits), "both", at.run);
 }
 
@@ -93,12 +93,12 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
     const { run } = at;
     const sources = at.buffers(from);
     const content = withFlows(run, contentOf(run, at.value(from), at.call.id), at.secretsIn(from));
-    for (const { place } of at.buffers(to))
-      if (sources.some((source) => source.place.object === place.object))
-        requirePrivate(run, "changed", place, at.line, at.name);
+    for (const { path } of at.buffers(to))
+      if (sources.some((source) => source.path.object === path.object))
+        requirePrivate(run, "changed", path, at.line, at.name);
     for (const source of sources) requireUnchecked(run, source, at.line, at.name);
     // A copy of a variable is the same data. One from elsewhere in memory is new each time.
-    const isVariable = sources.every(({ place, index }) => place.kind === "local" && index === "whole");
+    const isVariable = sources.every(({ path, index }) => path.kind === "local" && index === "whole");
     const copy = isVariable ? content : copyOf(content, `c${at.call.id}`, run);
     const element = pointeeOf(at.type(to));
     const isOneNumber = element.kind === "number" && element.bytes > 1 && element.bytes === at.value(size).constant;
@@ -140,16 +140,16 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
   /** New memory of `size` bytes, `times` another argument, or the memory `from` at that size. */
   allocate(at, { from, size, times }) {
     const room = times === undefined ? at.value(size).constant : undefined;
-    const old = targetsOf(at.value(from), at.run).filter(({ place }) => place === place.object);
+    const old = targetsOf(at.value(from), at.run).filter(({ path }) => path === path.object);
     at.result =
       old.length > 0
         ? madeOf(
             [],
-            old.map(({ place }) => ({ place, index: 0, room })),
+            old.map(({ path }) => ({ path, index: 0, room })),
           )
         : at.allocate(CLEAN, { room });
   },
-  /** The length of the string `from`, or a place in it. */
+  /** The length of the string `from`, or a position in it. */
   length(at, { from }) {
     at.result = madeOf(at.text(from).map(asLength));
   },
@@ -177,7 +177,7 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
   /** The next piece of the string `from`, of the one that `to` points to, or of the last one when given null. */
   split(at, { from, to }) {
     const { run } = at;
-    const last = run.places.root("string being split", { kind: "local" });
+    const last = run.paths.root("string being split", { kind: "local" });
     const given = to === undefined ? at.value(from) : at.pointee(to);
     if (given.constant !== 0) store(run, last, given, true);
     // Each piece is checked by itself.
@@ -187,7 +187,7 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
   /** Zero when two strings are the same. */
   equals(at) {
     const [a, b] = [at.text(0), at.text(1)];
-    const isFixed = (flows: readonly Flow[]): boolean => flows.every(({ place }) => place.taint !== "untrusted");
+    const isFixed = (flows: readonly Flow[]): boolean => flows.every(({ path }) => path.taint !== "untrusted");
     const known = [...(isFixed(b) ? a : []), ...(isFixed(a) ? b : [])];
     at.result = { ...CLEAN, outcomes: [undefined, factsOf(at, known, FIXED), undefined] };
   },
@@ -199,7 +199,7 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
     const inField = (pointer: Value, field: FieldIdentity): Value =>
       joinAll(
         targetsOf(pointer, run).map((target) =>
-          load(run, run.places.child(elementAt(run, target, 0, at.call.id), run.places.steps.field(field))),
+          load(run, run.paths.child(elementAt(run, target, 0, at.call.id), run.paths.steps.field(field))),
         ),
         run,
       );

@@ -1,11 +1,11 @@
-// Puts what a summary says of the callee's places in terms of the caller's.
+// Puts what a summary says of the callee's access paths in terms of the caller's.
 
 import { memo } from "../../../memo.js";
 import { entriesOf } from "../../int-map.js";
 import { type Body, type Call, REST } from "../../parse/syntax.js";
 import { UNKNOWN } from "../../parse/types.js";
 import { followedBy, type Step } from "../../trail.js";
-import type { Place } from "../domain/access-path.js";
+import type { AccessPath } from "../domain/access-path.js";
 import {
   copyOf,
   deriveFlow,
@@ -42,9 +42,9 @@ const MOST_FROM_ONE_SOURCE = 4;
 
 /** It reads the caller's state, so all is translated before anything is written. */
 export class Translation {
-  private readonly values = new Map<Place, Value>();
-  private readonly tags = new Map<Place, string>();
-  private readonly sources = new Map<Step, Place[]>();
+  private readonly values = new Map<AccessPath, Value>();
+  private readonly tags = new Map<AccessPath, string>();
+  private readonly sources = new Map<Step, AccessPath[]>();
   private readonly into: Step;
   private readonly back: Step;
 
@@ -60,40 +60,42 @@ export class Translation {
   }
 
   /** Names something that the callee made, the same way each time that this call is run. */
-  private tagOf(place: Place): string {
-    return memo(this.tags, place, () => `${this.call.id}/${this.tags.size}`);
+  private tagOf(path: AccessPath): string {
+    return memo(this.tags, path, () => `${this.call.id}/${this.tags.size}`);
   }
 
-  /** What the caller has where the callee found `place`. */
-  valueAt(place: Place): Value {
-    let value = this.values.get(place);
+  /** What the caller has where the callee found `path`. */
+  valueAt(path: AccessPath): Value {
+    let value = this.values.get(path);
     if (!value) {
-      value = withFacts(this.find(place), this.run.state.facts);
-      this.values.set(place, value);
+      value = withFacts(this.find(path), this.run.state.facts);
+      this.values.set(path, value);
     }
     return value;
   }
 
-  private find(place: Place): Value {
+  private find(path: AccessPath): Value {
     const { run } = this;
-    const { parent, step } = place;
-    if (!parent) return this.findRoot(place);
-    if (step === POINTEE) return contentOf(run, this.valueAt(parent), this.tagOf(place));
-    if (step === TEXT && parent.step === POINTEE) return madeOf(textOf(run, this.valueAt(parent.parent as Place)));
+    const { parent, step } = path;
+    if (!parent) return this.findRoot(path);
+    if (step === POINTEE) return contentOf(run, this.valueAt(parent), this.tagOf(path));
+    if (step === TEXT && parent.step === POINTEE) return madeOf(textOf(run, this.valueAt(parent.parent as AccessPath)));
     const isInStruct = isField(step) && isElement(parent.step) && parent.parent !== undefined;
-    const outer = isInStruct ? structAt(this.valueAt(parent.parent as Place), parent.step, run) : this.valueAt(parent);
+    const outer = isInStruct
+      ? structAt(this.valueAt(parent.parent as AccessPath), parent.step, run)
+      : this.valueAt(parent);
     if (step === TEXT) return madeOf(textIn(run, flatten(outer, run).flows));
     if (step === NUMBER) return madeOf(flatten(outer, run).flows.map((flow) => deriveFlow(flow, NUMBER, run)));
-    if (isCopy(step)) return copyOf(outer, this.tagOf(place), run);
+    if (isCopy(step)) return copyOf(outer, this.tagOf(path), run);
     const inner = part(outer, step, run);
-    return parent.step === POINTEE ? withFlows(run, inner, labelsOf(this.valueAt(parent.parent as Place))) : inner;
+    return parent.step === POINTEE ? withFlows(run, inner, labelsOf(this.valueAt(parent.parent as AccessPath))) : inner;
   }
 
-  private findRoot(place: Place): Value {
-    const { variable } = place;
+  private findRoot(path: AccessPath): Value {
+    const { variable } = path;
     if (variable?.storage !== "parameter") {
-      const own = this.rootFor(place);
-      return place.kind === "outside" ? madeOf([flowOf(own)]) : load(this.run, own);
+      const own = this.rootFor(path);
+      return path.kind === "outside" ? madeOf([flowOf(own)]) : load(this.run, own);
     }
     const index = this.callee.parameters.indexOf(variable);
     if (variable.name === REST) return this.restFrom(index);
@@ -109,53 +111,53 @@ export class Translation {
     return joinAll(rest, this.run);
   }
 
-  private rootFor(place: Place): Place {
-    const { places } = this.run;
-    const { kind, step, variable, taint, source, isVague } = place;
-    if (variable?.storage === "global") return places.variable(variable);
+  private rootFor(path: AccessPath): AccessPath {
+    const { paths } = this.run;
+    const { kind, step, variable, taint, source, isVague } = path;
+    if (variable?.storage === "global") return paths.variable(variable);
     // The callee's own variables end with it, but a pointer may still lead to one.
-    if (variable || kind === "local") return places.root(`ended ${this.tagOf(place)}`, { kind: "local", step });
+    if (variable || kind === "local") return paths.root(`ended ${this.tagOf(path)}`, { kind: "local", step });
     if (kind === "stored")
-      return step === ANY_STRUCT ? places.anyStruct() : places.anyField(isField(step) ? step : undefined);
-    if (!source) return places.root(`heap ${this.tagOf(place)}`, { kind, step });
+      return step === ANY_STRUCT ? paths.anyStruct() : paths.anyField(isField(step) ? step : undefined);
+    if (!source) return paths.root(`heap ${this.tagOf(path)}`, { kind, step });
     // A recursion would give ever more data from one source.
-    const known = memo(this.sources, source, (): Place[] => []);
-    if (!known.includes(place)) known.push(place);
-    const number = Math.min(known.indexOf(place), MOST_FROM_ONE_SOURCE);
+    const known = memo(this.sources, source, (): AccessPath[] => []);
+    if (!known.includes(path)) known.push(path);
+    const number = Math.min(known.indexOf(path), MOST_FROM_ONE_SOURCE);
     const identity = `${this.call.id}/${number} ${source.body.name} ${source.line} ${source.name}`;
-    return places.root(identity, { kind, step, taint, source, isVague: isVague || number === MOST_FROM_ONE_SOURCE });
+    return paths.root(identity, { kind, step, taint, source, isVague: isVague || number === MOST_FROM_ONE_SOURCE });
   }
 
-  placesAt(place: Place): readonly Place[] {
-    const { parent, step } = place;
-    if (!parent) return [this.rootFor(place)];
-    if (step === POINTEE) return this.pointeesOf(place).map((target) => target.place);
+  pathsAt(path: AccessPath): readonly AccessPath[] {
+    const { parent, step } = path;
+    if (!parent) return [this.rootFor(path)];
+    if (step === POINTEE) return this.pointeesOf(path).map((target) => target.path);
     if (parent.step !== POINTEE || !isElement(step))
-      return this.placesAt(parent).map((each) => this.run.places.child(each, step));
-    return this.pointeesOf(parent).map((target) => elementAt(this.run, target, step.index, this.tagOf(place)));
+      return this.pathsAt(parent).map((each) => this.run.paths.child(each, step));
+    return this.pointeesOf(parent).map((target) => elementAt(this.run, target, step.index, this.tagOf(path)));
   }
 
-  /** Where the caller's pointer points, for a place that is a pointee. */
-  pointeesOf({ parent }: Place): readonly Target[] {
-    return targetsOf(this.valueAt(parent as Place), this.run);
+  /** Where the caller's pointer points, for an access path that is a pointee. */
+  pointeesOf({ parent }: AccessPath): readonly Target[] {
+    return targetsOf(this.valueAt(parent as AccessPath), this.run);
   }
 
   targets(target: Target): readonly Target[] {
-    const { place, index } = target;
-    if (place.step !== POINTEE) return this.placesAt(place).map((each) => ({ ...target, place: each }));
-    return this.pointeesOf(place).map((each) => moved(each, typeof index === "number" ? index : undefined));
+    const { path, index } = target;
+    if (path.step !== POINTEE) return this.pathsAt(path).map((each) => ({ ...target, path: each }));
+    return this.pointeesOf(path).map((each) => moved(each, typeof index === "number" ? index : undefined));
   }
 
   /** The caller's flows that one of the callee's stands for. Their trails end at the call. */
   flows(inner: Flow): readonly Flow[] {
-    const outer = flatten(this.valueAt(inner.place), this.run).flows;
+    const outer = flatten(this.valueAt(inner.path), this.run).flows;
     return outer.length === 0 ? outer : this.composed(outer, inner, false);
   }
 
   private composed(outers: readonly Flow[], inner: Flow, isReturned: boolean): Flow[] {
-    const isCallers = inner.place.kind === "input";
+    const isCallers = inner.path.kind === "input";
     const kept = outers.filter(
-      ({ place: { taint } }) => !inner.hidesSecret || !taint || taint === "untrusted" || taint === "sealed",
+      ({ path: { taint } }) => !inner.hidesSecret || !taint || taint === "untrusted" || taint === "sealed",
     );
     return kept.map((outer) => {
       const before = isCallers ? followedBy(outer.trail, this.into) : undefined;
@@ -177,11 +179,11 @@ export class Translation {
   value(inner: Value): Value {
     const { run } = this;
     // What the callee had to tell from other data may be all the data that there is.
-    const present = inner.flows.filter(({ place }) => this.valueAt(place).flows.length > 0);
+    const present = inner.flows.filter(({ path }) => this.valueAt(path).flows.length > 0);
     const pieces = inner.flows.map((each): Value => {
       const isAlone = present.length === 1 && !each.isComputed;
       const flow = isAlone ? withField(each, "isTied", true) : each;
-      const outer = this.valueAt(flow.place);
+      const outer = this.valueAt(flow.path);
       if (flow.isComputed) return madeOf(this.composed(flatten(outer, run).flows, flow, true));
       const through = (value: Value): Value => ({
         ...value,
@@ -225,7 +227,7 @@ export class Translation {
   facts(inner: Facts): Facts {
     let facts: Facts;
     for (const { key, value: fact } of entriesOf(inner)) {
-      const { flows } = this.valueAt(this.summary.places.all[key] as Place);
+      const { flows } = this.valueAt(this.summary.paths.all[key] as AccessPath);
       if (flows.length > 0) facts = factsWith(facts, flows, fact);
     }
     return facts;

@@ -1,4 +1,4 @@
-// A place is a path into memory, such as `p`, `*p` or `(*p).size`. It also stands for what was there when the
+// An access path leads into memory, as `p`, `*p` and `(*p).size` do. It also stands for what was there when the
 // function began, which is how a function is analysed once for all of its callers.
 import { memo } from "../../../memo.js";
 import { fieldIdentity, REST, type Variable } from "../../parse/syntax.js";
@@ -24,28 +24,28 @@ import {
 /** Past these, a path is known only by its last field. */
 const MOST_POINTERS = 3;
 const MOST_STEPS = 16;
-const MOST_PLACES = 4000;
+const MOST_ACCESS_PATHS = 4000;
 /** Keeps the names of copies from growing without end in a loop. */
 const LONGEST_TAG = 24;
 
 /** `literal`: data that the program holds. `sealed`: what a cipher gave. */
 export type Taint = "untrusted" | "secret" | "literal" | "sealed";
 
-export interface Place {
+export interface AccessPath {
   readonly id: number;
   /**
    * What it held at the start. `input`: what the caller had there. `stored`: whatever the program ever stores in a
    * global or a field of that name. `outside`: what `taint` says. `local` and `heap`: nothing.
    */
   readonly kind: "input" | "stored" | "outside" | "local" | "heap";
-  readonly parent?: Place;
+  readonly parent?: AccessPath;
   /** The last step. Most roots have `ROOT`; one that stands for a field anywhere has that field. */
   readonly step: PathStep;
   /** The variable, allocation or pointee that it is a part of. */
-  readonly object: Place;
-  readonly root: Place;
+  readonly object: AccessPath;
+  readonly root: AccessPath;
   readonly variable?: Variable;
-  /** The same for places whose paths differ only in which copies they are. */
+  /** The same for access paths that differ only in which copies they are. */
   readonly shape: number;
   readonly pointers: number;
   readonly length: number;
@@ -54,29 +54,29 @@ export interface Place {
   readonly source?: Step;
   /** The rule that makes it, or the object that it is part of, untrusted. */
   readonly entry?: ParameterSource;
-  /** It stands for many places, so what a check shows of one is not known of it. */
+  /** It stands for many locations, so what a check shows of one is not known of it. */
   readonly isVague?: boolean;
-  children?: Map<PathStep, Place>;
+  children?: Map<PathStep, AccessPath>;
 }
 
-type Root = Pick<Place, "kind" | "variable" | "taint" | "source" | "isVague"> & { readonly step?: PathStep };
+type Root = Pick<AccessPath, "kind" | "variable" | "taint" | "source" | "isVague"> & { readonly step?: PathStep };
 
-/** Says whether a new place under an entry point's parameter is where untrusted data starts. */
+/** Says whether a new access path under an entry point's parameter is where untrusted data starts. */
 export type Classify = (
-  parent: Place | undefined,
+  parent: AccessPath | undefined,
   step: PathStep,
   root: Root,
-) => Pick<Place, "source" | "entry"> | undefined;
+) => Pick<AccessPath, "source" | "entry"> | undefined;
 
 /** The function must be analysed coarsely. */
-export class TooManyPlaces extends Error {}
+export class TooManyAccessPaths extends Error {}
 
-/** The places of one function. */
-export class Places {
-  readonly all: Place[] = [];
+/** The access paths of one function. */
+export class AccessPaths {
+  readonly all: AccessPath[] = [];
   /** For each shape, those that are one step longer. */
   private readonly shapes: (Map<PathStep, number> | undefined)[] = [];
-  private readonly roots = new Map<string | Variable, Place>();
+  private readonly roots = new Map<string | Variable, AccessPath>();
 
   /**
    * With `classify`, the function is an entry point: it has no caller to ask. When it `isCoarse`, globals and the
@@ -88,7 +88,7 @@ export class Places {
     private readonly classify?: Classify,
   ) {}
 
-  variable(variable: Variable): Place {
+  variable(variable: Variable): AccessPath {
     const { storage, isConst } = variable;
     const isStored = this.classify !== undefined || (this.isCoarse && storage === "global");
     const kind = storage === "local" || isConst ? "local" : isStored ? "stored" : "input";
@@ -101,22 +101,22 @@ export class Places {
     return name === "text" ? TEXT : ROOT;
   }
 
-  root(identity: string | Variable, root: Root): Place {
+  root(identity: string | Variable, root: Root): AccessPath {
     return memo(this.roots, identity, () => this.add(undefined, root.step ?? ROOT, root));
   }
 
   /** All that is reached through that field, wherever its struct is. With none, what lies too deep and in no field. */
-  anyField(field: FieldStep | undefined): Place {
+  anyField(field: FieldStep | undefined): AccessPath {
     return this.root(`field ${field?.key ?? ""}`, { kind: "stored", step: field });
   }
 
   /** A struct whose fields hold whatever is stored in such fields. */
-  anyStruct(): Place {
+  anyStruct(): AccessPath {
     return this.root("any struct", { kind: "stored", step: ANY_STRUCT });
   }
 
-  child(of: Place, step: PathStep): Place {
-    const parent = isCopy(step) && isCopy(of.step) ? (of.parent as Place) : of;
+  child(of: AccessPath, step: PathStep): AccessPath {
+    const parent = isCopy(step) && isCopy(of.step) ? (of.parent as AccessPath) : of;
     const known = parent.children?.get(step);
     if (known) return known;
     const child = this.create(parent, step);
@@ -125,12 +125,12 @@ export class Places {
     return child;
   }
 
-  /** The place that stands for all that differ from this one only in which copies they are. */
-  anyCopy(place: Place): Place {
-    return place.parent ? this.child(this.anyCopy(place.parent), isCopy(place.step) ? MANY_COPIES : place.step) : place;
+  /** The access path that stands for all that differ from this one only in which copies they are. */
+  anyCopy(path: AccessPath): AccessPath {
+    return path.parent ? this.child(this.anyCopy(path.parent), isCopy(path.step) ? MANY_COPIES : path.step) : path;
   }
 
-  private create(parent: Place, step: PathStep): Place {
+  private create(parent: AccessPath, step: PathStep): AccessPath {
     if (this.isCoarse && parent.kind === "stored" && (isCopy(step) || isElement(step)) && parent.step !== POINTEE)
       return parent;
     // A byte of some bytes of a buffer is some byte of that buffer.
@@ -147,7 +147,7 @@ export class Places {
     return isFar || isTooFar(parent, step) ? this.beyond(parent, step) : this.add(parent, step, parent.root);
   }
 
-  private beyond(parent: Place, step: PathStep): Place {
+  private beyond(parent: AccessPath, step: PathStep): AccessPath {
     const { taint, source, root } = parent;
     if (taint) return this.root(`beyond ${taint}`, { kind: "outside", step: root.step, taint, source, isVague: true });
     if (isField(step)) return this.anyField(step);
@@ -157,17 +157,17 @@ export class Places {
     return step === POINTEE || isCopy(step) ? pointee : this.child(pointee, step);
   }
 
-  private shapeOf({ shape }: Place, step: PathStep): number {
+  private shapeOf({ shape }: AccessPath, step: PathStep): number {
     const longer = this.shapes[shape] ?? new Map<PathStep, number>();
     this.shapes[shape] = longer;
     return memo(longer, step, () => this.shapes.push(undefined) - 1);
   }
 
-  private add(parent: Place | undefined, step: PathStep, root: Root): Place {
+  private add(parent: AccessPath | undefined, step: PathStep, root: Root): AccessPath {
     const start = parent?.taint ? undefined : this.classify?.(parent, step, root);
     const isObject = !parent || step === POINTEE;
-    if (!this.isCoarse && this.all.length === MOST_PLACES) throw new TooManyPlaces();
-    const place = {
+    if (!this.isCoarse && this.all.length === MOST_ACCESS_PATHS) throw new TooManyAccessPaths();
+    const path = {
       id: this.all.length,
       kind: start ? "outside" : (parent ?? root).kind,
       parent,
@@ -181,56 +181,56 @@ export class Places {
       entry: start?.entry ?? (step === POINTEE ? undefined : parent?.entry),
       isVague: (parent ?? root).isVague || step === MANY_COPIES,
       children: undefined,
-    } as { -readonly [Key in keyof Place]: Place[Key] };
-    place.object = isObject ? place : parent.object;
-    place.root = parent?.root ?? place;
-    this.all.push(place);
-    return place;
+    } as { -readonly [Key in keyof AccessPath]: AccessPath[Key] };
+    path.object = isObject ? path : parent.object;
+    path.root = parent?.root ?? path;
+    this.all.push(path);
+    return path;
   }
 }
 
 /** A field that comes again is a list or a tree, whose paths have no end. */
-function isTooFar(parent: Place, step: PathStep): boolean {
+function isTooFar(parent: AccessPath, step: PathStep): boolean {
   if (parent.length >= MOST_STEPS || (step === POINTEE && parent.pointers >= MOST_POINTERS)) return true;
-  for (let place: Place | undefined = parent; place && isField(step); place = place.parent)
-    if (place.step === step && place.parent) return true;
+  for (let path: AccessPath | undefined = parent; path && isField(step); path = path.parent)
+    if (path.step === step && path.parent) return true;
   return false;
 }
 
 /** Whether it is a pointer to a struct. */
-export function holdsLink(place: Place): boolean {
-  const { step, parent, variable } = withoutCopy(place);
+export function holdsLink(path: AccessPath): boolean {
+  const { step, parent, variable } = withoutCopy(path);
   return variable && !parent ? isLink(variable.type) : isField(step) && step.isLink;
 }
 
-function lastField({ step, parent }: Place): FieldStep | undefined {
+function lastField({ step, parent }: AccessPath): FieldStep | undefined {
   return isField(step) ? step : parent && lastField(parent);
 }
 
 /** The steps from its object down to it. */
-export function stepsInObject(place: Place): PathStep[] {
+export function stepsInObject(path: AccessPath): PathStep[] {
   const steps: PathStep[] = [];
-  for (let at = place; at !== place.object; at = at.parent as Place) steps.push(at.step);
+  for (let at = path; at !== path.object; at = at.parent as AccessPath) steps.push(at.step);
   return steps.reverse();
 }
 
-export function withoutCopy(place: Place): Place {
-  return isCopy(place.step) ? (place.parent as Place) : place;
+export function withoutCopy(path: AccessPath): AccessPath {
+  return isCopy(path.step) ? (path.parent as AccessPath) : path;
 }
 
-export function isText(place: Place): boolean {
-  return withoutCopy(place).step === TEXT;
+export function isText(path: AccessPath): boolean {
+  return withoutCopy(path).step === TEXT;
 }
 
-export function isAnyField({ kind, parent, variable }: Place): boolean {
+export function isAnyField({ kind, parent, variable }: AccessPath): boolean {
   return kind === "stored" && !parent && !variable;
 }
 
-export function isShared({ object }: Place): boolean {
+export function isShared({ object }: AccessPath): boolean {
   return object.entry?.holds === "shared";
 }
 
 /** Whether what it first held may turn out to be untrusted or secret. */
-export function isOpen({ kind }: Place): boolean {
+export function isOpen({ kind }: AccessPath): boolean {
   return kind === "input" || kind === "stored";
 }

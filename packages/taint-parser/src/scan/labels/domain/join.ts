@@ -1,5 +1,5 @@
 // Values where paths meet, and the parts of a value.
-import { holdsLink, type Place, type Places } from "./access-path.js";
+import { type AccessPath, type AccessPaths, holdsLink } from "./access-path.js";
 import { ANY_ELEMENT, isCopy, isElement, isField, isInUnion, type PathStep, POINTEE, spell } from "./path-step.js";
 import {
   CLEAN,
@@ -18,11 +18,11 @@ import {
 const MOST_FLOWS = 8;
 const MOST_TARGETS = 6;
 
-const isMadeUp = ({ step }: Place): boolean => isCopy(step) && step.isMadeUp;
+const isMadeUp = ({ step }: AccessPath): boolean => isCopy(step) && step.isMadeUp;
 
 /** What joining needs of the function under analysis. */
 export interface Space {
-  readonly places: Places;
+  readonly paths: AccessPaths;
   /** Notes that something was left out to keep the work in bounds. */
   simplify(): void;
 }
@@ -47,8 +47,8 @@ function joinFlow(a: Flow, b: Flow): Flow {
   };
 }
 
-const rankOf = ({ place, vetting, isNumeric }: Flow): number =>
-  place.taint ? Number(vetting > 0 || isNumeric) : 1 + place.length;
+const rankOf = ({ path, vetting, isNumeric }: Flow): number =>
+  path.taint ? Number(vetting > 0 || isNumeric) : 1 + path.length;
 
 /**
  * `either`: the value is one of the two. `both`: it is made from both, as a sum is. It is `a` itself when `b` adds nothing.
@@ -65,25 +65,25 @@ export function joinFlows(
   const staysTied = how === "both" || a.length * b.length === 0;
   const alone = (flow: Flow): Flow => (staysTied ? flow : untied(flow));
   let flows = a.map((flow) => {
-    const other = b.find(({ place }) => place === flow.place);
+    const other = b.find(({ path }) => path === flow.path);
     return other ? joinFlow(flow, other) : alone(flow);
   });
-  for (const flow of b) if (!a.some(({ place }) => place === flow.place)) flows.push(alone(flow));
+  for (const flow of b) if (!a.some(({ path }) => path === flow.path)) flows.push(alone(flow));
   if (flows.length > MOST_FLOWS) flows = fewer(flows, space);
   return flows.length === a.length && flows.every((flow, index) => flow === a[index]) ? a : flows;
 }
 
-/** All of them, with one flow for each place. */
+/** All of them, with one flow for each access path. */
 export function mergeFlows(flows: readonly Flow[], space: Space): readonly Flow[] {
   if (flows.length < 2) return flows;
-  const merged = onePerPlace(flows);
+  const merged = onePerPath(flows);
   return merged.length > MOST_FLOWS ? fewer(merged, space) : merged.length === flows.length ? flows : merged;
 }
 
-function onePerPlace(flows: readonly Flow[]): Flow[] {
+function onePerPath(flows: readonly Flow[]): Flow[] {
   const merged: Flow[] = [];
   for (const flow of flows) {
-    const at = merged.findIndex(({ place }) => place === flow.place);
+    const at = merged.findIndex(({ path }) => path === flow.path);
     if (at < 0) merged.push(flow);
     else merged[at] = joinFlow(merged[at] as Flow, flow);
   }
@@ -92,18 +92,18 @@ function onePerPlace(flows: readonly Flow[]): Flow[] {
 
 /** First the copies of one piece of data become one, and then the least telling flows go. */
 function fewer(flows: readonly Flow[], space: Space): Flow[] {
-  const merged = onePerPlace(
+  const merged = onePerPath(
     flows.map((flow) => {
-      const place = space.places.anyCopy(flow.place);
-      return withField(flow, "place", place);
+      const path = space.paths.anyCopy(flow.path);
+      return withField(flow, "path", path);
     }),
   );
   if (merged.length <= MOST_FLOWS) return merged;
   const ranked = merged.toSorted((x, y) => rankOf(x) - rankOf(y));
   const kept = new Set(ranked.slice(0, MOST_FLOWS));
   // Tainted data adds nothing to other data of that taint which is not checked.
-  const isCovered = ({ place: { taint } }: Flow): boolean =>
-    taint !== undefined && [...kept].some((flow) => flow.place.taint === taint && rankOf(flow) === 0);
+  const isCovered = ({ path: { taint } }: Flow): boolean =>
+    taint !== undefined && [...kept].some((flow) => flow.path.taint === taint && rankOf(flow) === 0);
   if (!ranked.slice(MOST_FLOWS).every(isCovered)) space.simplify();
   return merged.filter((flow) => kept.has(flow));
 }
@@ -111,7 +111,7 @@ function fewer(flows: readonly Flow[], space: Space): Flow[] {
 export function joinTargets(a: readonly Target[], b: readonly Target[], space: Space): readonly Target[] {
   let targets = a;
   for (const target of a === b ? NONE : b) {
-    const at = targets.findIndex(({ place }) => place === target.place);
+    const at = targets.findIndex(({ path }) => path === target.path);
     const known = targets[at];
     if (!known && targets.length === MOST_TARGETS) space.simplify();
     else if (!known) targets = [...targets, target];
@@ -159,13 +159,13 @@ export function joinAll(values: readonly Value[], space: Space): Value {
 }
 
 /** A part of the data that a flow stands for. It is not checked. */
-export function deriveFlow(flow: Flow, step: PathStep, { places }: Space): Flow {
+export function deriveFlow(flow: Flow, step: PathStep, { paths }: Space): Flow {
   // What was computed from data has none of its fields. A part of it is another number made from the same data.
-  const isComputed = (flow.isComputed || isMadeUp(flow.place)) && (isField(step) || isElement(step));
-  const place = places.child(flow.place, isComputed ? places.steps.copy(spell(step), true) : step);
+  const isComputed = (flow.isComputed || isMadeUp(flow.path)) && (isField(step) || isElement(step));
+  const path = paths.child(flow.path, isComputed ? paths.steps.copy(spell(step), true) : step);
   const { isTied, isNumeric, hidesSecret, isGuess } = flow;
-  const trail = flow.place.taint || !place.taint ? flow.trail : place.source;
-  return { ...flowOf(place), isTied, isNumeric, hidesSecret, isGuess, trail };
+  const trail = flow.path.taint || !path.taint ? flow.trail : path.source;
+  return { ...flowOf(path), isTied, isNumeric, hidesSecret, isGuess, trail };
 }
 
 function derive(value: Value, step: PathStep, space: Space): Value {
@@ -178,7 +178,7 @@ function derive(value: Value, step: PathStep, space: Space): Value {
 export function copyOf(value: Value, tag: string | number, space: Space, isMadeUp = false): Value {
   const flows = value.flows.map((flow) => ({
     ...flow,
-    place: space.places.child(flow.place, space.places.steps.copy(`${tag}`, isMadeUp)),
+    path: space.paths.child(flow.path, space.paths.steps.copy(`${tag}`, isMadeUp)),
     isTied: true,
   }));
   const copy = (step: PathStep, part: Value): [PathStep, Value] => [
@@ -199,7 +199,7 @@ export function flatten(value: Value, space: Space): Value {
 
 /** As some bytes of a larger object, in which pointers and fields are no longer told apart. */
 export function asBytes(flows: readonly Flow[]): Flow[] {
-  return flows.filter(({ place }) => place.taint || !holdsLink(place)).map(computed);
+  return flows.filter(({ path }) => path.taint || !holdsLink(path)).map(computed);
 }
 
 /** With no parts below `depth`, and none of its elements' elements, which are mostly bytes that were copied about. */
@@ -254,9 +254,9 @@ export function part(value: Value, step: PathStep, space: Space): Value {
 export function targetsOf(pointer: Value, space: Space): readonly Target[] {
   const implied = pointer.flows
     .filter(
-      ({ isComputed, place, isNumeric }) =>
-        !isComputed && !isNumeric && !isMadeUp(place) && (!place.taint || place.taint === "untrusted"),
+      ({ isComputed, path, isNumeric }) =>
+        !isComputed && !isNumeric && !isMadeUp(path) && (!path.taint || path.taint === "untrusted"),
     )
-    .map(({ place }): Target => ({ place: space.places.child(place, POINTEE), index: 0 }));
+    .map(({ path }): Target => ({ path: space.paths.child(path, POINTEE), index: 0 }));
   return joinTargets(pointer.targets, implied, space);
 }

@@ -1,7 +1,7 @@
 // What is known at one point of a function, and where paths meet.
 
 import { combine, get, type IntMap } from "../../int-map.js";
-import type { Place } from "./access-path.js";
+import type { AccessPath } from "./access-path.js";
 import { join, joinParts, type Space } from "./join.js";
 import {
   CLEAN,
@@ -16,7 +16,7 @@ import {
 } from "./value.js";
 
 export interface State {
-  /** The objects that were written, by the ids of their places. */
+  /** The objects that were written, by the ids of their access paths. */
   readonly memory: IntMap<Value>;
   readonly facts: Facts;
 }
@@ -28,17 +28,17 @@ export const UNREACHED: State = { memory: undefined, facts: undefined };
 const ANY_OUTCOME: Outcomes = [undefined, undefined, undefined];
 
 /** Undefined for a variable or an allocation that has no value yet. */
-export function initialValue(object: Place): Value | undefined {
+export function initialValue(object: AccessPath): Value | undefined {
   return object.kind === "local" || object.kind === "heap" ? undefined : madeOf([flowOf(object)]);
 }
 
-export function objectIn({ memory }: State, object: Place): Value {
+export function objectIn({ memory }: State, object: AccessPath): Value {
   return get(memory, object.id) ?? initialValue(object) ?? CLEAN;
 }
 
 /** The value with what the facts say of its flows. */
 export function withFacts(value: Value, facts: Facts): Value {
-  return facts ? mapFlows(value, (flow) => withFact(flow, get(facts, flow.place.id))) : value;
+  return facts ? mapFlows(value, (flow) => withFact(flow, get(facts, flow.path.id))) : value;
 }
 
 export function outcomesOf({ constant, outcomes }: Value): Outcomes {
@@ -91,7 +91,7 @@ export function joinStates(a: State, b: State, space: Space, how: "either" | "lo
   }
 
   const memory = combine(a.memory, b.memory, "merge", (left, right, id) => {
-    const initial = left && right ? undefined : initialValue(space.places.all[id] as Place);
+    const initial = left && right ? undefined : initialValue(space.paths.all[id] as AccessPath);
     const [x, y] = [left ?? initial, right ?? initial];
     return x && y ? merge(x, y) : (x ?? y);
   });

@@ -1,7 +1,7 @@
 // What the analysis knows of a value at one point of a function.
 import type { IntMap } from "../../int-map.js";
 import { followedBy, type Trail } from "../../trail.js";
-import { isOpen, type Place } from "./access-path.js";
+import { type AccessPath, isOpen } from "./access-path.js";
 import type { PathStep } from "./path-step.js";
 
 /** How far a text was checked. `SEARCHED`: for what is dangerous. `FIXED`: it equals a text of the program's own. */
@@ -15,12 +15,12 @@ export interface Fact {
   readonly checks: Trail;
 }
 
-/** By the id of a place. */
+/** By the id of an access path. */
 export type Facts = IntMap<Fact>;
 
 /** One piece of data that a value is made from. */
 export interface Flow {
-  readonly place: Place;
+  readonly path: AccessPath;
   /** The value is not the data itself, and only made from it. */
   readonly isComputed: boolean;
   /** A check of the value is one of the data. It is not when the value may also come from elsewhere. */
@@ -33,14 +33,14 @@ export interface Flow {
   /** It came through a function that is not known. */
   readonly isGuess: boolean;
   /** The object that it was last loaded from. */
-  readonly readFrom: Place | undefined;
+  readonly readFrom: AccessPath | undefined;
   readonly trail: Trail;
 }
 
 /** Where a pointer may point. */
 export interface Target {
-  readonly place: Place;
-  /** An element of the array at `place`, or `whole` for the place itself, as after `&x`. */
+  readonly path: AccessPath;
+  /** An element of the array at `path`, or `whole` for the access path itself, as after `&x`. */
   readonly index: number | "any" | "whole";
   /** The bytes from there to the end. */
   readonly room?: number;
@@ -60,7 +60,7 @@ export interface Value {
 }
 
 export interface Write {
-  readonly place: Place;
+  readonly path: AccessPath;
   readonly value: Value;
 }
 
@@ -80,9 +80,9 @@ export function madeOf(flows: readonly Flow[], targets: readonly Target[] = NONE
     : { flows, targets, constant: undefined, outcomes: undefined, parts: undefined };
 }
 
-export function flowOf(place: Place): Flow {
+export function flowOf(path: AccessPath): Flow {
   return {
-    place,
+    path,
     isComputed: false,
     isTied: true,
     vetting: UNCHECKED,
@@ -90,7 +90,7 @@ export function flowOf(place: Place): Flow {
     hidesSecret: false,
     isGuess: false,
     readFrom: undefined,
-    trail: place.source,
+    trail: path.source,
   };
 }
 
@@ -108,13 +108,13 @@ export function withFact(flow: Flow, fact: Fact | undefined): Flow {
 }
 
 /** Whether a check of it can matter. */
-export function mayBeUntrusted({ place }: Flow): boolean {
-  return place.taint === "untrusted" || isOpen(place);
+export function mayBeUntrusted({ path }: Flow): boolean {
+  return path.taint === "untrusted" || isOpen(path);
 }
 
 /** A text that is the same for flows that are judged alike. */
-export function keyOf({ place, isComputed, vetting, isNumeric, hidesSecret, isGuess }: Flow): string {
-  return `${place.shape} ${vetting}${Number(isComputed)}${Number(isNumeric)}${Number(hidesSecret)}${Number(isGuess)}`;
+export function keyOf({ path, isComputed, vetting, isNumeric, hidesSecret, isGuess }: Flow): string {
+  return `${path.shape} ${vetting}${Number(isComputed)}${Number(isNumeric)}${Number(hidesSecret)}${Number(isGuess)}`;
 }
 
 /** The value itself when `change` changes none of its flows. Its parts are left as they are. */
@@ -140,6 +140,6 @@ export function mapAllFlows(value: Value, change: (flow: Flow) => Flow): Value {
 }
 
 /** A secret, or a literal that may be one. */
-export function isConfidential({ place: { taint }, hidesSecret }: Flow): boolean {
+export function isConfidential({ path: { taint }, hidesSecret }: Flow): boolean {
   return (taint === "secret" || taint === "literal") && !hidesSecret;
 }

@@ -2,7 +2,7 @@
 // holds whatever any function stores in it. The name of a cell ends with `*` for what a pointer there points to.
 import { memo } from "../../../memo.js";
 import type { Variable } from "../../parse/syntax.js";
-import type { Place } from "../domain/access-path.js";
+import type { AccessPath } from "../domain/access-path.js";
 import { flatten } from "../domain/join.js";
 import { isField, POINTEE } from "../domain/path-step.js";
 import type { Flow, Value } from "../domain/value.js";
@@ -14,33 +14,33 @@ const POINTED_TO = "*";
 const globalNumbers = new WeakMap<Variable, number>();
 let globalCount = 0;
 
-function globalCell({ variable }: Place): string | undefined {
+function globalCell({ variable }: AccessPath): string | undefined {
   return variable?.storage === "global"
     ? `${variable.name}#${memo(globalNumbers, variable, () => ++globalCount)}`
     : undefined;
 }
 
-/** The cells that a place may get its data from, the nearest first. */
-export function cellsOf(place: Place): string[] {
+/** The cells that an access path may get its data from, the nearest first. */
+export function cellsOf(path: AccessPath): string[] {
   const fields: string[] = [];
   let suffix = "";
-  for (let at: Place | undefined = place; at; at = at.parent) {
+  for (let at: AccessPath | undefined = path; at; at = at.parent) {
     if (at.step === POINTEE) suffix = POINTED_TO;
     else if (isField(at.step) && !(at.variable && !at.parent)) fields.push(at.step.key + suffix);
   }
-  const global = globalCell(place);
+  const global = globalCell(path);
   if (!global) return fields;
   // The fields of one global are told from those of another of its type.
-  return [...(place.pointers === 0 ? fields.map((field) => `${global} ${field}`) : fields), global + suffix];
+  return [...(path.pointers === 0 ? fields.map((field) => `${global} ${field}`) : fields), global + suffix];
 }
 
-/** Raises an obligation that puts each flow of a value in the cell of its place. */
-export function publish(run: Run, place: Place, value: Value): void {
-  if (place.taint) return;
-  const [nearest] = cellsOf(place);
+/** Raises an obligation that puts each flow of a value in the cell of its access path. */
+export function publish(run: Run, path: AccessPath, value: Value): void {
+  if (path.taint) return;
+  const [nearest] = cellsOf(path);
   const cells = nearest === undefined ? [] : [...new Set([nearest, nearest.replace(/^\S+ /, "")])];
   const put = (flows: readonly Flow[], suffix: string): void => {
-    for (const flow of flows.filter((each) => each.place !== place))
+    for (const flow of flows.filter((each) => each.path !== path))
       for (const cell of cells) {
         const label = cell.endsWith(suffix) ? cell : cell + suffix;
         run.raised.push({
@@ -51,16 +51,16 @@ export function publish(run: Run, place: Place, value: Value): void {
       }
   };
   put(value.flows, "");
-  for (const target of value.targets) put(withoutFields(run, load(run, target.place)), POINTED_TO);
+  for (const target of value.targets) put(withoutFields(run, load(run, target.path)), POINTED_TO);
   for (const flow of value.flows)
     if (!flow.isComputed && !flow.isNumeric)
       put(
-        withoutFields(run, load(run, run.places.child(flow.place, POINTEE))).filter(
-          ({ place: inner }) => inner.taint && !flow.place.taint,
+        withoutFields(run, load(run, run.paths.child(flow.path, POINTEE))).filter(
+          ({ path: inner }) => inner.taint && !flow.path.taint,
         ),
         POINTED_TO,
       );
-  for (const [step, part] of value.parts ?? []) publish(run, run.places.child(place, step), part);
+  for (const [step, part] of value.parts ?? []) publish(run, run.paths.child(path, step), part);
 }
 
 /** The line of this function at which the data was last seen. */

@@ -31,7 +31,7 @@ function messageOf({ kind, fault, to: { step } }: SiteHit): string {
 }
 
 function confidenceOf({ kind, fault, flow, wasStored, to }: SiteHit): Confidence {
-  const doubt = flow?.place.source?.doubt;
+  const doubt = flow?.path.source?.doubt;
   const isDoubted = doubt === "unnamed" || (doubt === "own-user" && to.isPath);
   if (fault.is === "literal" || wasStored === "field" || flow?.isGuess || isDoubted) return "low";
   const isPlainComparison = kind === "compared" && !/^\w+$/.test(to.step.name);

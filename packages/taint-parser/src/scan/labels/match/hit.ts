@@ -24,13 +24,13 @@ export function hitOf(hit: Omit<Hit, "sort">): Hit {
   const what =
     kind === "store" && flow
       ? sortOfData(flow)
-      : `${fault.is} ${flow?.isGuess} ${flow?.place.source?.doubt} ${wasStored}`;
+      : `${fault.is} ${flow?.isGuess} ${flow?.path.source?.doubt} ${wasStored}`;
   return { ...hit, sort: `${kind} ${what}` };
 }
 
 /** All that matters of a flow once it is in a cell. */
 export function sortOfData(flow: Flow): string {
-  const { place, vetting, isNumeric, isGuess } = flow;
-  const hidesSecret = flow.hidesSecret && place.taint !== "untrusted";
-  return `${place.taint} ${place.source?.doubt} ${isText(place)} ${vetting} ${isNumeric} ${hidesSecret} ${isGuess}`;
+  const { path, vetting, isNumeric, isGuess } = flow;
+  const hidesSecret = flow.hidesSecret && path.taint !== "untrusted";
+  return `${path.taint} ${path.source?.doubt} ${isText(path)} ${vetting} ${isNumeric} ${hidesSecret} ${isGuess}`;
 }

@@ -14,29 +14,29 @@ export type Verdict = Fault | "fine" | "caller" | "stored";
 export function judge(question: Question, rules: Rules, isCoarse = false): Verdict {
   const { kind, flow, buffer } = question;
   // In a coarse function, stored data is judged without asking the callers.
-  const staysHere = isCoarse && flow?.place.kind === "stored" && kind !== "output";
-  const isCallers = buffer?.place.kind === "input" && !staysHere;
-  if (!flow) return buffer && isShared(buffer.place) ? { is: "shared" } : isCallers ? "caller" : "fine";
+  const staysHere = isCoarse && flow?.path.kind === "stored" && kind !== "output";
+  const isCallers = buffer?.path.kind === "input" && !staysHere;
+  if (!flow) return buffer && isShared(buffer.path) ? { is: "shared" } : isCallers ? "caller" : "fine";
   // A pointer to a struct is no data.
-  if (!flow.place.taint && holdsLink(flow.place)) return "fine";
+  if (!flow.path.taint && holdsLink(flow.path)) return "fine";
   const fault = faultOf(kind, flow, rules);
-  const isSeen = !buffer || buffer.place.entry?.visible || (isCallers && buffer.place.pointers > 0);
+  const isSeen = !buffer || buffer.path.entry?.visible || (isCallers && buffer.path.pointers > 0);
   if (!fault || (kind === "output" && !isSeen)) return "fine";
   if (staysHere) return "stored";
-  if (isCallers || flow.place.kind === "input") return "caller";
-  return flow.place.kind === "stored" ? "stored" : fault;
+  if (isCallers || flow.path.kind === "input") return "caller";
+  return flow.path.kind === "stored" ? "stored" : fault;
 }
 
 /** What is wrong if all that is still open turns out badly. */
 function faultOf(kind: Question["kind"], flow: Flow, rules: Rules): Fault | undefined {
-  const { place, isNumeric, vetting } = flow;
-  const maybeSecret = isConfidential(flow) || (isOpen(place) && !flow.hidesSecret);
-  if (kind === "output") return maybeSecret ? { is: place.taint === "literal" ? "literal" : "secret" } : undefined;
+  const { path, isNumeric, vetting } = flow;
+  const maybeSecret = isConfidential(flow) || (isOpen(path) && !flow.hidesSecret);
+  if (kind === "output") return maybeSecret ? { is: path.taint === "literal" ? "literal" : "secret" } : undefined;
   const isSecret = maybeSecret && rules.reports.output !== undefined;
   const isText = mayBeUntrusted(flow) && !isNumeric;
   if (kind === "store") return (isText && vetting < FIXED) || isSecret ? { is: "untrusted" } : undefined;
   if (kind === "escape")
-    return mayBeUntrusted(flow) || (isSecret && place.taint === "secret") ? { is: "untrusted" } : undefined;
+    return mayBeUntrusted(flow) || (isSecret && path.taint === "secret") ? { is: "untrusted" } : undefined;
   // A search for what a shell or a path minds says nothing of `%`.
   return isText && vetting < (kind === "format" ? FIXED : SEARCHED) ? { is: "untrusted" } : undefined;
 }

@@ -12,7 +12,7 @@ import { WaitingRoom } from "./waiting-room.js";
 const MOST_OBLIGATIONS = { fine: 128, coarse: 24 };
 
 function keyOfQuestion({ kind, flow, buffer }: Question): string {
-  return `${kind} ${flow ? keyOf(flow) : ""} ${buffer?.place.shape}`;
+  return `${kind} ${flow ? keyOf(flow) : ""} ${buffer?.path.shape}`;
 }
 
 export class Ledger {
@@ -37,7 +37,7 @@ export class Ledger {
       const verdict = judge(question, this.rules, isCoarse);
       if (verdict === "fine") continue;
       const { kind, flow, buffer, to, via } = question;
-      const trail = followedBy(flow ? flow.trail : buffer?.place.source, via);
+      const trail = followedBy(flow ? flow.trail : buffer?.path.source, via);
       if (typeof verdict === "object") {
         this.hits.push(hitOf({ kind, fault: verdict, flow, wasStored: false, trail, to }));
         continue;
@@ -55,7 +55,7 @@ export class Ledger {
       open.add(obligation);
     }
     const stepsOf = ({ flow, buffer }: Obligation): number =>
-      flow?.place.taint ? 0 : ((flow ?? buffer)?.place.length ?? 0);
+      flow?.path.taint ? 0 : ((flow ?? buffer)?.path.length ?? 0);
     const obligations = [...open].sort((a, b) => stepsOf(a) - stepsOf(b));
     const others = obligations.splice(MOST_OBLIGATIONS[isCoarse ? "coarse" : "fine"]);
     for (const obligation of others) this.waiting.add(obligation, obligation, undefined);

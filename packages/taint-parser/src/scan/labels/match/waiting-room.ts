@@ -24,10 +24,10 @@ export class WaitingRoom {
   add(obligation: Question, to: Site | Obligation, trail: Trail): void {
     const { kind, flow } = obligation;
     // Where the buffer is the caller's, nothing is known of it.
-    if (!flow || (kind === "output" && obligation.buffer?.place.kind === "input")) return;
-    const buffer = obligation.buffer?.place.kind === "input" ? undefined : obligation.buffer;
-    const question = `${kind} ${buffer?.place.entry?.visible} ${sortOfData(flow)} ${flow.isComputed}`;
-    for (const [index, cell] of cellsOf(flow.place).entries()) {
+    if (!flow || (kind === "output" && obligation.buffer?.path.kind === "input")) return;
+    const buffer = obligation.buffer?.path.kind === "input" ? undefined : obligation.buffer;
+    const question = `${kind} ${buffer?.path.entry?.visible} ${sortOfData(flow)} ${flow.isComputed}`;
+    for (const [index, cell] of cellsOf(flow.path).entries()) {
       const isWhole = index === 0;
       const same = memo(this.waiting, cell, () => new Map<string, Waiting>());
       const waiting = memo(
@@ -68,13 +68,13 @@ export class WaitingRoom {
 
 /** From cell to cell go secrets and text. What only may be data does not. */
 function goesOn(flow: Flow): boolean {
-  return flow.place.taint === "untrusted" ? !flow.isGuess && !flow.isNumeric : isConfidential(flow);
+  return flow.path.taint === "untrusted" ? !flow.isGuess && !flow.isNumeric : isConfidential(flow);
 }
 
 /** The stored data, with what the function that loads it has done to it. */
 function asLoaded(stored: Flow, { flow: loaded, isWhole }: Waiting): Flow {
   // The check of a string is not one of a byte in it, nor that of a struct one of its field.
-  const isSame = isWhole && isText(stored.place) === isText(loaded.place);
+  const isSame = isWhole && isText(stored.path) === isText(loaded.path);
   return {
     ...stored,
     isComputed: stored.isComputed || loaded.isComputed,

@@ -57,7 +57,7 @@ export function advance(run: Run, pointer: Operand, by: Value, operator = "+"): 
   const unit = bytesOf(pointeeOf(pointer.type));
   const targets = targetsOf(pointer.value, run).map((target) => moved(target, signed(by, operator), unit));
   const kept = pointer.value.flows.filter(
-    (flow) => isConfidential(flow) || (run.rules.reports.output && !flow.place.taint),
+    (flow) => isConfidential(flow) || (run.rules.reports.output && !flow.path.taint),
   );
   return madeOf(
     kept.map((flow) => (isConfidential(flow) ? flow : computed(flow))),

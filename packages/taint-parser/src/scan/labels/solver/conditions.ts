@@ -4,7 +4,7 @@ import { get, set } from "../../int-map.js";
 import { type Binary, COMPARISONS, constantOf, type Expression, withoutCasts } from "../../parse/syntax.js";
 import { bytesOf } from "../../parse/types.js";
 import type { Trail } from "../../trail.js";
-import type { Place } from "../domain/access-path.js";
+import type { AccessPath } from "../domain/access-path.js";
 import { TEXT } from "../domain/path-step.js";
 import {
   addFact,
@@ -120,13 +120,13 @@ function ways(run: Run, operator: string, left: Side, right: Side): Ways {
 function assume(run: Run, subject: Side, relation: string, other: Side): void {
   const { expression, value } = subject;
   if (expression.kind === "constant") return;
-  const place = variableOf(run, expression);
-  assumeOutcome(run, value, place, possibleSigns(relation, other.value));
+  const path = variableOf(run, expression);
+  assumeOutcome(run, value, path, possibleSigns(relation, other.value));
   if (!value.flows.some(mayBeUntrusted)) return;
 
   // `strspn(s, ALLOWED) == strlen(s)`.
-  const text = value.flows[0]?.place;
-  const isSearched = relation === "==" && text?.step === TEXT && other.value.flows[0]?.place === text;
+  const text = value.flows[0]?.path;
+  const isSearched = relation === "==" && text?.step === TEXT && other.value.flows[0]?.path === text;
   if (isSearched || run.rules.reports.shared)
     learn(run, value.flows, isSearched ? SEARCHED : UNCHECKED, run.step("check", expression.line, ""));
 }
@@ -139,9 +139,9 @@ export function learn(run: Run, flows: readonly Flow[], vetting: number, checks:
 export function factsWith(known: Facts, flows: readonly Flow[], fact: Fact): Facts {
   let facts = known;
   for (const flow of flows) {
-    if (!flow.isTied || flow.place.isVague || !mayBeUntrusted(flow)) continue;
-    const before = get(facts, flow.place.id);
-    if (addFact(before, fact) !== before) facts = set(facts, flow.place.id, fact);
+    if (!flow.isTied || flow.path.isVague || !mayBeUntrusted(flow)) continue;
+    const before = get(facts, flow.path.id);
+    if (addFact(before, fact) !== before) facts = set(facts, flow.path.id, fact);
   }
   return facts;
 }
@@ -161,21 +161,21 @@ function possibleSigns(relation: string, other: Value): readonly boolean[] {
 }
 
 /** A flag or an error code brings back the facts of the paths that gave it that value. */
-function assumeOutcome(run: Run, value: Value, place: Place | undefined, signs: readonly boolean[]): void {
+function assumeOutcome(run: Run, value: Value, path: AccessPath | undefined, signs: readonly boolean[]): void {
   if (!signs.includes(false) || value.constant !== undefined) return;
   const outcomes = mapOutcomes(outcomesOf(value), (facts, sign) => (signs[sign] ? facts : null));
   const facts = outcomes.reduce((a, b) => commonFacts(a, b));
   if (facts) run.update({ facts: addFacts(run.state.facts, facts) });
   // Only a status, which holds no data, is worth the change of state.
-  if (place?.kind === "local" && value.targets.length === 0) store(run, place, { ...load(run, place), outcomes }, true);
+  if (path?.kind === "local" && value.targets.length === 0) store(run, path, { ...load(run, path), outcomes }, true);
 }
 
-/** The place of `x`, `x.a` and `(x = f())`. */
-function variableOf(run: Run, expression: Expression): Place | undefined {
+/** The access path of `x`, `x.a` and `(x = f())`. */
+function variableOf(run: Run, expression: Expression): AccessPath | undefined {
   const inner = withoutCasts(expression);
   if ((bytesOf(expression.type) ?? Infinity) < (bytesOf(inner.type) ?? 0)) return undefined;
-  if (inner.kind === "variable") return run.places.variable(inner.variable);
+  if (inner.kind === "variable") return run.paths.variable(inner.variable);
   if (inner.kind === "assign") return variableOf(run, inner.target);
   const of = inner.kind === "field" ? variableOf(run, inner.of) : undefined;
-  return of && inner.kind === "field" ? run.places.child(of, run.places.steps.field(inner)) : undefined;
+  return of && inner.kind === "field" ? run.paths.child(of, run.paths.steps.field(inner)) : undefined;
 }

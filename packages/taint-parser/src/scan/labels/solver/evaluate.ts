@@ -13,7 +13,7 @@ import {
 } from "../../parse/syntax.js";
 import { bytesOf, points } from "../../parse/types.js";
 import { followedBy } from "../../trail.js";
-import { type Place, withoutCopy } from "../domain/access-path.js";
+import { type AccessPath, withoutCopy } from "../domain/access-path.js";
 import { flatten, join, joinAll, targetsOf } from "../domain/join.js";
 import { ANY_ELEMENT, type PathStep } from "../domain/path-step.js";
 import { joinStates, type State, UNREACHED } from "../domain/state.js";
@@ -39,7 +39,7 @@ import { encoded, labelled, literalOf, measured, sealed } from "./secrets.js";
 
 /** What an expression on the left of `=` stands for. */
 interface Location {
-  readonly places: readonly Place[];
+  readonly paths: readonly AccessPath[];
   /** Those of the pointer that leads there. */
   readonly labels: readonly Flow[];
 }
@@ -89,7 +89,7 @@ export function evaluate(run: Run, expression: Expression): Value {
 function screened(run: Run, { of, line }: Extract<Expression, { of: Expression }>): Value {
   const { state, raised } = run;
   run.raised = [];
-  const texts = textOf(run, evaluate(run, of)).map((flow) => withField(flow, "place", withoutCopy(flow.place)));
+  const texts = textOf(run, evaluate(run, of)).map((flow) => withField(flow, "path", withoutCopy(flow.path)));
   Object.assign(run, { state, raised });
   learn(run, texts, SEARCHED, run.step("check", line, ""));
   return CLEAN;
@@ -110,18 +110,18 @@ function complement(value: Value): Value {
 }
 
 function locate(run: Run, expression: Expression): Location {
-  if (expression.kind === "variable") return { places: [run.places.variable(expression.variable)], labels: NONE };
+  if (expression.kind === "variable") return { paths: [run.paths.variable(expression.variable)], labels: NONE };
   if (expression.kind === "element") return locateElement(run, expression);
   if (expression.kind === "field") {
-    const { places, labels } = locate(run, expression.of);
-    const step = run.places.steps.field(expression);
-    const fields = places.map((place) => run.places.child(place, step));
+    const { paths, labels } = locate(run, expression.of);
+    const step = run.paths.steps.field(expression);
+    const fields = paths.map((path) => run.paths.child(path, step));
     // The pointer came from code that is not followed.
-    return { places: fields.length > 0 ? fields : [run.places.anyField(step)], labels };
+    return { paths: fields.length > 0 ? fields : [run.paths.anyField(step)], labels };
   }
-  const held = run.places.root(`held ${expression.line}`, { kind: "local" });
+  const held = run.paths.root(`held ${expression.line}`, { kind: "local" });
   store(run, held, evaluate(run, expression), true);
-  return { places: [held], labels: NONE };
+  return { paths: [held], labels: NONE };
 }
 
 function locateElement(run: Run, expression: Element): Location {
@@ -129,18 +129,18 @@ function locateElement(run: Run, expression: Element): Location {
   const [pointer, index] = [evaluate(run, expression.pointer), evaluate(run, expression.index)];
   const targets = targetsOf(pointer, run);
   return {
-    places: targets.map((target) => elementAt(run, target, index.constant, spelling)),
+    paths: targets.map((target) => elementAt(run, target, index.constant, spelling)),
     labels: [...labelsOf(pointer), ...encoded(run, expression, index)],
   };
 }
 
-function pointerTo(run: Run, expression: Expression, { places, labels }: Location): Value {
+function pointerTo(run: Run, expression: Expression, { paths, labels }: Location): Value {
   const index = expression.type.kind === "array" ? 0 : "whole";
   const room = bytesOf(expression.type);
   // An array of one at the end of a struct stands for as many as were allocated.
   const isOpenEnded =
     expression.kind === "field" && expression.type.kind === "array" && (expression.type.length ?? 0) <= 1;
-  const targets = places.map((place): Target => (isOpenEnded ? { place, index } : { place, index, room }));
+  const targets = paths.map((path): Target => (isOpenEnded ? { path, index } : { path, index, room }));
   return madeOf(labelled(run, expression, madeOf(labels, targets)).flows, targets);
 }
 
@@ -153,12 +153,12 @@ function addressOf(run: Run, of: Expression): Value {
 function outsideValue(run: Run, { variable: { name, storage }, line }: VariableUse): Value | undefined {
   const holds = storage === "global" && run.rules.heldBy(name);
   if (!holds) return undefined;
-  const { place } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`, "own-user");
-  const pointer = madeOf(NONE, [{ place, index: 0 }]);
+  const { path } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`, "own-user");
+  const pointer = madeOf(NONE, [{ path, index: 0 }]);
   if (holds === "data") return pointer;
-  const array = run.places.root(`strings of ${name}`, { kind: "local" });
-  store(run, run.places.child(array, ANY_ELEMENT), pointer, false);
-  return madeOf(NONE, [{ place: array, index: 0 }]);
+  const array = run.paths.root(`strings of ${name}`, { kind: "local" });
+  store(run, run.paths.child(array, ANY_ELEMENT), pointer, false);
+  return madeOf(NONE, [{ path: array, index: 0 }]);
 }
 
 function read(run: Run, expression: Expression, location: Location): Value {
@@ -169,13 +169,13 @@ function read(run: Run, expression: Expression, location: Location): Value {
   // Where only text is looked for, a stored number wider than a character carries none.
   const isNumber = type.kind === "number" && type.bytes > 1 && expression.kind !== "variable";
   if (isNumber && !run.rules.reports.output && !run.rules.reports.shared) return CLEAN;
-  const { places, labels } = location;
+  const { paths, labels } = location;
   const isWatched = expression.kind !== "variable" && run.rules.reports.shared !== undefined;
-  const values = places.map((place) => {
-    const value = load(run, place);
+  const values = paths.map((path) => {
+    const value = load(run, path);
     if (!isWatched) return value;
-    requireFirstRead(run, place, value.flows, line, nameOf(expression) ?? "pointer");
-    return mapFlows(value, (flow) => withField(flow, "readFrom", place.object));
+    requireFirstRead(run, path, value.flows, line, nameOf(expression) ?? "pointer");
+    return mapFlows(value, (flow) => withField(flow, "readFrom", path.object));
   });
   const value = joinAll(values, run);
   const whole = type.kind === "number" ? flatten(value, run) : value;
@@ -190,7 +190,7 @@ function truthOf(run: Run, [yes, no]: Ways): Value {
 }
 
 function choose(run: Run, ways: Ways, yes: Expression, no: Expression): Value {
-  const held = run.places.root("choice", { kind: "local" });
+  const held = run.paths.root("choice", { kind: "local" });
   const [first, second] = [yes, no].map((expression, way) => {
     run.state = ways[way] as State;
     store(run, held, evaluate(run, expression), true);
@@ -243,12 +243,12 @@ function assign(run: Run, assignment: Assignment): Value {
 
   if (target.kind !== "variable") {
     const { flows } = flatten(value, run);
-    const buffers = location.places.map((place): Target => ({ place, index: "whole" }));
+    const buffers = location.paths.map((path): Target => ({ path, index: "whole" }));
     if (!points(target.type)) requireNoSecret(run, flows, buffers, run.site(line, name));
-    for (const place of location.places)
-      if (flows.some(({ readFrom }) => readFrom === place.object)) requirePrivate(run, "changed", place, line, name);
+    for (const path of location.paths)
+      if (flows.some(({ readFrom }) => readFrom === path.object)) requirePrivate(run, "changed", path, line, name);
   }
-  storeAll(run, location.places, value);
+  storeAll(run, location.paths, value);
   return assignment.givesOld ? old : value;
 }
 
@@ -267,7 +267,7 @@ function call(run: Run, expression: Call): Value {
 function evaluateList(run: Run, { items }: List): Value {
   const parts = new Map<PathStep, Value>();
   for (const { field, value: item } of items) {
-    const step = field ? run.places.steps.field(field) : ANY_ELEMENT;
+    const step = field ? run.paths.steps.field(field) : ANY_ELEMENT;
     const value = evaluate(run, item);
     if (value !== CLEAN) parts.set(step, join(parts.get(step) ?? value, value, run));
   }

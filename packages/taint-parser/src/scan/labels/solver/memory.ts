@@ -1,7 +1,7 @@
-// Reading and writing through places and pointers.
+// Reading and writing through access paths and pointers.
 
 import { set } from "../../int-map.js";
-import { isAnyField, isShared, isText, type Place, stepsInObject } from "../domain/access-path.js";
+import { type AccessPath, isAnyField, isShared, isText, stepsInObject } from "../domain/access-path.js";
 import {
   asBytes,
   copyOf,
@@ -51,31 +51,31 @@ function stepInto(run: Run, value: Value, step: PathStep, next: PathStep | undef
   return isElement(step) && isField(next) ? structAt(value, step, run) : part(value, step, run);
 }
 
-export function load(run: Run, place: Place): Value {
-  const object = objectIn(run.state, place.object);
-  const value = stepsInObject(place).reduce(
+export function load(run: Run, path: AccessPath): Value {
+  const object = objectIn(run.state, path.object);
+  const value = stepsInObject(path).reduce(
     (inner, step, at, steps) => stepInto(run, inner, step, steps[at + 1]),
     object,
   );
   return withFacts(value, run.state.facts);
 }
 
-export function loadAll(run: Run, places: readonly Place[]): Value {
+export function loadAll(run: Run, paths: readonly AccessPath[]): Value {
   return joinAll(
-    places.map((place) => load(run, place)),
+    paths.map((path) => load(run, path)),
     run,
   );
 }
 
 /** With `replaces`, what was there is gone. Shared memory keeps nothing, since the other side can write to it. */
-export function store(run: Run, place: Place, value: Value, replaces: boolean): void {
-  if (isShared(place)) return;
-  if (run.places.isCoarse && place.kind === "stored") {
-    run.stored.push({ place, value });
+export function store(run: Run, path: AccessPath, value: Value, replaces: boolean): void {
+  if (isShared(path)) return;
+  if (run.paths.isCoarse && path.kind === "stored") {
+    run.stored.push({ path, value });
     return;
   }
-  const steps = stepsInObject(place).filter((step) => !isCopy(step));
-  const isExact = replaces && !place.isVague && !isAnyField(place.root) && !steps.includes(ANY_ELEMENT);
+  const steps = stepsInObject(path).filter((step) => !isCopy(step));
+  const isExact = replaces && !path.isVague && !isAnyField(path.root) && !steps.includes(ANY_ELEMENT);
   function written(old: Value, depth: number): Value {
     const step = steps[depth];
     if (step === undefined)
@@ -90,24 +90,24 @@ export function store(run: Run, place: Place, value: Value, replaces: boolean): 
     const others = isExact && isInUnion(step) && depth === steps.length - 1 ? undefined : old.parts;
     return withOtherParts(madeOf(old.flows, old.targets), new Map(others).set(step, written(inner, depth + 1)));
   }
-  run.update({ memory: set(run.state.memory, place.object.id, written(objectIn(run.state, place.object), 0)) });
+  run.update({ memory: set(run.state.memory, path.object.id, written(objectIn(run.state, path.object), 0)) });
 }
 
-export function storeAll(run: Run, places: readonly Place[], value: Value): void {
-  for (const place of places) store(run, place, value, places.length === 1);
+export function storeAll(run: Run, paths: readonly AccessPath[], value: Value): void {
+  for (const path of paths) store(run, path, value, paths.length === 1);
 }
 
-/** The place at an offset from a target. `tag` gives an element that is not known an identity. */
+/** The access path at an offset from a target. `tag` gives an element that is not known an identity. */
 export function elementAt(
   run: Run,
-  { place, index, room = Infinity }: Target,
+  { path, index, room = Infinity }: Target,
   offset: number | undefined,
   tag: string | number,
-): Place {
-  if (index === "whole" && (offset === 0 || room <= LARGEST_SCALAR_BYTES)) return place;
+): AccessPath {
+  if (index === "whole" && (offset === 0 || room <= LARGEST_SCALAR_BYTES)) return path;
   const at = typeof index === "number" && offset !== undefined ? index + offset : -1;
-  if (at >= 0 && at <= LAST_KNOWN_ELEMENT) return run.places.child(place, run.places.steps.element(at));
-  return run.places.child(run.places.child(place, ANY_ELEMENT), run.places.steps.copy(`${tag}`));
+  if (at >= 0 && at <= LAST_KNOWN_ELEMENT) return run.paths.child(path, run.paths.steps.element(at));
+  return run.paths.child(run.paths.child(path, ANY_ELEMENT), run.paths.steps.copy(`${tag}`));
 }
 
 /** The flows that say of a pointer that it points to a secret. */
@@ -120,7 +120,7 @@ export function withFlows(run: Run, value: Value, flows: readonly Flow[]): Value
 }
 
 function contentAt(run: Run, target: Target, tag: string | number): Value {
-  const whole = load(run, target.place);
+  const whole = load(run, target.path);
   if (target.index === 0) return whole;
   const parts = new Map([[FIRST_ELEMENT, load(run, elementAt(run, target, 0, tag))]]);
   const { flows } = flatten(whole, run);
@@ -135,20 +135,20 @@ export function contentOf(run: Run, pointer: Value, tag: string | number): Value
 
 /** All the data that a pointer points to. */
 export function dataOf(run: Run, pointer: Value): readonly Flow[] {
-  const flows = targetsOf(pointer, run).flatMap(({ place }) => flatten(load(run, place), run).flows);
+  const flows = targetsOf(pointer, run).flatMap(({ path }) => flatten(load(run, path), run).flows);
   return mergeFlows([...flows, ...labelsOf(pointer)], run);
 }
 
 /** Writes an array to where a pointer points. With `replaces`, it covers all that was there. */
 export function storeContent(run: Run, targets: readonly Target[], content: Value, replaces: boolean): void {
   const isOnly = replaces && targets.length === 1;
-  for (const { place, index } of targets) {
+  for (const { path, index } of targets) {
     if (index === "whole") {
       const rest = [...(content.parts ?? [])].filter(([step]) => isElement(step) && step !== FIRST_ELEMENT);
       const others = rest.flatMap(([, each]) => flatten(each, run).flows);
-      store(run, place, withFlows(run, part(content, FIRST_ELEMENT, run), others), isOnly);
-    } else if (index === 0) store(run, place, content, isOnly);
-    else store(run, run.places.child(place, ANY_ELEMENT), flatten(content, run), false);
+      store(run, path, withFlows(run, part(content, FIRST_ELEMENT, run), others), isOnly);
+    } else if (index === 0) store(run, path, content, isOnly);
+    else store(run, run.paths.child(path, ANY_ELEMENT), flatten(content, run), false);
   }
 }
 
@@ -156,14 +156,14 @@ export function storeContent(run: Run, targets: readonly Target[], content: Valu
 export function textIn(run: Run, flows: readonly Flow[]): readonly Flow[] {
   const texts = flows
     .filter(({ isNumeric }) => !isNumeric)
-    .map((flow) => (isText(flow.place) ? flow : { ...deriveFlow(flow, TEXT, run), vetting: flow.vetting }));
+    .map((flow) => (isText(flow.path) ? flow : { ...deriveFlow(flow, TEXT, run), vetting: flow.vetting }));
   return withFacts(madeOf(mergeFlows(texts, run)), run.state.facts).flows;
 }
 
 /** The string that a pointer points to. */
 export function textOf(run: Run, pointer: Value): readonly Flow[] {
-  const flows = targetsOf(pointer, run).flatMap(({ place, index }) => {
-    const whole = madeOf(textIn(run, flatten(load(run, place), run).flows));
+  const flows = targetsOf(pointer, run).flatMap(({ path, index }) => {
+    const whole = madeOf(textIn(run, flatten(load(run, path), run).flows));
     // A check of the end of a string is none of all of it.
     const text = index === 0 || index === "whole" ? whole : withFacts(copyOf(whole, "rest", run), run.state.facts);
     return text.flows;

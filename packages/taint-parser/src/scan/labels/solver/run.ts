@@ -3,7 +3,7 @@ import { memo } from "../../../memo.js";
 import type { Body, Call, Expression } from "../../parse/syntax.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import type { Step } from "../../trail.js";
-import type { Places, Taint } from "../domain/access-path.js";
+import type { AccessPaths, Taint } from "../domain/access-path.js";
 import type { Space } from "../domain/join.js";
 import type { Raised, Site } from "../domain/obligation.js";
 import { START, type State, UNREACHED } from "../domain/state.js";
@@ -19,7 +19,7 @@ export interface Semantics {
 export interface Subject {
   readonly body: Body;
   readonly rules: Rules;
-  readonly places: Places;
+  readonly paths: AccessPaths;
   readonly sites: Map<string, Site>;
 }
 
@@ -33,7 +33,7 @@ export class Run implements Space {
   isSimplified = false;
   readonly body: Body;
   readonly rules: Rules;
-  readonly places: Places;
+  readonly paths: AccessPaths;
 
   constructor(
     private readonly subject: Subject,
@@ -41,7 +41,7 @@ export class Run implements Space {
   ) {
     this.body = subject.body;
     this.rules = subject.rules;
-    this.places = subject.places;
+    this.paths = subject.paths;
   }
 
   evaluate(expression: Expression): Value {
@@ -84,7 +84,7 @@ export class Run implements Space {
   /** New data from outside. `identity` tells it from other data in this function. */
   source(taint: Taint, identity: string, line: number, sentence: string, doubt?: Step["doubt"]): Flow {
     const source = { ...this.step("source", line, sentence), doubt };
-    const place = this.places.root(`${taint} ${identity}`, { kind: "outside", taint, source });
-    return { ...flowOf(place), trail: source };
+    const path = this.paths.root(`${taint} ${identity}`, { kind: "outside", taint, source });
+    return { ...flowOf(path), trail: source };
   }
 }

@@ -23,7 +23,7 @@ function named(run: Run, name: string, line: number): Flow {
 }
 
 function isSealed(run: Run, value: Value, type: CType): boolean {
-  return (points(type) ? dataOf(run, value) : value.flows).some(({ place }) => place.taint === "sealed");
+  return (points(type) ? dataOf(run, value) : value.flows).some(({ path }) => path.taint === "sealed");
 }
 
 /** The value of a variable or a field, marked when its name or its initial value makes it confidential. */
@@ -52,7 +52,7 @@ function labelOf(run: Run, expression: Expression): Flow | undefined {
   if (expression.kind !== "variable") return undefined;
   const { name, storage, initial } = expression.variable;
   // What a parameter holds is the caller's to say.
-  if (storage === "parameter" && run.places.variable(expression.variable).kind === "input") return undefined;
+  if (storage === "parameter" && run.paths.variable(expression.variable).kind === "input") return undefined;
   if (rules.isSecret(name)) return named(run, name, expression.line);
   return initial && literalOf(run, expression.variable, initial, expression.line);
 }
@@ -99,6 +99,6 @@ export function encoded(run: Run, { pointer, type }: Element, index: Value): Flo
 
 /** As a cipher leaves data: still untrusted if it was, and no secret. */
 export function sealed(run: Run, flows: readonly Flow[], line: number): Flow[] {
-  const kept = flows.filter(({ place }) => !place.taint || place.taint === "untrusted");
+  const kept = flows.filter(({ path }) => !path.taint || path.taint === "untrusted");
   return [...kept.map((flow) => ({ ...flow, hidesSecret: true })), run.source("sealed", "", line, "")];
 }

@@ -60,7 +60,7 @@ export function solve(run: Run, blocks: readonly Block[]): void {
     const how = visit.isLoopHead ? "loop" : "either";
     const before = visit.isLoopHead || isCrowded ? joinStates(visit.before, arrived, run, how) : arrived;
     if (before === visit.before) continue;
-    if (visit.isLoopHead && ++visit.rounds > MOST_ROUNDS[run.places.isCoarse ? "coarse" : "fine"]) {
+    if (visit.isLoopHead && ++visit.rounds > MOST_ROUNDS[run.paths.isCoarse ? "coarse" : "fine"]) {
       run.simplify();
       continue;
     }
