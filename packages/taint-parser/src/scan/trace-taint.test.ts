@@ -69,6 +69,12 @@ test.each([
   ["a search for a line break", "if (strchr(argv[2], '\\n')) return 1;\nsystem(argv[2]); // BAD"],
   ["a check of a string's end", "if (strlen(argv[2] + 20) > 15) return 1;\nstrcpy(b, argv[2]); // BAD"],
   ["values that look like casts", "t[(n * (n)) & 7] = 0;\nt[(t[0]) & 7] = 0;\nt[(atoi(argv[2])) - 1] = 0; // BAD"],
+  ["the digits of a number", 'if (n < 256) sprintf(b, "%d.%d.%d.%d", n, n, n, n);\nsprintf(b, "%u.%u", n, n); // BAD'],
+  [
+    "two constants of a missing header",
+    "put(t, MODE_READ, n);",
+    "void put(int *t, int mode, unsigned n) { if (mode == MODE_WRITE) t[n] = 0; }",
+  ],
   ["a call that looks like a declaration", "free(malloc(n * n)); // BAD integer_overflow"],
   ["a call after an unknown macro", "LOCK_ALL\nsystem(argv[1]); // BAD"],
   ["a macro that checks", "CHECK(n < 8);\nt[n] = 0;", "#define CHECK(c) do { if (!(c)) return 1; } while (0)"],

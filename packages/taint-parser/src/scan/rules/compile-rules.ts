@@ -26,6 +26,7 @@ export interface CallRules {
   exits?: boolean;
   asserts?: boolean;
   isUnfollowed?: boolean;
+  isHarmless?: boolean;
   /** The user named it, so the rule holds even when the program defines the function. */
   isOwn?: boolean;
 }
@@ -154,7 +155,7 @@ function indexCalls(sets: readonly TraceRules[], own: TraceRules): Rules["forCal
     for (const rules of each(set.exits)) rules.exits = true;
     for (const rules of each(set.asserts)) rules.asserts = true;
     for (const rules of each(set.unfollowed)) rules.isUnfollowed = true;
-    each(set.harmless);
+    for (const rules of each(set.harmless)) rules.isHarmless = true;
   }
   const patterns = [...byName.keys()].filter((name) => name.endsWith("*")).sort((a, b) => b.length - a.length);
   const matched = new Map<string, string>();

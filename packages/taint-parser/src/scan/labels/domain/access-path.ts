@@ -95,10 +95,9 @@ export class AccessPaths {
     return this.root(variable, { kind, step: this.firstStepOf(variable), variable });
   }
 
-  /** The further arguments count as a field of no known struct, and a variable named `text` as a string. */
+  /** The further arguments count as a field of no known struct. */
   private firstStepOf({ name }: Variable): PathStep {
-    if (name === REST) return this.steps.field(fieldIdentity("", REST));
-    return name === "text" ? TEXT : ROOT;
+    return name === REST ? this.steps.field(fieldIdentity("", REST)) : ROOT;
   }
 
   root(identity: string | Variable, root: Root): AccessPath {

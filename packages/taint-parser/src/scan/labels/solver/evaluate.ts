@@ -260,7 +260,11 @@ function call(run: Run, expression: Call): Value {
     return CLEAN;
   }
   evaluate(run, callee);
+  const before = run.raised.length;
   const values = args.map((arg) => evaluate(run, arg));
+  // What is read again only to be logged decides nothing.
+  if (callee.kind === "function" && run.rules.forCall(callee.name)?.isHarmless)
+    run.raised.push(...run.raised.splice(before).filter(({ kind }) => kind !== "reread"));
   return run.state === UNREACHED ? CLEAN : run.semantics.call(run, expression, values);
 }
 

@@ -11,6 +11,7 @@ import {
   INPUT,
   lesser,
   NUMBER,
+  type Part,
   type Range,
   TAINTED,
   type Term,
@@ -85,8 +86,17 @@ export function atMostZero(term: Term): Term {
   return throughChoice(term, atMostZero) ?? compound("at-most-zero", [divided(term, divisorOf(term))], TRUTH);
 }
 
+/** Two constants such as `MODE_READ` and `MODE_WRITE` are taken to differ. */
+function isOfTwoNames(term: Term): boolean {
+  if (term.kind !== "sum" || term.parts.length !== 2 || term.constant !== 0n) return false;
+  const isName = ([, atom]: Part): boolean =>
+    atom.kind === "symbol" && atom.role.is === "unknown" && atom.role.of === "name";
+  return term.parts.every(isName) && term.parts.reduce((sum, [factor]) => sum + factor, 0n) === 0n;
+}
+
 export function isZero(term: Term): Term {
   if (term.low > 0n || term.high < 0n || term.low === term.high) return number(Number(term.id === ZERO.id));
+  if (isOfTwoNames(term)) return FALSE;
   const divisor = divisorOf(term);
   if (offsetOf(term) % divisor !== 0n) return FALSE;
   const sign = (partsOf(term)[0]?.[0] ?? 1n) < 0n ? -1n : 1n;

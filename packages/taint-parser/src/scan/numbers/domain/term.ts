@@ -100,8 +100,10 @@ export type Role =
   | { readonly is: "data" }
   /** A function of the first operand that can give any value of its range, as `atoi` does of a text. */
   | { readonly is: "derived" }
-  /** A trusted value that is not known, and one that came through unknown or simplified code from the operands. */
-  | { readonly is: "unknown" | "guess" }
+  /** A trusted value that is not known. `name`: a constant of a missing header. `branch`: of an `#if`, or of a function pointer. */
+  | { readonly is: "unknown"; readonly of?: "name" | "branch" }
+  /** One that came through unknown or simplified code from the operands. */
+  | { readonly is: "guess" }
   /** It is no value. It only says that its operands choose among the values of a guess. */
   | { readonly is: "decision" }
   /** At the head of a loop: a variable, and how many rounds are done. */

@@ -28,7 +28,7 @@ import {
 import { mixText } from "../domain/identity.js";
 import { operate } from "../domain/operations.js";
 import { add, number, partsOf, scale, subtract, ZERO } from "../domain/sums.js";
-import { object, symbol, UNKNOWN } from "../domain/symbols.js";
+import { object, symbol } from "../domain/symbols.js";
 import type { Operator, Term } from "../domain/term.js";
 import type { Execution } from "./execution.js";
 import { textObject } from "./globals.js";
@@ -118,8 +118,18 @@ function constantValue(execution: Execution, constant: Constant): Term {
   const { rules } = execution.program;
   const value = constant.value ?? (name === undefined ? undefined : rules.constantOf(name));
   if (value !== undefined) return execution.convert(number(value), type, type);
+  if (name === undefined && type === INT)
+    return symbol(
+      execution.seedOf(constant),
+      { is: "unknown", of: "branch" },
+      { ...NAMED_CONSTANTS, name: "", block: execution.block },
+    );
   if (name === undefined) return execution.unknown(constant, { ...NAMED_CONSTANTS, name: "a size" });
-  return symbol(mixText(9, name), UNKNOWN, { ...NAMED_CONSTANTS, low: rules.isFailure(name) ? 1n : 0n, name });
+  return symbol(
+    mixText(9, name),
+    { is: "unknown", of: "name" },
+    { ...NAMED_CONSTANTS, low: rules.isFailure(name) ? 1n : 0n, name },
+  );
 }
 
 function readVariable(execution: Execution, use: VariableUse): Term {

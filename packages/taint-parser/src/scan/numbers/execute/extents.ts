@@ -23,6 +23,10 @@ const holdsBytes = ({ type }: Named): boolean => type.kind === "pointer" && byte
 export function extentAmongParameters<T extends Named>(parameters: readonly T[], at: number): T | undefined {
   const [before, pointer, after] = [parameters[at - 1], parameters[at], parameters[at + 1]];
   if (!pointer || !holdsBytes(pointer)) return undefined;
+  // In `(char *dest, const char *src, size_t dest_size)`, it is the size of the first.
+  const isNamedFor = ({ name }: Named): boolean => name.length > 1 && after?.name.startsWith(name) === true;
+  if (parameters.some((each) => each !== pointer && holdsBytes(each) && isNamedFor(each)) && !isNamedFor(pointer))
+    return undefined;
   if (after && isExtentOf(pointer, after)) return after;
   const isTaken = parameters[at - 2]?.type.kind === "pointer";
   return before?.type.kind === "number" && !isTaken && isExtentOf(pointer, before) ? before : undefined;

@@ -21,8 +21,7 @@ const FLAG: Range = { low: 0n, high: 1n };
 const SIGN: Range = { low: -1n, high: 1n };
 const POINTER_TYPE: CType = { kind: "pointer", to: SIZE };
 const WORD_BYTES = 8;
-/** The digits of the widest number. */
-const MOST_DIGITS = 20n;
+const LARGEST_COUNTED = 2n ** 32n;
 
 const copyOf = (at: LibraryCall, from: Slot, to: Slot): Reader =>
   at.copied(copier(at.execution.memory, at.value(from)), to);
@@ -67,7 +66,7 @@ function formatted(at: LibraryCall, { format = 0 }: Propagator): { length: Term;
   const lengths = conversions.map(({ argument, is, most, least = 0, isHex }): Term => {
     const slot = first + argument;
     if (is === "character") return ONE;
-    if (is !== "string") return max(number(least), digitsOf(at.value(slot), isHex ? 16n : 10n, at));
+    if (is !== "string") return max(number(least), digitsOf(at.value(slot), isHex ? 16n : 10n));
     const cap =
       typeof most === "object" ? at.size(first + most.argument) : most === undefined ? undefined : number(most);
     return max(number(least), cap ? min(at.length(slot), cap) : at.length(slot));
@@ -78,12 +77,15 @@ function formatted(at: LibraryCall, { format = 0 }: Propagator): { length: Term;
   };
 }
 
-/** For a number that is not known, only a range: its digits seldom decide. */
-function digitsOf({ low, high }: Term, base: bigint, at: LibraryCall): Term {
-  const count = (value: bigint): bigint => BigInt(value.toString(Number(base)).length);
-  if (low === high) return number(count(low));
-  const most = [count(low), count(high), MOST_DIGITS].sort((a, b) => Number(a - b))[1] as bigint;
-  return at.unknown({ low: 1n, high: most });
+/** The characters of a number, with its sign. Past the digits of an `int`, it is taken to have the most that it can. */
+function digitsOf(value: Term, base: bigint): Term {
+  const countOf = (of: bigint): Term => number(of.toString(Number(base)).length);
+  const from = (size: Term, limit: bigint): Term =>
+    size.high < limit || limit > LARGEST_COUNTED
+      ? countOf(size.high)
+      : choose(below(size, number(limit)), countOf(limit - 1n), from(size, limit * base));
+  const positive = from(value, base);
+  return value.low < 0n ? choose(below(value, ZERO), plus(from(subtract(ZERO, value), base), 1), positive) : positive;
 }
 
 /** A place in the string or the bytes `from`, or null. */

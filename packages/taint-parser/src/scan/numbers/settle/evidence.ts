@@ -27,6 +27,8 @@ export function certaintyOf({ role, operands, labels }: SymbolTerm): Certainty {
   }
 }
 
+const isBranch = ({ role }: SymbolTerm): boolean => role.is === "unknown" && role.of === "branch";
+
 export interface Evidence {
   /** The symbols that give the access its offset, length and size, and those of the comparisons that bear on them. */
   readonly inAccess: readonly SymbolTerm[];
@@ -47,8 +49,10 @@ export function evidenceOf({ valueFor, conditions }: Model, access: readonly Ter
       const [condition, yes, no] = term.operands as [Term, Term, Term];
       consult(condition);
       // A choice that nothing is known of may never be made so.
-      const blind = symbolsIn([condition]).filter((each) => each.role.is === "guess" && each.operands.length === 0);
+      const selectors = symbolsIn([condition]);
+      const blind = selectors.filter((each) => each.role.is === "guess" && each.operands.length === 0);
       symbols = [...symbolsOf(valueFor(condition) ? yes : no), ...(valueFor(condition) ? blind : [])];
+      symbols.push(...selectors.filter(isBranch).slice(0, 1));
     } else symbols = [...new Set(childrenOf(term).flatMap(symbolsOf))];
     cache.set(term.id, symbols);
     return symbols;
@@ -108,5 +112,8 @@ export function evidenceOf({ valueFor, conditions }: Model, access: readonly Ter
         known.set(each.id, each);
     }
   }
-  return { inAccess: [...inAccess.values()], inChecks: [...known.values()].filter(({ id }) => !inAccess.has(id)) };
+  // One branch can be chosen freely. Two may belong to builds, or to back ends, that exclude each other.
+  const isFree = [...known.values()].filter(isBranch).length < 2;
+  const inChecks = [...known.values()].filter((each) => (isBranch(each) ? !isFree : !inAccess.has(each.id)));
+  return { inAccess: [...inAccess.values()].filter((each) => !isBranch(each)), inChecks };
 }

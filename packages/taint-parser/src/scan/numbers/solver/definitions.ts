@@ -90,8 +90,9 @@ function defineOperation(atom: Term, operator: Operator, a: Term, b: Term, view:
   const by = constantIn(b);
   const exact = by === undefined ? undefined : casesWithConstant(atom, operator, a, by);
   if (exact) return { cases: exact };
-  const bounds = implies(and(atMost(ZERO, a), atMost(ZERO, b)), boundsOf(atom, operator, a, b, view));
-  if (view.valueFor(bounds) === 0n) return { cases: [bounds], usesRanges: true };
+  const [isPlain, bounds] = [and(atMost(ZERO, a), atMost(ZERO, b)), boundsOf(atom, operator, a, b, view)];
+  if (view.valueFor(implies(isPlain, bounds)) === 0n)
+    return { cases: [and(isPlain, bounds), not(isPlain)], usesRanges: true };
   // With one operand fixed, it is simpler. A product that is to be larger gets there by halving what is left.
   const free = by === undefined ? b : a;
   const now = view.valueFor(free);

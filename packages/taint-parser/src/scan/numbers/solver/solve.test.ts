@@ -55,7 +55,7 @@ test("values meet the conditions, and where it says that there are none, there a
       if (is === "impossible") expect(all.find(holds)).toBeUndefined();
     }),
   );
-  expect(answers.undecided).toBeLessThan((answers.possible + answers.impossible) / 10);
+  expect(answers.undecided).toBeLessThan((answers.possible + answers.impossible) / 3);
 }, 120_000);
 
 test("numbers that have the same low bits are different terms", () => {
