@@ -21,9 +21,19 @@ uint64_t be64toh(), le64toh(), bswap_64(), __builtin_bswap64();
 char *strchr(), *strrchr(), *strstr(), *strpbrk(), *strtok(), *strdup(), *getenv();
 `;
 
-/** Constants of `limits.h` and `stdint.h`. -1 of an unsigned type is its largest value. */
+/** The limits of C and POSIX, as Linux has them. -1 of an unsigned type is its largest value. */
 export const LIMITS: Readonly<Record<string, readonly [value: number, type: CType] | undefined>> = {
   CHAR_BIT: [8, INT],
+  PATH_MAX: [4096, INT],
+  MAXPATHLEN: [4096, INT],
+  NAME_MAX: [255, INT],
+  LINE_MAX: [2048, INT],
+  BUFSIZ: [8192, INT],
+  INET_ADDRSTRLEN: [16, INT],
+  INET6_ADDRSTRLEN: [46, INT],
+  IFNAMSIZ: [16, INT],
+  NI_MAXHOST: [1025, INT],
+  NI_MAXSERV: [32, INT],
   INT8_MAX: [127, INT],
   INT16_MAX: [32767, INT],
   SHRT_MAX: [32767, INT],

@@ -13,7 +13,9 @@ export function certaintyOf({ role, operands, labels }: SymbolTerm): Certainty {
       return "chosen";
     case "derived": {
       const from = symbolsIn(operands.slice(0, 1)).map(certaintyOf);
-      return from.includes("guessed") ? "guessed" : from.includes("chosen") ? "chosen" : "open";
+      // A text that lies in one of several places is the other side's if it is so in one.
+      if (labels & UNTRUSTED && from.includes("chosen")) return "chosen";
+      return from.includes("guessed") ? "guessed" : "open";
     }
     case "guess":
       return "guessed";
