@@ -6,6 +6,7 @@ import { dirname } from "node:path";
 import { capDiagnostics, type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { readLines, unwritable } from "@tooling/command";
 import * as z from "zod";
+import { memo } from "../../memo.js";
 import { positionsShape } from "../chains/read-flows.js";
 
 const HEADER = JSON.stringify({ format: "kit-taint-log", version: 1 });
@@ -50,6 +51,8 @@ export type LoggedReply = z.infer<typeof callShape>["reply"];
 export interface ConversationLog {
   /** What the log held under a key when it was opened: a reply, or the error that came instead. */
   find(key: string): LoggedReply | undefined;
+  /** The prompts that it held, and that begin with this line. */
+  promptsUnder?(firstLine: string): readonly string[];
   /** Resolves once the system has the entry, so that a kill cannot lose it. Entries that wait together are written together. */
   write(entry: LogEntry): Promise<void>;
   close(): Promise<void>;
@@ -99,12 +102,21 @@ export async function readLog(
   path: string,
 ): Promise<Result<{ log: ConversationLog; run: RunEntry | undefined; hasHeader: boolean }>> {
   const replies = new Map<string, LoggedReply>();
+  const reviews = new Map<string, string[]>();
   let run: RunEntry | undefined;
   const read = await readEntries(path, (entry) => {
     if (entry.type === "run") run = entry;
     else if (!("text" in (replies.get(entry.key) ?? {}))) replies.set(entry.key, entry.reply);
+    // A log with a run is of chains, whose prompts are many and long.
+    if (entry.type === "call" && !run)
+      memo(reviews, entry.prompt.split("\n", 1)[0] as string, (): string[] => []).push(entry.prompt);
   });
-  const log: ConversationLog = { find: (key) => replies.get(key), write: async () => {}, close: async () => {} };
+  const log: ConversationLog = {
+    find: (key) => replies.get(key),
+    promptsUnder: (line) => reviews.get(line) ?? [],
+    write: async () => {},
+    close: async () => {},
+  };
   return read.ok ? ok({ log, run, ...read.value }, read.diagnostics) : read;
 }
 
@@ -128,6 +140,7 @@ export async function openLog(path: string): Promise<Result<ConversationLog>> {
     await append(`${size > 0 ? "\n" : ""}${earlier?.value.hasHeader ? "" : `${HEADER}\n`}`);
     const log: ConversationLog = {
       find: (key) => earlier?.value.log.find(key),
+      promptsUnder: (line) => earlier?.value.log.promptsUnder?.(line) ?? [],
       write: (entry) => append(`${JSON.stringify(entry)}\n`),
       close: () => new Promise((resolve) => stream.end(() => resolve())),
     };

@@ -14,6 +14,7 @@ export type Delivered =
 /** A round is a fresh start at a step whose logged replies were of no use. Each has keys of its own in the log. */
 export interface Replies {
   get(conversation: Conversation, round: number, title: string): Promise<Delivered>;
+  isLogged(conversation: Conversation): boolean;
   /** Whether that round is in the log, or could be asked for. */
   has(conversation: Conversation, round: number): boolean;
 }
@@ -33,6 +34,7 @@ export function createReplies({ model, modelName, log, signal }: ReplySource): R
   const whyEnded = (): string | undefined => (signal?.aborted ? "the run was stopped." : fatal);
 
   return {
+    isLogged: (conversation) => "text" in (log?.find(keyOf(conversation, 0)) ?? {}),
     has: (conversation, round) =>
       log?.find(keyOf(conversation, round)) !== undefined || (model !== undefined && whyEnded() === undefined),
     async get(conversation, round, title): Promise<Delivered> {

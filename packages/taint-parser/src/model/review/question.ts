@@ -19,6 +19,8 @@ In "added", list other faults that you see, each as {"file":"<path>","line":0,"r
 
 const LISTED = /^Finding (\d+), /gm;
 
+const WORDING = /^(Finding \d+, line \d+: \{"rule":"(?:\\.|[^"\\])*").*/gm;
+
 export interface Question {
   readonly prompt: string;
   /** In the order of their numbers. Those that did not fit the budget are missing. */
@@ -44,6 +46,12 @@ export function questionAbout(
     prompt: [head, ...shown.map((finding, index) => describe(finding, index + 1)), "", text].join("\n"),
     asked: shown,
   };
+}
+
+/** Whether two prompts show the same code, and findings of the same lines and rules. Their wording may differ. */
+export function asksTheSame(a: string, b: string): boolean {
+  const bare = (prompt: string): string => prompt.replace(WORDING, "$1");
+  return bare(a) === bare(b);
 }
 
 /** The shortest reply that answers a question. */

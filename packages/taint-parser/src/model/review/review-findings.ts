@@ -13,7 +13,7 @@ import { createAsker } from "../harness/create-asker.js";
 import { inParallel } from "../harness/in-parallel.js";
 import { DEFAULT_PROMPTS, fill } from "../harness/prompts.js";
 import { C_RULES, OPTEE_RULES } from "../harness/rules.js";
-import { questionAbout, REVIEW_PROMPT } from "./question.js";
+import { asksTheSame, questionAbout, REVIEW_PROMPT } from "./question.js";
 import { type Review, readReview } from "./read-review.js";
 
 const DEFAULT_BUDGET = 2500;
@@ -73,7 +73,7 @@ export async function reviewFindings(options: ReviewOptions): Promise<Analysis> 
     const { file, line, function: name } = group[0] as Finding;
     const source = openSource(sources, file);
     if (!source) return unreviewed(group, "source-missing", "The source of this file was not given.");
-    const { prompt, asked } = questionAbout(group, source, { sources, budget: maxTokens, countTokens });
+    const { prompt: worded, asked } = questionAbout(group, source, { sources, budget: maxTokens, countTokens });
     const rest = unreviewed(
       group.filter((each) => !asked.includes(each)),
       "over-budget",
@@ -81,6 +81,11 @@ export async function reviewFindings(options: ReviewOptions): Promise<Analysis> 
     );
     if (asked.length === 0) return rest;
 
+    // A reply that was paid for stays good when a later release words a finding anew.
+    const isAnswered = (each: string): boolean =>
+      asksTheSame(each, worded) && asker.replies.isLogged(system.add("user", each));
+    const logged = options.log?.promptsUnder?.(worded.split("\n", 1)[0] as string) ?? [];
+    const prompt = [worded, ...logged].find(isAnswered) ?? worded;
     const step = { phase: "middle", function: name, prompt, sink: { file, line, name: "" } } as const;
     const read = (text: string): ReturnType<typeof readReview> => readReview(text, asked.length, { ...step, sources });
     const { reply, evidence, diagnostics } = await ask(system.add("user", prompt), { ...step, read }, asker);
