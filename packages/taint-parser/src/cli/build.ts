@@ -45,6 +45,17 @@ function valuesOf(flag: string, words: readonly string[]): string[] {
   );
 }
 
+/** Undefined for a command that is no valid shell. */
+function wordsOf(command: string): string[] | undefined {
+  try {
+    return parse(command, (name) => `$${name}`).filter((word) => typeof word === "string");
+  } catch {
+    return undefined;
+  }
+}
+
+const isA = (kind: "isFile" | "isDirectory", path: string): boolean => existsSync(path) && statSync(path)[kind]();
+
 interface Commands {
   readonly definesByFile: NonNullable<Build["definesByFile"]>;
   readonly includes: readonly string[];
@@ -52,7 +63,8 @@ interface Commands {
 
 /** It may have been written on another machine, so its files are matched by their tails. */
 async function readCommands(root: string, { files }: Folder): Promise<Result<Commands>> {
-  const repository = repositoryOf(root);
+  const around = repositoryOf(root);
+  const repository = existsSync(join(around, ".git")) ? around : realPath(root);
   const database = [root, repository]
     .flatMap((folder) => [join(folder, DATABASE), join(folder, "build", DATABASE)])
     .find(existsSync);
@@ -67,8 +79,13 @@ async function readCommands(root: string, { files }: Folder): Promise<Result<Com
     const path = resolve(from, file);
     const [own, other] = existsSync(path) && !isInside(realPath(root), realPath(path)) ? [] : match(path);
     if (own === undefined || other !== undefined || definesByFile.has(own)) continue;
-    const words = given ?? parse(command, (name) => `$${name}`).filter((word) => typeof word === "string");
-    definesByFile.set(own, definesOf(valuesOf("-D", words)));
+    const words = given ?? wordsOf(command);
+    if (!words) continue;
+    const undone = valuesOf("-U", words);
+    definesByFile.set(
+      own,
+      definesOf(valuesOf("-D", words).filter((each) => !undone.includes(each.replace(/[(=].*/s, "")))),
+    );
     for (const folder of ["-I", "-isystem", "-iquote"].flatMap((flag) => valuesOf(flag, words)))
       includes.add(resolve(from, folder));
   }
@@ -91,7 +108,7 @@ function withHeaders(root: string, folder: Folder, includes: readonly string[]):
       const beside = isOutside ? [resolve(root, dirname(includer), path)] : [];
       const candidates =
         !isOutside && match(path).length > 0 ? [] : [...beside, ...includes.map((each) => resolve(each, path))];
-      const found = candidates.find((each) => statSync(each, { throwIfNoEntry: false })?.isFile());
+      const found = candidates.find((each) => isA("isFile", each));
       const home = found && includes.find((each) => isInside(resolve(each), found));
       const file = found && relative(root, found).replaceAll(sep, "/");
       if (!found || !home || !file || files.has(file)) continue;
@@ -113,7 +130,7 @@ export async function readBuild(
 ): Promise<{ readonly folder: Folder; readonly build: Build }> {
   const wrong = define.find((each) => !DEFINITION.test(each));
   if (wrong !== undefined) throw new UsageError(`-D takes NAME or NAME=VALUE; got "${wrong}".`);
-  const missing = include.find((each) => !statSync(each, { throwIfNoEntry: false })?.isDirectory());
+  const missing = include.find((each) => !isA("isDirectory", each));
   if (missing !== undefined) throw new UsageError(`-I takes a folder; got "${missing}".`);
   const commands = await readCommands(root, folder);
   const { definesByFile = {}, includes = [] } = commands.ok ? commands.value : {};

@@ -109,6 +109,7 @@ test("macros and headers come from -D, -I and a compile_commands.json", async ()
       if (i >= 8) return 1;
       #endif
       t[i] = 0; }`,
+    ".git/HEAD": "",
     "inc/box.h": '#include "sub/room.h"',
     "inc/sub/room.h": "#define ROOM 8",
   });
@@ -127,6 +128,8 @@ test("macros and headers come from -D, -I and a compile_commands.json", async ()
     JSON.stringify([{ directory: cwd, file: "app/a.c", command: "cc -I inc '-DCHECKED=(1 + 1)' -c app/a.c" }]),
   );
   expect([await levels(), await levels("-DCHECKED=0")]).toEqual([[], ["high"]]);
+  writeFileSync(database, JSON.stringify([{ directory: cwd, file: "app/a.c", command: "cc -DX=$" + "{} app/a.c" }]));
+  expect(await levels()).toEqual(["low"]);
   writeFileSync(database, "{");
   expect(await scan(cwd)).toMatchObject({ status: 0, stderr: expect.stringContaining("compile_commands.json") });
 });

@@ -73,12 +73,12 @@ function lostBranches({ lostBranches: lost }: ParsedProgram): Diagnostic<TraceCo
 }
 
 export function libraryAssumed(count: number): Diagnostic<TraceCode>[] {
-  const message = `This code has no entry point, so it was taken for a library: ${count} pairs of bytes and size in its external functions count as untrusted. Rules of your own can name other sources.`;
+  const message = `This code has no entry point, so it was taken for a library: the bytes that its external functions take with a size (${count} in all) count as untrusted. Rules of your own can name other sources.`;
   return count > 0 ? [{ code: "library-assumed", severity: "info", message }] : [];
 }
 
 export function largeProgram(leftOut: number): Diagnostic<TraceCode>[] {
-  const message = `This program is large, so text was followed only by the names of fields, and sizes and indices not at all in the ${leftOut} functions that lie farthest from its input. Scan its parts one by one.`;
+  const message = `This program is large, so text was followed only by the names of fields, and sizes and indices not at all in the ${leftOut} functions that lie farthest from its input, or are very long. Scan its parts one by one.`;
   return leftOut > 0 ? [{ code: "large-program", severity: "warning", message }] : [];
 }
 
@@ -104,7 +104,7 @@ function unfollowed({ hits, simplified, hasSource }: Followed): Diagnostic<Trace
   const cut = [...simplified]
     .filter(({ name }) => name)
     .map(({ name, source, line }): Diagnostic<TraceCode> => {
-      const message = `${name} is too large to follow in full, so findings that go through it may be missed, or have low confidence.`;
+      const message = `${name} could not be followed in full within its share of the work, so findings that go through it may be missed, or have low confidence.`;
       return { code: "simplified", severity: "warning", message, file: source.file, line };
     });
   const message =

@@ -2,6 +2,7 @@
 // elsewhere seldom moves its findings, and the whole grows linearly.
 
 export interface Limits {
+  readonly isCoarse: boolean;
   /** Labels: the largest recursion that tells apart the structs of one type, how often one is summed up, and its writes. */
   readonly labels: { readonly fineRecursion: number; readonly rounds: number; readonly writes: number };
   /** Numbers are followed in this many functions. */
@@ -18,6 +19,7 @@ export interface Limits {
 }
 
 const FINE: Omit<Limits, "functions"> = {
+  isCoarse: false,
   labels: { fineRecursion: 4, rounds: 8, writes: 24 },
   calls: 400,
   effects: { nodes: 400, objects: 10, cells: 40 },
@@ -27,6 +29,7 @@ const FINE: Omit<Limits, "functions"> = {
 };
 
 const COARSE: Omit<Limits, "functions"> = {
+  isCoarse: true,
   labels: { fineRecursion: 0, rounds: 2, writes: 4 },
   calls: 60,
   effects: { nodes: 40, objects: 3, cells: 8 },
@@ -35,6 +38,8 @@ const COARSE: Omit<Limits, "functions"> = {
   solver: { perFunction: 10_000, perObligation: 200, shares: 1 },
 };
 
+/** In a large program, a function with more, such as the loop of an interpreter, would take as much work as all others. */
+export const MOST_CALLS_WHEN_COARSE = 250;
 const MOST_FUNCTIONS_FINE = 1000;
 /** Of a larger program, so many functions or this share of them. */
 const NEAR_SOURCES = { least: 1000, share: 1 / 5 } as const;

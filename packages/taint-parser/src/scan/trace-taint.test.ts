@@ -75,6 +75,20 @@ test.each([
     "put(t, MODE_READ, n);",
     "void put(int *t, int mode, unsigned n) { if (mode == MODE_WRITE) t[n] = 0; }",
   ],
+  [
+    "classes of characters",
+    "char all[26]; int c = getchar();\nif (islower(c)) all[c - 'a'] = all[toupper(c) - 'A'];\nif (isalpha(c)) all[c - 'a'] = 0; // BAD",
+  ],
+  ["one number, read twice", "char *end;\nif (strtoul(argv[2], &end, 10) < 8) t[strtoul(argv[2], 0, 10)] = 0;"],
+  ["a run of characters", 'scanf("%16c", b);\nscanf("%17c", b); // BAD'],
+  [
+    "a negative number as unsigned",
+    'char own[8]; int c = getchar();\nsprintf(own, "%d", -c);\nsprintf(own, "%u", -c); // BAD',
+  ],
+  [
+    "a loop of partial writes",
+    "long got = read(0, b, 16);\nfor (long sent = 0; sent < got; ) { long m = write(1, b + sent, got - sent); if (m < 0) break; sent += m; }",
+  ],
   ["a call that looks like a declaration", "free(malloc(n * n)); // BAD integer_overflow"],
   ["a call after an unknown macro", "LOCK_ALL\nsystem(argv[1]); // BAD"],
   ["a macro that checks", "CHECK(n < 8);\nt[n] = 0;", "#define CHECK(c) do { if (!(c)) return 1; } while (0)"],
@@ -182,6 +196,7 @@ test.each([
     "not-followed",
     3,
   ],
+  ["an unknown length", "void f(void) {\n char own[MOST]; }", "unknown-macro", 2],
   ["an unknown macro", "void f(void) {\n LOCK_ALL\n g(); }", "unknown-macro", 2],
   ["an unknown function", 'void f(void) {\n handle(getenv("X")); }', "unknown-call", 2],
   ["an unknown pointer", 'void f(void (*run)(char *)) {\n run(getenv("X")); }', "unknown-call", 2],
@@ -276,8 +291,35 @@ test("an array of a length that is not known does not take that of its initial v
   ]);
 });
 
+test("a size that rests on a constant of a missing header gives no values to be sure of", async () => {
+  const findings = await findingsIn(inMain("char own[MIN(1024, STACK / 2)];\nread(0, own, n & 255);"));
+  expect(findings.map(({ meta }) => meta.confidence)).toEqual(["low"]);
+});
+
 test("in a large program, numbers are followed near the sources, and it says so", async () => {
   const far = Array.from({ length: 1100 }, (_, i) => `void far${i}(void) {}`).join("\n");
   const result = await traceTaint({ "a.c": inMain("t[n] = 0;", far) });
   expect([codesOf(result), result.value.findings.length]).toEqual([["large-program"], 1]);
+});
+
+test("a text that matched a fixed one gives no values to be sure of", async () => {
+  const levelAfter = async (check) =>
+    (await findingsIn(inMain(`if (${check}) strcpy(b, argv[2]);`)))[0].meta.confidence;
+  expect([await levelAfter('!memcmp(argv[2], "abc", 4)'), await levelAfter('memcmp(argv[2], "abc", 4)')]).toEqual([
+    "medium",
+    "high",
+  ]);
+});
+
+test("of many stores to a global, the one with no check counts", async () => {
+  const checked = [1, 2, 3, 4]
+    .map((i) => `void set${i}(void) { unsigned n; read(0, &n, 4); if (n < 8) at = n; }`)
+    .join("\n");
+  const text = `unsigned at; char t[8];\nvoid use(void) { t[at] = 0; }\n${checked}\nvoid last(void) { unsigned n; read(0, &n, 4); at = n; }`;
+  expect(await findingsIn(text)).toMatchObject([{ line: 2 }]);
+});
+
+test("a default does not hide what a header may define", async () => {
+  const text = `#include "config.h"\n#ifndef ON\n#define ON 0\n#endif\n${inMain("#if ON\nt[n] = 0;\n#endif")}`;
+  expect((await traceTaint({ "config.h": "#define ON 1", "a.c": text })).value.findings).toHaveLength(1);
 });

@@ -3,7 +3,7 @@ import { memo } from "../../memo.js";
 import type { Definition } from "../../program/outline.js";
 import type { Program } from "../../program/program.js";
 import type { SourceFile } from "../../program/sources.js";
-import { constant } from "../parse/forms.js";
+import { anyBranch } from "../parse/forms.js";
 import { nearestOf } from "../parse/names.js";
 import type { ParsedProgram, UnknownMacro } from "../parse/read-program.js";
 import { type Body, type Call, type Expression, nameOf, type Statement, type Variable } from "../parse/syntax.js";
@@ -114,7 +114,7 @@ function choiceAmong(targets: readonly Body[], callees: Map<Call, Callee>): Body
   const ways = calls.map((value): Statement[] => [
     { kind: "do", expression: { kind: "assign", target: use(result), value, type: UNKNOWN, line } },
   ]);
-  const branches = ways.slice(1).map((body) => ({ condition: constant(undefined, line), body }));
+  const branches = ways.slice(1).map((body) => ({ condition: anyBranch(line), body }));
   const statements: Statement[] = [{ kind: "if", branches, otherwise: ways[0] ?? [] }];
   return { name: "", source, line, parameters, result, statements, calls, assignments: [] };
 }

@@ -1,13 +1,11 @@
 // Untrusted data goes up from the function that reads it to its callers, and from each of those down to its callees.
 // In a large program, the work on numbers is spent on the functions that it reaches in the fewest calls.
+import { MOST_CALLS_WHEN_COARSE } from "../limits.js";
 import type { Body } from "../parse/syntax.js";
 import type { Rules } from "../rules/compile-rules.js";
 import { sourcesFor } from "../rules/parameter-sources.js";
 import { type CallGraph, callGraphOf } from "./call-graph.js";
 import type { Callee } from "./callees.js";
-
-/** One with more, such as the loop of an interpreter, would take as much work as all the others. */
-const MOST_CALLS = 250;
 
 function hasSource(body: Body, { callees }: CallGraph, rules: Rules): boolean {
   const reads = ({ rules: known }: Callee): boolean =>
@@ -38,7 +36,7 @@ export function nearSources(graph: CallGraph, rules: Rules, most: number): CallG
       pending.push(next);
     }
   }
-  for (const body of near) if (body.calls.length > MOST_CALLS) near.delete(body);
+  for (const body of near) if (body.calls.length > MOST_CALLS_WHEN_COARSE) near.delete(body);
   const of = new Map(
     [...near].flatMap(({ calls }) =>
       calls.map((call) => {

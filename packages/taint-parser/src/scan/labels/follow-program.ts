@@ -40,7 +40,7 @@ interface Job {
 }
 
 export function followProgram({ callees, callersOf, components, entries }: CallGraph, rules: Rules): Followed {
-  const limits = limitsFor(callees.bodies.length).labels;
+  const { labels: limits, isCoarse } = limitsFor(callees.bodies.length);
   const steps = new PathSteps();
   const summaries = new Map<Body, Summary>();
   const ledger = new Ledger(rules);
@@ -88,8 +88,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
     const { effects, others } = effectsOf(run, limits.writes);
     for (const { path, value } of [...run.stored, ...others]) publish(run, path, value);
     const { obligations, isSimplified } = ledger.settle(run.raised, work.obligations, work.paths.isCoarse);
-    if (isSimplified || run.isSimplified || (work.paths.isCoarse && limits.fineRecursion > 0))
-      simplified.add(work.body);
+    if (isSimplified || run.isSimplified || (work.paths.isCoarse && !isCoarse)) simplified.add(work.body);
     hasSource ||= work.paths.all.some(({ taint }) => taint === "untrusted");
     return { ...effects, paths: work.paths, obligations };
   }
@@ -118,7 +117,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
         if (said.size > before) for (const caller of waiting) due.add(caller);
       }
     }
-    for (const body of limits.fineRecursion > 0 ? due : []) simplified.add(body);
+    for (const body of due) simplified.add(body);
   }
 
   for (const component of components)
@@ -126,7 +125,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
   for (const body of entries) {
     const classify = classifierOf(body, rules);
     hasSource ||= takesUntrusted(body, rules);
-    sumUp({ work: workOn(body, new AccessPaths(steps, limits.fineRecursion === 0, classify)), classify });
+    sumUp({ work: workOn(body, new AccessPaths(steps, isCoarse, classify)), classify });
   }
   return { hits: ledger.close(), simplified, hasSource };
 }

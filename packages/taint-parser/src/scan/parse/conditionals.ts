@@ -23,6 +23,7 @@ const LEVELS = [
 ];
 /** A condition may read this many tokens, with those of its macros. */
 const MOST_TOKENS = 300;
+const GUARD = /_H(?:PP)?_*$|INCLUDED/i;
 const COMPARE: Readonly<Record<string, (a: number, b: number) => boolean>> = {
   "==": (a, b) => a === b,
   "!=": (a, b) => a !== b,
@@ -36,11 +37,15 @@ function combine(operator: string, a: Value, b: Value): Value {
   if (operator === "||") return a || b ? 1 : a === 0 && b === 0 ? 0 : undefined;
   if (operator === "&&") return a === 0 || b === 0 ? 0 : a && b ? 1 : undefined;
   const compare = COMPARE[operator];
+  if (!Number.isSafeInteger(a) || !Number.isSafeInteger(b)) return undefined;
   return compare && a !== undefined && b !== undefined ? Number(compare(a, b)) : fold(operator, a, b);
 }
 
 function valueFor(condition: readonly Token[], definitionOf: (name: string) => Definition): Value {
   let budget = MOST_TOKENS;
+  const has = (pattern: RegExp): boolean => condition.some(({ text }) => pattern.test(text));
+  // A negative number would be converted.
+  if (has(/^\d\w*u/i) && has(/^[-~]$/)) return undefined;
   function read(tokens: readonly Token[]): Value {
     let at = 0;
     const takes = (text: string): boolean => tokens[at]?.text === text && ++at > 0;
@@ -112,9 +117,11 @@ export function withoutDeadBranches(
     if (!verb?.text.endsWith("def"))
       return [valueFor(rest, definitionOf)].map((value) => (value === undefined ? undefined : value !== 0))[0];
     const isNegated = verb.text.endsWith("ndef");
-    // A guard of a header, or a default. Another copy of that header may have been read before.
     const isDefault = isNegated && next?.directive?.[0]?.text === "define" && next.directive[1]?.text === name;
-    if (isDefault && !given.has(name) && !macros.get(name)) return true;
+    // A header's guard has no value, and another copy of that header may have been read before. Whether the file
+    // includes a header that gives a default its value is not known.
+    const isGuard = (next?.directive?.length ?? 0) <= 2 || GUARD.test(name);
+    if (isDefault && !given.has(name) && !macros.get(name)) return isGuard || !outer(name) ? true : undefined;
     const body = definitionOf(name);
     return body === undefined ? undefined : (body === false) === isNegated;
   }

@@ -3,6 +3,8 @@ import { type Expression, withoutCasts } from "./syntax.js";
 
 const CONVERSION = /%(?:%|([-+ #0']*)(\*|\d*)(?:\.(\*|\d*))?(m?)[hlLjzt]*(\[\^?\]?[^\]]*\]|[a-zA-Z]))/g;
 
+const BASES: Readonly<Record<string, number>> = { d: 10, i: 10, u: 10, o: 8, x: 16, X: 16 };
+
 export interface Conversion {
   /** Counts from the first argument after the format. */
   readonly argument: number;
@@ -11,7 +13,9 @@ export interface Conversion {
   readonly most?: number | { readonly argument: number };
   /** The width that it is padded to. */
   readonly least?: number;
-  readonly isHex?: boolean;
+  /** Of an integer. */
+  readonly base?: number;
+  readonly isUnsigned?: boolean;
 }
 
 export interface Format {
@@ -36,7 +40,14 @@ export function readFormat(format: Expression | undefined, use: "print" | "scan"
     const written = use === "scan" ? width : precision;
     const most = written === "*" ? { argument: argument++ } : written ? Number(written) : undefined;
     const is = letter === "c" ? "character" : /^[s[]/.test(letter) && !allocates ? "string" : "number";
-    conversions.push({ argument: argument++, is, most, least: Number(width) || 0, isHex: /^[xX]$/.test(letter) });
+    conversions.push({
+      argument: argument++,
+      is,
+      most,
+      least: Number(width) || 0,
+      base: BASES[letter],
+      isUnsigned: /^[uoxX]$/.test(letter),
+    });
   }
   return { conversions, plainLength: literal.text.replace(CONVERSION, "").length };
 }

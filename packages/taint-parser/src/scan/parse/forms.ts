@@ -38,6 +38,8 @@ export function constant(value: number | undefined, line: number, type: CType = 
   return { kind: "constant", value, type, line };
 }
 
+export const anyBranch = (line: number): Constant => ({ ...constant(undefined, line), isBranch: true });
+
 export function use(variable: Variable, line: number, scope: Scope): Expression {
   return { kind: "variable", variable, version: scope.versionOf(variable), type: variable.type, line };
 }

@@ -2,7 +2,7 @@
 import { baseName } from "../../program/names.js";
 import type { Definition } from "../../program/outline.js";
 import { buildsOf, firstBuild, withOpeners } from "./builds.js";
-import { constant } from "./forms.js";
+import { anyBranch } from "./forms.js";
 import { firstError, type Parse, type Parsed } from "./grammar.js";
 import type { Macros } from "./macros.js";
 import { readParameters } from "./read-declaration.js";
@@ -75,7 +75,7 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
       }
     });
     if (lost && bodies.length === 0) throw lost;
-    const branches = bodies.slice(0, -1).map((body) => ({ condition: constant(undefined, line), body }));
+    const branches = bodies.slice(0, -1).map((body) => ({ condition: anyBranch(line), body }));
     const statements: Statement[] = [{ kind: "if", branches, otherwise: bodies.at(-1) ?? [] }];
     const { calls, assignments } = scope;
     return {

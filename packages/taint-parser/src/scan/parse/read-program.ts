@@ -102,7 +102,7 @@ export function readProgram(
   const bodies = new Map<Definition, Body>();
   const unread: ParsedProgram["unread"][number][] = [];
   const lostBranches: typeof unread = [];
-  const guessed: UnknownMacro[] = [];
+  const guessed: UnknownMacro[] = declared.unknownLengths;
   for (const { functions, scopeFor } of files) {
     for (const { definition, tokens } of functions) {
       // It lies in a branch that is not built.

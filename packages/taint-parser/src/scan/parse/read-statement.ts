@@ -1,5 +1,5 @@
 // From the grammar's statements to ours. Each reader adds to `scope.statements`.
-import { assign, constant, use } from "./forms.js";
+import { anyBranch, assign, constant, use } from "./forms.js";
 import { childrenOf, type SyntaxNode } from "./grammar.js";
 import { readDeclaration } from "./read-declaration.js";
 import { readSpecifier } from "./read-type.js";
@@ -80,7 +80,7 @@ function readConditional(first: SyntaxNode, scope: Scope): void {
     const inner = childrenOf(node).slice(isElse ? 0 : 1, node.childForFieldName("alternative") ? -1 : undefined);
     const body = scope.collect(() => readAll(inner, scope));
     if (isElse) otherwise = body;
-    else branches.push({ condition: constant(undefined, scope.lineOf(node)), body });
+    else branches.push({ condition: anyBranch(scope.lineOf(node)), body });
   }
   add(scope, { kind: "if", branches, otherwise });
 }

@@ -55,6 +55,8 @@ export function readDeclarator(declarator: SyntaxNode | null, base: CType, scope
     else if (kind === "array_declarator") {
       const written = node.childForFieldName("size");
       const size = written?.isNamed ? scope.expression(written) : undefined;
+      if (size?.kind === "constant" && size.value === undefined && size.name)
+        scope.declared.unknownLengths.push({ name: size.name, file: scope.file, line: size.line });
       const length = size?.kind === "constant" ? undefined : size;
       found = {
         ...found,

@@ -7,7 +7,7 @@ import { type CType, type Struct, UNKNOWN } from "./types.js";
 import { Unreadable } from "./unreadable.js";
 
 /** Statements and expressions may lie this deep within each other. A chain of `else if` counts as one. */
-export const MOST_NESTING = 400;
+const MOST_NESTING = 400;
 
 export type Meaning =
   | { readonly is: "variable"; readonly variable: Variable }
@@ -21,6 +21,8 @@ export class Declared {
   readonly structs = new Names<Struct>();
   /** Those with an initial value, and the file of each. */
   readonly initialised = new Map<Variable, string>();
+  /** The constants that give an array its length, and that no file defines. */
+  readonly unknownLengths: { readonly name: string; readonly file: string; readonly line: number }[] = [];
   private readonly undeclared = new Map<string, Variable>();
 
   constructor(readonly isFunction: (name: string) => boolean) {}

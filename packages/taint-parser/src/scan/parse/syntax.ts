@@ -29,6 +29,8 @@ export interface Constant extends Typed {
   readonly kind: "constant";
   readonly value?: number;
   readonly name?: string;
+  /** It picks a branch of an `#if`, or one of the functions that a pointer may hold. */
+  readonly isBranch?: boolean;
 }
 
 export interface VariableUse extends Typed {
@@ -194,7 +196,7 @@ export function nameOf(expression: Expression): string | undefined {
   return inner.kind === "binary" ? nameOf(inner.left) : undefined;
 }
 
-export function operandsOf(expression: Expression): readonly Expression[] {
+function operandsOf(expression: Expression): readonly Expression[] {
   switch (expression.kind) {
     case "element":
       return [expression.pointer, expression.index];

@@ -94,10 +94,6 @@ export function bytesOf(type: CType): number | undefined {
   return each === undefined ? undefined : each * type.length;
 }
 
-export function largestOf(bytes: number): number {
-  return 2 ** (bytes * BITS_PER_BYTE) - 1;
-}
-
 /** The type in which C computes with, or compares, two numbers. */
 export function commonType(a: CType, b: CType): CType {
   if (a.kind !== "number" || b.kind !== "number") return UNKNOWN;

@@ -49,6 +49,7 @@ export const C: TraceRules = {
   ],
   propagators: [
     { call: "fgets", how: "read-line", to: 0, size: 1 },
+    { call: list("write pwrite send sendto SSL_write"), how: "count", size: 2 },
     { call: "gets", how: "read-line", to: 0 },
     { call: list("getline getdelim"), how: "duplicate", to: 0 },
     { call: "sqlite3_mprintf", how: "duplicate", format: 0 },

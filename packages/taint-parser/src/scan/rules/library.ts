@@ -1,8 +1,8 @@
-// Code that reads no input of its own is a library: its callers give it the untrusted bytes.
+// Code with no entry point of its own is a library, whatever it reads besides: its callers give it the untrusted bytes.
 import type { CallGraph } from "../call-graph/call-graph.js";
-import { extentAmongParameters } from "../numbers/execute/extents.js";
 import type { Body } from "../parse/syntax.js";
 import type { Rules } from "./compile-rules.js";
+import { extentAmongParameters } from "./extents.js";
 import { sourcesFor } from "./parameter-sources.js";
 import type { ParameterSource } from "./rule-data.js";
 

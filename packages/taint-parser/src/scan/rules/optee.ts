@@ -88,8 +88,9 @@ export const OPTEE: TraceRules = {
   propagators: [
     { call: "TEE_MemMove", how: "copy", to: 0, from: 1, size: 2 },
     { call: list("TEE_MemCompare consttime_memcmp"), how: "compare" },
-    { call: "TEE_MemFill", how: "fill", to: 0, size: 2 },
-    { call: list("TEE_GenerateRandom memzero_explicit"), how: "fill", to: 0, size: 1 },
+    { call: "TEE_MemFill", how: "fill", to: 0, size: 2, value: 1 },
+    { call: "TEE_GenerateRandom", how: "fill", to: 0, size: 1 },
+    { call: "memzero_explicit", how: "fill", to: 0, size: 1, computes: "zero" },
     { call: "TEE_Malloc", how: "allocate", size: 0 },
     { call: "TEE_Realloc", how: "allocate", from: 0, size: 1 },
     { call: list("TEE_U16_* TEE_U32_* TEE_U64_*"), how: "same", from: 0 },

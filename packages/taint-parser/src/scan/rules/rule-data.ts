@@ -86,6 +86,7 @@ const propagator = z.strictObject({
     ...["copy", "fill", "copy-text", "append", "format", "scan", "read-line", "duplicate", "allocate"],
     ...[
       "length",
+      "count",
       "number",
       "same",
       "round",
@@ -110,6 +111,16 @@ const propagator = z.strictObject({
   format: argument.optional(),
   /** As in `strncpy` and `strncat`: `size` counts characters of the source, and leaves no room for the zero. */
   pads: z.boolean().optional(),
+  /** For `fill`: the argument that is the byte. */
+  value: argument.optional(),
+  /** What `fill`, `same` or `round` gives, where that is known. Rounding is up by default. */
+  computes: z.enum(["zero", "absolute", "upper-case", "lower-case", "down", "quotient"]).optional(),
+  /** For `classify`: the first and the last character of each run that it accepts. `vets`: none is dangerous, as is assumed without `accepts`. */
+  accepts: z
+    .string()
+    .regex(/^(?:..)+$/s)
+    .optional(),
+  vets: z.boolean().optional(),
 });
 
 const USES = ["size", "index", "allocation", "arithmetic", "output", "shared"] as const;

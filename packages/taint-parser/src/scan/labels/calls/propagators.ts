@@ -213,10 +213,11 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
       at.result = { ...at.result, outcomes: [null, factsOf(at, at.text(from), SEARCHED), undefined] };
   },
   /** Not zero when the character `from` is of some class. Letters and digits are harmless. */
-  classify(at, { from }) {
-    if (/^is(?:al|x?digit|upper|lower)/.test(at.name))
-      at.result = { ...CLEAN, outcomes: [null, undefined, factsOf(at, at.value(from).flows, SEARCHED)] };
+  classify(at, { from, accepts, vets = accepts === undefined }) {
+    if (vets) at.result = { ...CLEAN, outcomes: [null, undefined, factsOf(at, at.value(from).flows, SEARCHED)] };
   },
+  /** How many of `size` bytes it has taken, or -1. */
+  count() {},
   min: combines,
   max: combines,
   /** The result of these says whether the arithmetic wrapped. */

@@ -28,7 +28,7 @@ export const UNREACHED: State = { memory: undefined, facts: undefined };
 const ANY_OUTCOME: Outcomes = [undefined, undefined, undefined];
 
 /** Undefined for a variable or an allocation that has no value yet. */
-export function initialValue(object: AccessPath): Value | undefined {
+function initialValue(object: AccessPath): Value | undefined {
   return object.kind === "local" || object.kind === "heap" ? undefined : madeOf([flowOf(object)]);
 }
 

@@ -60,13 +60,6 @@ export function load(run: Run, path: AccessPath): Value {
   return withFacts(value, run.state.facts);
 }
 
-export function loadAll(run: Run, paths: readonly AccessPath[]): Value {
-  return joinAll(
-    paths.map((path) => load(run, path)),
-    run,
-  );
-}
-
 /** With `replaces`, what was there is gone. Shared memory keeps nothing, since the other side can write to it. */
 export function store(run: Run, path: AccessPath, value: Value, replaces: boolean): void {
   if (isShared(path)) return;

@@ -7,7 +7,7 @@ import type { Write } from "../domain/value.js";
 import { branch } from "./conditions.js";
 import type { Run } from "./run.js";
 
-/** The head of a loop takes in a new state this often at most. Bounds on values make that rare. */
+/** The head of a loop takes in a new state this often at most. */
 const MOST_ROUNDS = { fine: 24, coarse: 5 };
 const FEW_WAYS = 4;
 

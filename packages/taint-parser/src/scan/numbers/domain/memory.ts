@@ -48,7 +48,7 @@ const MOST_SPANS = 6;
 const NO_ENDS: Content["ends"] = new Map();
 
 export const keyOf = ({ id }: Atom): number => id % 2 ** 30;
-export const overlap = (a: Span, b: Span): boolean => a.from < b.to && b.from < a.to;
+const overlap = (a: Span, b: Span): boolean => a.from < b.to && b.from < a.to;
 const spanOfCell = ({ offset, scalar }: Cell): Span => ({ from: offset, to: offset + scalar.bytes });
 const seedOf = (id: Id, { bytes, low }: Scalar): Id => mix(id, 2 * bytes + Number(low < 0n));
 
@@ -118,7 +118,7 @@ export function withContent(memory: Memory, content: Content): Memory {
 }
 
 /** An access is taken to stay within its array. Whether it does is judged apart. */
-export function spanOf({ offset, arrays }: Target, length: Term): Span {
+function spanOf({ offset, arrays }: Target, length: Term): Span {
   let [from, to] = [Number(offset.low), Number(offset.high + length.high)];
   for (const array of arrays) {
     const start = subtract(offset, array.offset);
@@ -183,7 +183,7 @@ function within(content: Content, target: Target, { bytes }: Scalar): Content {
   return { ...content, cells: content.cells.filter((cell) => overlap(spanOfCell(cell), span)) };
 }
 
-export function remembering(reader: Reader): Reader {
+function remembering(reader: Reader): Reader {
   let known: Map<Id, Term> | undefined;
   return (offset, scalar) => {
     const key = seedOf(offset.id + scalar.points, scalar);

@@ -118,7 +118,7 @@ function constantValue(execution: Execution, constant: Constant): Term {
   const { rules } = execution.program;
   const value = constant.value ?? (name === undefined ? undefined : rules.constantOf(name));
   if (value !== undefined) return execution.convert(number(value), type, type);
-  if (name === undefined && type === INT)
+  if (constant.isBranch)
     return symbol(
       execution.seedOf(constant),
       { is: "unknown", of: "branch" },

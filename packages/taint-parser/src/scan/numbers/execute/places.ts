@@ -2,6 +2,7 @@
 import { extentOf, UNKNOWN_EXTENT } from "../../parse/layout.js";
 import { type Expression, type Field, type List, nameOf, withoutCasts } from "../../parse/syntax.js";
 import { bytesOf, type CType, pointeeOf, points } from "../../parse/types.js";
+import { extentAmongFields } from "../../rules/extents.js";
 import { isOnStack, targetsOf } from "../domain/addresses.js";
 import { fill, layersAt, load, type Memory, type Reader, unknownReader, zeroReader } from "../domain/memory.js";
 import { wrap } from "../domain/operations.js";
@@ -10,7 +11,6 @@ import { add, number, plus, subtract, ZERO } from "../domain/sums.js";
 import { BYTE, view } from "../domain/symbols.js";
 import { constantIn, type Scalar, type Term } from "../domain/term.js";
 import type { Execution } from "./execution.js";
-import { extentAmongFields } from "./extents.js";
 import { scalarOf, textOf } from "./scalars.js";
 
 /** Of a struct that is copied, this many fields are followed one by one. */
@@ -90,7 +90,6 @@ function noteExtent(execution: Execution, { of, name, offset }: Field, address: 
     start,
     size: points(field.type) ? subtract(value, start) : value,
     name,
-    isField: true,
   });
 }
 

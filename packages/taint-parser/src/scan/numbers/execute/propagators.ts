@@ -1,9 +1,9 @@
 // What library functions do to numbers, strings and memory. Rules say which function does which, with which arguments.
 import { readFormat } from "../../parse/formats.js";
 import { withoutCasts } from "../../parse/syntax.js";
-import { bytesOf, type CType, commonType, pointeeOf, SIZE } from "../../parse/types.js";
+import { bytesOf, type CType, commonType, INT, pointeeOf, SIZE } from "../../parse/types.js";
 import type { Propagator } from "../../rules/rule-data.js";
-import { and, atMost, below, choose, equal, isZero, max, min, not, notZero, within } from "../domain/conditions.js";
+import { and, atMost, below, choose, equal, isZero, max, min, not, notZero, or, within } from "../domain/conditions.js";
 import { mixText } from "../domain/identity.js";
 import { layersAt, type Reader, zeroReader } from "../domain/memory.js";
 import { operate } from "../domain/operations.js";
@@ -18,9 +18,12 @@ import { rangeOf, scalarOf } from "./scalars.js";
 type Apply = (at: LibraryCall, rule: Propagator) => void;
 
 const FLAG: Range = { low: 0n, high: 1n };
+/** Of a fraction or an address. */
+const OTHER_DIGITS: Range = { low: 1n, high: 20n };
 const SIGN: Range = { low: -1n, high: 1n };
 const POINTER_TYPE: CType = { kind: "pointer", to: SIZE };
 const WORD_BYTES = 8;
+const TO_LOWER_CASE = 32;
 const LARGEST_COUNTED = 2n ** 32n;
 
 const copyOf = (at: LibraryCall, from: Slot, to: Slot): Reader =>
@@ -28,8 +31,8 @@ const copyOf = (at: LibraryCall, from: Slot, to: Slot): Reader =>
 const layersOf = (at: LibraryCall, from: Slot): number => layersAt(at.execution.memory, at.value(from));
 
 /** A value of that range, which the bytes at the arguments decide. The same call on the same bytes gives it again. */
-function ofBytes(at: LibraryCall, range: Range, from: Slot, name = `${at.name}(${at.text(from)})`): Term {
-  const others = at.args.filter((_, slot) => slot !== from);
+function ofBytes(at: LibraryCall, range: Range, from: Slot, name = `${at.name}(${at.text(from)})`, to?: Slot): Term {
+  const others = at.args.filter((_, slot) => slot !== from && slot !== to);
   return derive(
     mixText(0, at.name),
     { ...range, name },
@@ -63,10 +66,17 @@ function formatted(at: LibraryCall, { format = 0 }: Propagator): { length: Term;
     const from = [format, ...conversions.map(({ argument }) => first + argument)].map((slot) => at.firstByte(slot));
     return { length: guess(at.seed(), at.describe(LENGTHS), from), source: at.unknownReader(from) };
   }
-  const lengths = conversions.map(({ argument, is, most, least = 0, isHex }): Term => {
+  const lengths = conversions.map(({ argument, is, most, least = 0, base, isUnsigned }): Term => {
     const slot = first + argument;
     if (is === "character") return ONE;
-    if (is !== "string") return max(number(least), digitsOf(at.value(slot), isHex ? 16n : 10n));
+    if (is !== "string") {
+      const promoted = commonType(at.type(slot), INT);
+      const type = promoted.kind === "number" && isUnsigned ? ({ ...promoted, sign: "unsigned" } as const) : promoted;
+      const digits = base
+        ? digitsOf(at.execution.fit(at.value(slot), type, false), BigInt(base))
+        : at.unknown(OTHER_DIGITS);
+      return max(number(least), digits);
+    }
     const cap =
       typeof most === "object" ? at.size(first + most.argument) : most === undefined ? undefined : number(most);
     return max(number(least), cap ? min(at.length(slot), cap) : at.length(slot));
@@ -114,6 +124,10 @@ function scan(at: LibraryCall, { from, format = 0 }: Propagator): void {
         length,
         from === undefined ? at.dataReader() : copyOf(at, from, to),
       );
+    } else if (is === "character" && typeof most === "number") {
+      const source = from === undefined ? at.dataReader() : copyOf(at, from, to);
+      at.oblige("write", at.value(to), number(most), { carries: source(ZERO, BYTE) });
+      at.write(at.value(to), number(most), source);
     } else if (is !== "unknown") at.setPointee(to, read(rangeOf(pointeeOf(at.type(to))), to));
   }
   at.result = read({ low: -1n, high: BigInt(conversions.length) }, format);
@@ -123,6 +137,15 @@ function withoutWrap(at: LibraryCall, to: Slot, exact: Term): void {
   at.setPointee(to, exact);
   const type = pointeeOf(at.type(to));
   at.result = not(within(exact, rangeOf(type.kind === "number" ? type : SIZE)));
+}
+
+/** `runs` has the first and the last character of each. */
+function isAmong(character: Term, runs: string): Term {
+  const codeAt = (at: number): bigint => BigInt(runs.charCodeAt(at));
+  const each = Array.from({ length: runs.length / 2 }, (_, run) =>
+    within(character, { low: codeAt(2 * run), high: codeAt(2 * run + 1) }),
+  );
+  return each.reduce(or);
 }
 
 function lastTwo(at: LibraryCall): [Term, Term] {
@@ -145,8 +168,8 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
       at.execution.memory = withLength(at.execution.memory, at.value(to), text);
     at.result = at.value(to);
   },
-  fill(at, { to, size }) {
-    const isZeroed = size === 1 ? /zero/.test(at.name) : at.value(1).id === ZERO.id;
+  fill(at, { to, size, value, computes }) {
+    const isZeroed = value === undefined ? computes === "zero" : at.value(value).id === ZERO.id;
     at.write(at.value(to), at.size(size), isZeroed ? zeroReader : at.unknownReader());
     at.result = at.value(to);
   },
@@ -206,24 +229,29 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
           ? min(length, ofBytes(at, LENGTHS, from))
           : length;
   },
+  count(at, { size }) {
+    at.result = min(at.unknown({ low: -1n, high: LENGTHS.high }), at.size(size));
+  },
   number(at, { from, to }) {
-    at.result = ofBytes(at, rangeOf(at.call.type), from);
+    at.result = ofBytes(at, rangeOf(at.call.type), from, undefined, to);
     const read = derive(at.seed(), at.describe(LENGTHS), at.firstByte(from));
     if (to !== undefined) at.setPointee(to, add(at.value(from), min(read, at.length(from))));
   },
-  same(at, { from }) {
+  same(at, { from, computes }) {
     const value = at.value(from);
     const range =
       at.call.type.kind === "number" ? rangeOf(at.call.type) : value.high <= BYTE.high ? BYTE : rangeOf(at.type(from));
     const name = `${at.name}(${at.text(from)})`;
-    at.result = /abs$/.test(at.name)
-      ? max(value, subtract(ZERO, value))
-      : derive(mixText(0, at.name), { ...range, name }, value);
+    const moved = (letters: string, by: number): Term => choose(isAmong(value, letters), plus(value, by), value);
+    if (computes === "absolute") at.result = max(value, subtract(ZERO, value));
+    else if (computes === "upper-case") at.result = moved("az", -TO_LOWER_CASE);
+    else if (computes === "lower-case") at.result = moved("AZ", TO_LOWER_CASE);
+    else at.result = derive(mixText(0, at.name), { ...range, name }, value);
   },
-  round(at, { from = 0 }) {
+  round(at, { from = 0, computes }) {
     const [value, step] = [at.value(from), at.value(from + 1)];
-    const steps = operate("/", /DOWN/.test(at.name) ? value : plus(add(value, step), -1), step);
-    at.result = /DIV/.test(at.name) ? steps : operate("*", steps, step);
+    const steps = operate("/", computes === "down" ? value : plus(add(value, step), -1), step);
+    at.result = computes === "quotient" ? steps : operate("*", steps, step);
   },
   find(at, rule) {
     at.result = find(at, rule);
@@ -253,14 +281,12 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
     at.result = compared(at);
   },
   excludes() {},
-  classify(at, { from }) {
+  classify(at, { from, accepts }) {
+    const character = at.value(from);
     // No class holds the zero that ends a string.
-    at.result = choose(
-      isZero(at.value(from)),
-      ZERO,
-      derive(mixText(0, at.name), { ...FLAG, name: at.name }, at.value(from)),
-    );
-    if (at.name === "isdigit") at.result = within(at.value(from), { low: 48n, high: 57n });
+    at.result = accepts
+      ? isAmong(character, accepts)
+      : choose(isZero(character), ZERO, derive(mixText(0, at.name), { ...FLAG, name: at.name }, character));
   },
   min(at) {
     at.result = min(...lastTwo(at));

@@ -3,6 +3,7 @@ import { type Block, controlFlowOf } from "../../control-flow/control-flow.js";
 import { entriesOf } from "../../int-map.js";
 import { type Body, forEachIn, type Variable } from "../../parse/syntax.js";
 import { points } from "../../parse/types.js";
+import { extentAmongParameters } from "../../rules/extents.js";
 import { isOnStack } from "../domain/addresses.js";
 import { not, notZero } from "../domain/conditions.js";
 import { load } from "../domain/memory.js";
@@ -12,7 +13,6 @@ import { constantIn, type Term } from "../domain/term.js";
 import { call } from "./calls.js";
 import { Execution, type Program, type Subject, seedOf } from "./execution.js";
 import { evaluate } from "./expressions.js";
-import { extentAmongParameters } from "./extents.js";
 import { type Loop, LoopPass, loopsIn } from "./loops.js";
 import { piecesAmong } from "./pieces.js";
 import { copyStruct } from "./places.js";
@@ -88,7 +88,6 @@ function enter(execution: Execution): void {
         start: value,
         size: points(beside.type) ? subtract(extent, value) : extent,
         name,
-        isField: false,
       });
   }
 }

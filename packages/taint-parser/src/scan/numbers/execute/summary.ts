@@ -66,7 +66,6 @@ export interface Extent {
   readonly start: Term;
   readonly size: Term;
   readonly name: string;
-  readonly isField: boolean;
 }
 
 export interface Effects {

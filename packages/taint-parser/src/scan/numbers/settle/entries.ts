@@ -3,6 +3,7 @@ import { extentOf, offsetOf } from "../../parse/layout.js";
 import type { Body, Variable } from "../../parse/syntax.js";
 import { type CType, pointeeOf, points, UNKNOWN as UNKNOWN_TYPE } from "../../parse/types.js";
 import type { Rules } from "../../rules/compile-rules.js";
+import { extentAmongParameters } from "../../rules/extents.js";
 import { SENTENCES, sourcesFor } from "../../rules/parameter-sources.js";
 import type { ParameterSource } from "../../rules/rule-data.js";
 import { TRUE } from "../domain/conditions.js";
@@ -13,7 +14,6 @@ import { DATA, LENGTHS, object, symbol, UNKNOWN } from "../domain/symbols.js";
 import { lesser, type Term } from "../domain/term.js";
 import type { Arguments } from "../execute/binding.js";
 import { seedOf } from "../execute/execution.js";
-import { extentAmongParameters } from "../execute/extents.js";
 import { scalarOf } from "../execute/scalars.js";
 
 /** Of an array of structs with untrusted fields. A trusted application gets four. */

@@ -1,6 +1,7 @@
 // What values that break an obligation rest on. Only those that the other side can choose make a witness.
 import { firstStep } from "../../trail.js";
 import type { Id } from "../domain/identity.js";
+import { firstByteOf } from "../domain/memory.js";
 import { childrenOf, POINTER, type SymbolTerm, symbolsIn, type Term, UNTRUSTED } from "../domain/term.js";
 import type { Model } from "../solver/solve.js";
 
@@ -35,6 +36,8 @@ export interface Evidence {
   /** The symbols that give the access its offset, length and size, and those of the comparisons that bear on them. */
   readonly inAccess: readonly SymbolTerm[];
   readonly inChecks: readonly SymbolTerm[];
+  /** A check has looked at the same text in a way that is not tied to the number, as `memcmp` does to its length. */
+  readonly isVetted: boolean;
 }
 
 export function evidenceOf({ valueFor, conditions }: Model, access: readonly Term[]): Evidence {
@@ -101,6 +104,17 @@ export function evidenceOf({ valueFor, conditions }: Model, access: readonly Ter
       symbolsIn(only.operands).some(({ trail }) => trail && sources.has(firstStep(trail)))
     )
       known.set(only.id, only);
+  const vets = (check: SymbolTerm, used: SymbolTerm): boolean =>
+    check.id !== used.id &&
+    check.role.is === "derived" &&
+    used.role.is === "derived" &&
+    check.operands[0]?.id === used.operands[0]?.id &&
+    // A comparison tells something only where it matched.
+    (check.low === -1n && check.high === 1n ? valueFor(check) === 0n : !firstByteOf(used));
+  const derived = [...inAccess.values()].filter(({ role }) => role.is === "derived");
+  const isVetted = comparisons.some((symbols) =>
+    symbols.some((check) => !inAccess.has(check.id) && derived.some((used) => vets(check, used))),
+  );
   const waiting = new Set(comparisons);
   for (let before = -1; before < known.size; ) {
     before = known.size;
@@ -117,5 +131,5 @@ export function evidenceOf({ valueFor, conditions }: Model, access: readonly Ter
   // One branch can be chosen freely. Two may belong to builds, or to back ends, that exclude each other.
   const isFree = [...known.values()].filter(isBranch).length < 2;
   const inChecks = [...known.values()].filter((each) => (isBranch(each) ? !isFree : !inAccess.has(each.id)));
-  return { inAccess: [...inAccess.values()].filter((each) => !isBranch(each)), inChecks };
+  return { inAccess: [...inAccess.values()].filter((each) => !isBranch(each)), inChecks, isVetted };
 }

@@ -86,14 +86,14 @@ export function search(breach: Term, access: readonly Term[], question: Question
 }
 
 function judged({ model, standing }: Values, access: readonly Term[], question: Question): Found | undefined {
-  const { inAccess, inChecks } = evidenceOf(model, access);
+  const { inAccess, inChecks, isVetted } = evidenceOf(model, access);
   const [own, ofChecks] = [inAccess.map(certaintyOf), inChecks.map(certaintyOf)];
   const symbols = [...inAccess, ...inChecks].filter(({ labels }) => labels & TAINTED);
   const isCarried = question.carries !== undefined && (question.carries.labels & UNTRUSTED) !== 0;
   const isChosen = access.some((term) => term.kind === "choice" && term.labels & TAINTED);
   if (symbols.length === 0 && !isCarried && !isChosen) return undefined;
   if (!isCarried && own.includes("open") && !inAccess.some(({ labels }) => labels & TAINTED)) return undefined;
-  const isWitness = standing === "run" && isSure(ofChecks);
+  const isWitness = standing === "run" && !isVetted && isSure(ofChecks);
   // What a loop carries is as sure as the values that it starts from.
   const isLost =
     inAccess.some(({ role }) => role.is === "carried") && !isWitness && ![...own, ...ofChecks].includes("chosen");

@@ -82,7 +82,7 @@ export class Settlement {
       if (this.effort.leftFor(summary) > 0 || !this.judged.has(obligation)) this.settle(obligation, context);
       else this.cutShort.add(body);
     }
-    for (const each of summary.kept) this.stores.note(each, context);
+    for (const each of summary.kept) if (!this.stores.note(each, context)) this.cutShort.add(body);
     this.effort.charge(summary, WORK_PER_TERM * (context.work - work));
   }
 

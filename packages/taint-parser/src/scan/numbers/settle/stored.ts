@@ -13,7 +13,8 @@ import { trailTo } from "./describe.js";
 import type { Question } from "./search.js";
 import { Slicer } from "./slice.js";
 
-const MOST_STORES = 3;
+/** So many stores to a cell are noted, and an access is tried with so many. */
+const MOST_STORES = 8;
 
 export interface Stored {
   readonly kept: Kept;
@@ -39,13 +40,15 @@ export function cellsReadBy({ address, length }: Question): string[] {
 export class Stores {
   private readonly byCell = new Map<string, Stored[]>();
 
-  note(kept: Kept, context: Context): void {
+  /** Gives false where there are too many. */
+  note(kept: Kept, context: Context): boolean {
     const known = memo(this.byCell, kept.cell, (): Stored[] => []);
-    if (known.length === MOST_STORES || known.some((each) => each.kept === kept)) return;
+    if (known.some((each) => each.kept === kept)) return true;
     const own = context.apply(kept.pointee ?? kept.value);
     // A struct on the stack is followed by its address, and is gone before another entry.
     if (!(own.labels & UNTRUSTED) || targetsOf(context.apply(kept.address)).every(({ base }) => isOnStack(base)))
-      return;
+      return true;
+    if (known.length === MOST_STORES) return false;
     const earlier = new Substitution({
       seed: mixText(known.length, kept.cell),
       // What the cell held before that is not the question.
@@ -54,6 +57,7 @@ export class Stores {
     const { checks } = new Slicer().sliceFor([own], context.conditionsAt(kept.path).conditions);
     const trail = followedBy(trailTo(context, undefined, [own]), kept.step);
     known.push({ kept, value: earlier.apply(own), conditions: checks.map((each) => earlier.apply(each)), trail });
+    return true;
   }
 
   /** The question again, for each of a few values that it may find stored. */

@@ -1,5 +1,5 @@
 // The size that travels with a pointer, as far as names tell.
-import { bytesOf, type CType, pointeeOf } from "../../parse/types.js";
+import { bytesOf, type CType, pointeeOf } from "../parse/types.js";
 
 interface Named {
   readonly name: string;
@@ -8,6 +8,8 @@ interface Named {
 
 const SIZE = /^(?:n|nb|cb|cnt|num|l|s)$|len|size|sz$|bytes|count|cap(?:acity)?$|remain|left$|avail|room|alloc/i;
 const END = /(?:end|stop|limit)(?:_?p(?:tr)?)?$/i;
+/** A string, beside which a size is mostly that of something else. */
+const TEXT = /name$|path$|^file$|^f(?:or)?ma?t$/i;
 /** Where a struct has both, this is the size, and the other only how much is used. */
 const CAPACITY = /cap|alloc|room|max|size/i;
 
@@ -27,6 +29,7 @@ export function extentAmongParameters<T extends Named>(parameters: readonly T[],
   const isNamedFor = ({ name }: Named): boolean => name.length > 1 && after?.name.startsWith(name) === true;
   if (parameters.some((each) => each !== pointer && holdsBytes(each) && isNamedFor(each)) && !isNamedFor(pointer))
     return undefined;
+  if (TEXT.test(pointer.name) && !isNamedFor(pointer) && !/len/i.test(after?.name ?? "")) return undefined;
   if (after && isExtentOf(pointer, after)) return after;
   const isTaken = parameters[at - 2]?.type.kind === "pointer";
   return before?.type.kind === "number" && !isTaken && isExtentOf(pointer, before) ? before : undefined;
