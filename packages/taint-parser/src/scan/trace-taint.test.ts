@@ -323,3 +323,9 @@ test("a default does not hide what a header may define", async () => {
   const text = `#include "config.h"\n#ifndef ON\n#define ON 0\n#endif\n${inMain("#if ON\nt[n] = 0;\n#endif")}`;
   expect((await traceTaint({ "config.h": "#define ON 1", "a.c": text })).value.findings).toHaveLength(1);
 });
+
+test("a file name from a list is medium where the program's user can name one too", async () => {
+  const levelWith = async (name) =>
+    (await findingsIn(inMain(`fgets(b, 16, stdin);\nfopen(${name}, "r");`)))[0].meta.confidence;
+  expect([await levelWith("b"), await levelWith("argc ? b : argv[2]")]).toEqual(["high", "medium"]);
+});

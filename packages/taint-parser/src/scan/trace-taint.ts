@@ -8,7 +8,7 @@ import { findCallees } from "./call-graph/callees.js";
 import { findingsOf } from "./findings.js";
 import { gapsOf, largeProgram, libraryAssumed, type TraceCode } from "./gaps.js";
 import { followProgram } from "./labels/follow-program.js";
-import { describeHit } from "./labels/match/describe-hit.js";
+import { describeHits } from "./labels/match/describe-hit.js";
 import { checkNumbers } from "./numbers/check-numbers.js";
 import { loadGrammar } from "./parse/grammar.js";
 import { type Build, readProgram } from "./parse/read-program.js";
@@ -62,7 +62,10 @@ export async function traceTaint(
   const labels = followProgram(graph, all);
   const numbers = checkNumbers(graph, all, parsed.initialised.keys());
   const hits = [
-    ...labels.hits.filter(({ kind }) => kind !== "escape").map((hit) => describeHit(hit, all)),
+    ...describeHits(
+      labels.hits.filter(({ kind }) => kind !== "escape"),
+      all,
+    ),
     ...numbers.hits,
   ];
   const followed = { ...labels, simplified: new Set([...labels.simplified, ...numbers.simplified]) };

@@ -17,6 +17,7 @@ import {
 /** A value keeps this many flows and targets: the tainted first, and then those with the shortest paths. */
 const MOST_FLOWS = 8;
 const MOST_TARGETS = 6;
+const MOST_PARTS = 32;
 
 const isMadeUp = ({ step }: AccessPath): boolean => isCopy(step) && step.isMadeUp;
 
@@ -203,7 +204,7 @@ export function asBytes(flows: readonly Flow[]): Flow[] {
 }
 
 /** With no parts below `depth`, and none of its elements' elements, which are mostly bytes that were copied about. */
-export function trimmed(value: Value, depth: number, space: Space, isInArray = false): Value {
+function trimmed(value: Value, depth: number, space: Space, isInArray = false): Value {
   if (!value.parts) return value;
   if (depth <= 0 || (isInArray && [...value.parts.keys()].some(isElement))) return flatten(value, space);
   let parts: Map<PathStep, Value> | undefined;
@@ -214,6 +215,17 @@ export function trimmed(value: Value, depth: number, space: Space, isInArray = f
     parts.set(step, inner);
   }
   return parts ? { ...value, parts } : value;
+}
+
+const countParts = ({ parts }: Value): number =>
+  [...(parts?.values() ?? [])].reduce((sum, each) => sum + 1 + countParts(each), 0);
+
+/** Cut until it has few parts. Bytes that are copied about through a cast would otherwise have every field at every index. */
+export function compact(value: Value, depth: number, space: Space, isInArray = false): Value {
+  const cut = trimmed(value, depth, space, isInArray);
+  if (depth <= 0 || countParts(cut) <= MOST_PARTS) return cut;
+  space.simplify();
+  return compact(cut, depth - 1, space, isInArray);
 }
 
 /**

@@ -4,7 +4,20 @@ import type { Confidence, Hit } from "../../findings.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import type { SiteHit } from "./hit.js";
 
-export function describeHit(hit: SiteHit, { reports }: Rules): Hit {
+export function describeHits(hits: readonly SiteHit[], rules: Rules): Hit[] {
+  const namedByUser = new Set(
+    hits.flatMap(({ to, flow }) => (to.isPath && flow?.path.source?.doubt === "own-user" ? to : [])),
+  );
+  return hits.map((hit) => {
+    const described = describeHit(hit, rules);
+    // Where the program's own user names files too, other names mostly come from a list that this user gave.
+    return namedByUser.has(hit.to) && described.confidence === "high"
+      ? { ...described, confidence: "medium" }
+      : described;
+  });
+}
+
+function describeHit(hit: SiteHit, { reports }: Rules): Hit {
   const { fault, to, trail } = hit;
   const rule = fault.is === "shared" ? reports.shared : (to.label ?? reports.output);
   return {

@@ -4,6 +4,7 @@ import { set } from "../../int-map.js";
 import { type AccessPath, isAnyField, isShared, isText, stepsInObject } from "../domain/access-path.js";
 import {
   asBytes,
+  compact,
   copyOf,
   deriveFlow,
   flatten,
@@ -15,7 +16,6 @@ import {
   part,
   structAt,
   targetsOf,
-  trimmed,
 } from "../domain/join.js";
 import {
   ANY_ELEMENT,
@@ -72,7 +72,7 @@ export function store(run: Run, path: AccessPath, value: Value, replaces: boolea
   function written(old: Value, depth: number): Value {
     const step = steps[depth];
     if (step === undefined)
-      return trimmed(
+      return compact(
         isExact ? value : join(withFacts(old, run.state.facts), value, run),
         DEEPEST_PART - depth,
         run,
