@@ -60,15 +60,18 @@ export interface Renaming {
   readonly trailOf?: (old: SymbolTerm) => SymbolTerm["trail"];
 }
 
+let built = 0;
+
+/** Gives a function that counts the terms which all substitutions build from now on. Memory is read lazily, so one sets off many others. */
+export function countTerms(): () => number {
+  const start = built;
+  return () => built - start;
+}
+
 export class Substitution {
   private readonly known = new Map<Id, Term>();
 
   constructor(private readonly renaming: Renaming) {}
-
-  /** How many terms it has worked out. */
-  get size(): number {
-    return this.known.size;
-  }
 
   forget(): void {
     this.known.clear();
@@ -80,6 +83,7 @@ export class Substitution {
     if (!result) {
       result = shallow(this.rebuilt(term), this.renaming.block);
       this.known.set(term.id, result);
+      built++;
     }
     return result;
   }

@@ -11,7 +11,7 @@ import { sizeOf, targetsOf } from "../domain/addresses.js";
 import { type Id, mix, mixText } from "../domain/identity.js";
 import { load, type Memory, store } from "../domain/memory.js";
 import { wrap } from "../domain/operations.js";
-import { shallow } from "../domain/substitute.js";
+import { countTerms, shallow } from "../domain/substitute.js";
 import { add, number } from "../domain/sums.js";
 import { DATA, type Description, object, symbol, UNKNOWN } from "../domain/symbols.js";
 import { constantIn, type Scalar, type SymbolTerm, type Term } from "../domain/term.js";
@@ -75,6 +75,7 @@ export class Execution {
   /** It has called a function that had no summary yet. */
   lacksSummary = false;
   isSimplified = false;
+  private readonly terms = countTerms();
 
   constructor(
     readonly program: Program,
@@ -83,7 +84,8 @@ export class Execution {
   ) {}
 
   get isLarge(): boolean {
-    return this.subject.body.calls.length > this.program.limits.calls;
+    const { calls, termsFromCalls } = this.program.limits;
+    return this.subject.body.calls.length > calls || this.terms() > termsFromCalls;
   }
 
   evaluate(expression: Expression): Term {

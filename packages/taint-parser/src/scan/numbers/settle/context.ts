@@ -65,11 +65,6 @@ export class Context {
     this.binding.forget();
   }
 
-  /** How many terms it and its callers have put in the entry's. */
-  get work(): number {
-    return this.frames().reduce((sum, { context }) => sum + context.substitution.size + context.binding.size, 0);
-  }
-
   /** This one and its callers, the innermost first, each with the call by which it leads to the one before. */
   frames(most: number = MOST_FRAMES_JUDGED): { readonly context: Context; readonly record?: CallRecord }[] {
     const frames: ReturnType<Context["frames"]> = [{ context: this }];

@@ -6,6 +6,7 @@ import type { Body } from "../../parse/syntax.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { isFalse } from "../domain/conditions.js";
 import { type Id, mix } from "../domain/identity.js";
+import { countTerms } from "../domain/substitute.js";
 import { LENGTHS, symbol, UNKNOWN } from "../domain/symbols.js";
 import { TAINTED, type Term } from "../domain/term.js";
 import type { Arguments } from "../execute/binding.js";
@@ -74,16 +75,19 @@ export class Settlement {
   }
 
   private visit(context: Context): void {
-    const { summary, body, work } = context;
+    const { summary, body } = context;
+    const terms = countTerms();
+    const isExhausted = (): boolean => terms() > this.limits.termsInVisit;
     this.slicer = new Slicer();
     this.effort.renew(summary);
     for (const obligation of summary.obligations) {
       if ((this.tries.get(obligation) ?? 0) >= MOST_OPEN_ANSWERS) continue;
-      if (this.effort.leftFor(summary) > 0 || !this.judged.has(obligation)) this.settle(obligation, context);
+      const isDue = this.effort.leftFor(summary) > 0 || !this.judged.has(obligation);
+      if (isDue && !isExhausted()) this.settle(obligation, context);
       else this.cutShort.add(body);
     }
-    for (const each of summary.kept) if (!this.stores.note(each, context)) this.cutShort.add(body);
-    this.effort.charge(summary, WORK_PER_TERM * (context.work - work));
+    for (const each of summary.kept) if (isExhausted() || !this.stores.note(each, context)) this.cutShort.add(body);
+    this.effort.charge(summary, WORK_PER_TERM * terms());
   }
 
   /** The callee's context, if it is worth one more visit. */
@@ -104,14 +108,14 @@ export class Settlement {
       .reduce((id, frame) => mix(mix(id, seedOf(frame.context.body)), frame.record?.call.id ?? 0), record.call.id);
     if (visits.tainted >= work / weight / 4 && this.ways.has(way)) return undefined;
     const depth = context.frames().filter((frame) => frame.context.body === callee).length;
-    const before = context.work;
+    const terms = countTerms();
     if (depth > MOST_RECURSIONS || isFalse(context.apply(record.path.condition))) return undefined;
     const next = new Context(summary, depth < MOST_RECURSIONS ? record : forAnyDepth(record, context), {
       context,
       record,
     });
     const isFed = next.hasUntrustedArguments;
-    this.effort.charge(summary, WORK_PER_TERM * Math.max(0, next.work - before));
+    this.effort.charge(summary, WORK_PER_TERM * terms());
     if (!isFed) return visits.clean++ < MOST_CLEAN_VISITS ? next : undefined;
     if (isSpent) this.cutShort.add(callee);
     this.calledFrom.add(record);
