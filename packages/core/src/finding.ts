@@ -55,6 +55,6 @@ export interface DataStep {
   readonly function: string;
   /** What happens to the data there. */
   readonly note: string;
-  /** The line as it stands in the source. */
+  /** The statement that starts at that line, as it stands in the source. */
   readonly code: string;
 }

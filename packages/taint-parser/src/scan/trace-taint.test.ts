@@ -329,3 +329,9 @@ test("a file name from a list is medium where the program's user can name one to
     (await findingsIn(inMain(`fgets(b, 16, stdin);\nfopen(${name}, "r");`)))[0].meta.confidence;
   expect([await levelWith("b"), await levelWith("argc ? b : argv[2]")]).toEqual(["high", "medium"]);
 });
+
+test("a finding names the array whose index is wrong", async () => {
+  const code =
+    "struct { int score, marks[4]; } room[8];\nroom[n].score = 0;\nroom[n].marks[argc & 3] = 0;\nroom[n & 7].marks[n] = 0;";
+  expect((await findingsIn(inMain(code))).map((each) => each.sink_function)).toEqual(["room[]", "room[]", "marks[]"]);
+});

@@ -60,30 +60,24 @@ const NO_FACTS: Facts = { always: TRUE, exactly: TRUE };
 export function loopsIn(blocks: readonly Block[]): Map<Block, Loop> {
   const ends = new Map<Block, number>();
   for (const block of blocks) for (const next of block.next) if (next.index <= block.index) ends.set(next, block.index);
-  const assigned = blocks.map(({ expressions, condition }) => {
+  const declaredAt = new Map<Variable, number>();
+  const assigned = blocks.map(({ expressions, condition, index }) => {
     const variables: Variable[] = [];
     for (const expression of ends.size === 0 ? [] : [...expressions, ...(condition ? [condition] : [])])
-      forEachIn(
-        expression,
-        (each) =>
-          each.kind === "assign" &&
-          each.target.kind === "variable" &&
-          !each.initialises &&
-          variables.push(each.target.variable),
-      );
+      forEachIn(expression, (each) => {
+        if (each.kind !== "assign" || each.target.kind !== "variable") return;
+        if (each.initialises) declaredAt.set(each.target.variable, index);
+        else variables.push(each.target.variable);
+      });
     return variables;
   });
   return new Map(
-    [...ends].map(([head, end]) => [
-      head,
-      {
-        head,
-        end,
-        variables: [...new Set(assigned.slice(head.index, end + 1).flat())],
-        objects: new Map(),
-        roaming: new Map(),
-      },
-    ]),
+    [...ends].map(([head, end]) => {
+      // One that is declared within the loop starts anew in each round.
+      const isCarried = (variable: Variable): boolean => (declaredAt.get(variable) ?? -1) < head.index;
+      const variables = [...new Set(assigned.slice(head.index, end + 1).flat())].filter(isCarried);
+      return [head, { head, end, variables, objects: new Map(), roaming: new Map() }];
+    }),
   );
 }
 

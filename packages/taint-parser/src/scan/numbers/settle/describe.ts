@@ -1,7 +1,7 @@
 // A breach in words, with the way of its data.
 import { groupBy } from "../../../group-by.js";
 import type { Hit } from "../../findings.js";
-import { type Expression, forEachIn, type Variable } from "../../parse/syntax.js";
+import { type Expression, forEachIn, nameOf, type Variable } from "../../parse/syntax.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { followedBy, type Step, stepsOf, type Trail } from "../../trail.js";
 import { offsetOf, plus } from "../domain/sums.js";
@@ -137,6 +137,15 @@ function loopBehind(context: Context, obligation: Obligation, { buffer }: Breach
   return undefined;
 }
 
+/** In `room[n].score`, the finding names `room`. A baseline knows a finding by that name. */
+function stepOf({ step, expression }: Obligation, { buffer }: Breach): Step {
+  const indexed: string[] = [];
+  for (let at = expression; at.kind === "element" || at.kind === "field"; at = at.kind === "field" ? at.of : at.pointer)
+    if (at.kind === "element" && at.index.kind !== "constant") indexed.push(nameOf(at) ?? "pointer");
+  const name = indexed.find((each) => buffer?.name.endsWith(each)) ?? indexed[0];
+  return name ? { ...step, name: `${name}[]` } : step;
+}
+
 /** `earlier` is the way of the data into a global or a field, in an earlier call. */
 export function hitOf(
   breach: Breach,
@@ -163,7 +172,7 @@ export function hitOf(
   const confidence = isHooked && breach.confidence === "high" ? "medium" : breach.confidence;
   const step =
     (fault === "overflow" || fault === "unbounded" ? loopBehind(context, obligation, breach) : undefined) ??
-    obligation.step;
+    stepOf(obligation, breach);
   const trail = earlier ?? trailTo(context, expression, terms);
   // Reads of neighbouring bytes fail for one missing check.
   const isPiece = buffer && obligation.isPiece && buffer.size && constantIn(buffer.size) === undefined;
