@@ -1,9 +1,9 @@
 // What values that break an obligation rest on. Only those that the other side can choose make a witness.
 import { firstStep } from "../../trail.js";
-import type { Id } from "../domain/identity.js";
 import { firstByteOf } from "../domain/memory.js";
-import { childrenOf, POINTER, type SymbolTerm, symbolsIn, type Term, UNTRUSTED } from "../domain/term.js";
+import { POINTER, type SymbolTerm, symbolsIn, type Term, UNTRUSTED } from "../domain/term.js";
 import type { Model } from "../solver/solve.js";
+import { isBranch, type Reliance, relianceOf } from "./reliance.js";
 
 /** `chosen`: the other side gives it any value. `open`: it is trusted, and not known. `guessed`: it came through unknown code. */
 export type Certainty = "fixed" | "chosen" | "open" | "guessed";
@@ -30,8 +30,6 @@ export function certaintyOf({ role, operands, labels }: SymbolTerm): Certainty {
   }
 }
 
-const isBranch = ({ role }: SymbolTerm): boolean => role.is === "unknown" && role.of === "branch";
-
 export interface Evidence {
   /** The symbols that give the access its offset, length and size, and those of the comparisons that bear on them. */
   readonly inAccess: readonly SymbolTerm[];
@@ -40,96 +38,74 @@ export interface Evidence {
   readonly isVetted: boolean;
 }
 
-export function evidenceOf({ valueFor, conditions }: Model, access: readonly Term[]): Evidence {
-  const comparisons: SymbolTerm[][] = [];
-  const seen = new Set<Id>();
-  const cache = new Map<Id, SymbolTerm[]>();
-  /** Follows only the branches that these values take. */
-  function symbolsOf(term: Term): SymbolTerm[] {
-    let symbols = cache.get(term.id);
-    if (symbols) return symbols;
-    if (term.kind === "symbol")
-      symbols = term.role.is === "view" ? symbolsOf(term.operands[0] as Term) : term.role.is === "object" ? [] : [term];
-    else if (term.kind === "choice") {
-      const [condition, yes, no] = term.operands as [Term, Term, Term];
-      consult(condition);
-      // A choice that nothing is known of may never be made so.
-      const selectors = symbolsIn([condition]);
-      const blind = selectors.filter((each) => each.role.is === "guess" && each.operands.length === 0);
-      symbols = [...symbolsOf(valueFor(condition) ? yes : no), ...(valueFor(condition) ? blind : [])];
-      symbols.push(...selectors.filter(isBranch).slice(0, 1));
-    } else symbols = [...new Set(childrenOf(term).flatMap(symbolsOf))];
-    cache.set(term.id, symbols);
-    return symbols;
-  }
-  function consult(condition: Term): void {
-    if (condition.kind === "sum" || seen.has(condition.id)) return;
-    seen.add(condition.id);
-    if (condition.kind !== "and" && condition.kind !== "not") comparisons.push(symbolsOf(condition));
-    else if (condition.kind === "not" || valueFor(condition)) condition.operands.forEach(consult);
-    else consult(condition.operands.find((each) => !valueFor(each)) as Term);
-  }
-  const inAccess = new Map(access.flatMap(symbolsOf).map((each) => [each.id, each]));
-  // What chooses among the values of the access bears on it, whatever its symbols.
-  const known = new Map(
-    [...inAccess.values(), ...comparisons.flat().filter((each) => each.points !== POINTER)].map((each) => [
-      each.id,
-      each,
-    ]),
-  );
-  conditions.forEach(consult);
+function behind({ role, operands }: SymbolTerm): SymbolTerm[] {
+  if (role.is !== "guess" && role.is !== "unknown" && role.is !== "decision") return [];
+  return symbolsIn(operands).flatMap((each) => (each.role.is === "decision" ? behind(each) : each));
+}
 
-  const behind = (symbol: SymbolTerm): SymbolTerm[] =>
-    symbol.role.is === "guess" || symbol.role.is === "unknown" || symbol.role.is === "decision"
-      ? symbolsIn(symbol.operands).flatMap((each) => (each.role.is === "decision" ? behind(each) : each))
-      : [];
-  // Where a loop's facts were simplified, its values may be ones that no run gives.
+/** Where a loop's facts were simplified, its values may be ones that no run gives. */
+function lostInLoopOf(symbol: SymbolTerm): SymbolTerm[] {
   const guessesIn = ({ role }: SymbolTerm): SymbolTerm[] =>
     role.is === "carried" || role.is === "rounds"
       ? symbolsIn([role.facts().always]).filter((each) => each.role.is === "guess")
       : [];
-  for (const symbol of inAccess.values()) {
-    const [rounds] = symbol.role.is === "carried" ? symbolsIn(symbol.operands.slice(0, 1)) : [];
-    const lostConditions = rounds ? guessesIn(rounds).filter(({ name }) => !name) : [];
-    for (const each of [...guessesIn(symbol), ...lostConditions]) known.set(each.id, each);
-  }
-  // A copy of the input that was lost track of may be what is checked.
-  const sources = new Set([...inAccess.values()].flatMap(({ trail }) => (trail ? firstStep(trail) : [])));
-  for (const [only, other] of comparisons)
-    if (
-      only?.role.is === "guess" &&
-      !other &&
-      only.high > 1n &&
-      !only.points &&
-      symbolsIn(only.operands).some(({ trail }) => trail && sources.has(firstStep(trail)))
-    )
-      known.set(only.id, only);
+  const rounds = symbol.role.is === "carried" ? symbolsIn(symbol.operands.slice(0, 1)) : [];
+  return [...guessesIn(symbol), ...rounds.flatMap(guessesIn).filter(({ name }) => !name)];
+}
+
+/** A copy of the input that was lost track of may be what is checked. */
+function lostCopiesIn({ inAccess, comparisons }: Reliance): SymbolTerm[] {
+  const sources = new Set(inAccess.flatMap(({ trail }) => (trail ? firstStep(trail) : [])));
+  const isOfSource = ({ trail }: SymbolTerm): boolean => trail !== undefined && sources.has(firstStep(trail));
+  return comparisons
+    .flatMap((symbols) => (symbols.length === 1 ? symbols : []))
+    .filter(
+      ({ role, high, points, operands }) =>
+        role.is === "guess" && high > 1n && !points && symbolsIn(operands).some(isOfSource),
+    );
+}
+
+function isVetted({ inAccess, comparisons }: Reliance, { valueFor }: Model): boolean {
+  const isDerived = ({ role }: SymbolTerm): boolean => role.is === "derived";
   const vets = (check: SymbolTerm, used: SymbolTerm): boolean =>
-    check.id !== used.id &&
-    check.role.is === "derived" &&
-    used.role.is === "derived" &&
     check.operands[0]?.id === used.operands[0]?.id &&
     // A comparison tells something only where it matched.
     (check.low === -1n && check.high === 1n ? valueFor(check) === 0n : !firstByteOf(used));
-  const derived = [...inAccess.values()].filter(({ role }) => role.is === "derived");
-  const isVetted = comparisons.some((symbols) =>
-    symbols.some((check) => !inAccess.has(check.id) && derived.some((used) => vets(check, used))),
-  );
-  const waiting = new Set(comparisons);
+  const checks = comparisons.flat().filter((each) => isDerived(each) && !inAccess.some(({ id }) => id === each.id));
+  return inAccess.filter(isDerived).some((used) => checks.some((check) => vets(check, used)));
+}
+
+/** With the symbols of each comparison that has one of them, directly or not. */
+function linkedTo(start: readonly SymbolTerm[], comparisons: Reliance["comparisons"]): SymbolTerm[] {
+  const known = new Map(start.map((each) => [each.id, each]));
+  // Whether a pointer is null says nothing of a number.
+  const isNullTest = ([only, other]: readonly SymbolTerm[]): boolean =>
+    !other && only?.points === POINTER && only.role.is !== "unknown";
+  const waiting = new Set(comparisons.filter((symbols) => !isNullTest(symbols)));
   for (let before = -1; before < known.size; ) {
     before = known.size;
     for (const symbols of waiting) {
       if (![...symbols, ...symbols.flatMap(behind)].some(({ id }) => known.has(id))) continue;
       waiting.delete(symbols);
-      // Whether a pointer is null says nothing of a number.
-      for (const each of symbols.length === 1 && symbols[0]?.points === POINTER && symbols[0].role.is !== "unknown"
-        ? []
-        : symbols)
-        known.set(each.id, each);
+      for (const each of symbols) known.set(each.id, each);
     }
   }
+  return [...known.values()];
+}
+
+export function evidenceOf(model: Model, access: readonly Term[]): Evidence {
+  const reliance = relianceOf(model, access);
+  const { inAccess, choosing, comparisons } = reliance;
+  const selectors = choosing.flat().filter(({ points }) => points !== POINTER);
+  const linked = linkedTo(
+    [...inAccess, ...selectors, ...inAccess.flatMap(lostInLoopOf), ...lostCopiesIn(reliance)],
+    comparisons,
+  );
   // One branch can be chosen freely. Two may belong to builds, or to back ends, that exclude each other.
-  const isFree = [...known.values()].filter(isBranch).length < 2;
-  const inChecks = [...known.values()].filter((each) => (isBranch(each) ? !isFree : !inAccess.has(each.id)));
-  return { inAccess: [...inAccess.values()].filter((each) => !isBranch(each)), inChecks, isVetted };
+  const isFree = linked.filter(isBranch).length < 2;
+  return {
+    inAccess: inAccess.filter((each) => !isBranch(each)),
+    inChecks: linked.filter((each) => (isBranch(each) ? !isFree : !inAccess.some(({ id }) => id === each.id))),
+    isVetted: isVetted(reliance, model),
+  };
 }
