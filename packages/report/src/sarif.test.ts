@@ -3,8 +3,7 @@ import { findingsReport, parseReport, renderReport, toSarif } from "./index.js";
 import { sampleFinding } from "./samples.test-data.js";
 
 const resultsOf = (findings, options) => toSarif(findings, options).runs[0].results;
-const fingerprints = (findings) =>
-  resultsOf(findings).map((result) => result.partialFingerprints.primaryLocationLineHash);
+const fingerprints = (findings) => resultsOf(findings).map((result) => result.partialFingerprints["kit/v1"]);
 
 test("a result has its rule, level, region and code flow", () => {
   const calls = [

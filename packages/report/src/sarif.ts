@@ -59,7 +59,8 @@ export function toSarif(
           baselineState: baseline === "new" ? "new" : "unchanged",
         }),
         locations: [{ physicalLocation: place(uriOf(finding.file), finding.line, sourceLine(finding)) }],
-        partialFingerprints: { primaryLocationLineHash: fingerprints[from + i] },
+        // GitHub works out `primaryLocationLineHash` itself, and warns of each that differs.
+        partialFingerprints: { "kit/v1": fingerprints[from + i] },
         ...codeFlows(finding, uriOf),
         ...(grounding && { properties: { grounding } }),
       };
