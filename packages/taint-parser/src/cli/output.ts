@@ -14,14 +14,14 @@ const MOST_SHOWN = { error: 100, warning: 3, info: 0 } as const;
 /** A message may list thousands of functions. */
 const LONGEST_MESSAGE = 600;
 
-/** Checks the options now, before any work, and gives the function that prints, writes and tells the exit code. */
-export function prepareOutput({
-  out = [],
-  json,
-}: {
-  out?: string[];
-  json?: boolean;
-}): (analysis: Analysis) => Promise<number> {
+/**
+ * Checks the options now, before any work, and gives the function that prints, writes and tells the exit code.
+ * Findings that are `isMinor` are only counted on the console, unless they are new since a baseline.
+ */
+export function prepareOutput(
+  { out = [], json }: { out?: string[]; json?: boolean },
+  isMinor: (finding: Finding) => boolean = () => false,
+): (analysis: Analysis) => Promise<number> {
   const files = out.map((file) => ({ file, format: formatOf(file, FORMATS) }));
   return async (analysis) => {
     const { findings, chains, diagnostics } = analysis;
@@ -41,7 +41,10 @@ export function prepareOutput({
         failed = true;
     }
     printBriefly(diagnostics);
-    const lines = findings.map(
+    const listed = findings.filter((finding) => !isMinor(finding) || finding.meta.baseline === "new");
+    const unlisted = findings.length - listed.length;
+    const rest = unlisted > 0 ? ` Not listed: ${unlisted} of low confidence (--min-confidence low).` : "";
+    const lines = listed.map(
       (finding): Diagnostic => ({
         ...finding,
         code: primaryRule(finding),
@@ -50,7 +53,7 @@ export function prepareOutput({
       }),
     );
     await print(
-      json ? asJson() : `${lines.length > 0 ? `${formatDiagnostics(lines)}\n\n` : ""}${report.verdict?.text}\n`,
+      json ? asJson() : `${lines.length > 0 ? `${formatDiagnostics(lines)}\n\n` : ""}${report.verdict?.text}${rest}\n`,
     );
     return Number(failed);
   };

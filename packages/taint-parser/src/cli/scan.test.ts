@@ -133,3 +133,21 @@ test("macros and headers come from -D, -I and a compile_commands.json", async ()
   writeFileSync(database, "{");
   expect(await scan(cwd)).toMatchObject({ status: 0, stderr: expect.stringContaining("compile_commands.json") });
 });
+
+test("--min-confidence decides what is shown and what fails, and without it the low are counted", async () => {
+  const cwd = scratch({ "app/a.c": "int main(int n, char **v) {\n  unlink(v[1]);\n}" });
+  const results = [];
+  for (const flags of [[], ["--min-confidence", "low"], ["--min-confidence", "Medium"]])
+    results.push(await scan(cwd, "--fail-on", "finding", ...flags));
+  expect(results).toMatchObject([
+    { status: 1, stdout: "1 finding in 1 function. Not listed: 1 of low confidence (--min-confidence low).\n" },
+    { status: 1, stdout: expect.stringMatching(/^a\.c:2 injection/) },
+    { status: 0, stdout: "None found in 1 function.\n" },
+  ]);
+  expect((await scan(cwd, "--min-confidence", "sure")).status).toBe(2);
+});
+
+test("a scan that found no input does not pass --fail-on", async () => {
+  const cwd = scratch({ "app/a.c": "void f(char *s) { system(s); }" });
+  expect([(await scan(cwd)).status, (await scan(cwd, "--fail-on", "finding")).status]).toEqual([0, 1]);
+});

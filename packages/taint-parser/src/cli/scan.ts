@@ -4,6 +4,7 @@ import * as z from "zod";
 import type { Analysis } from "../findings/analysis.js";
 import { confirmAll } from "../model/review/question.js";
 import { reviewFindings } from "../model/review/review-findings.js";
+import { CONFIDENCES, isAtLeast } from "../scan/findings.js";
 import type { Build } from "../scan/parse/read-program.js";
 import type { RulesOption } from "../scan/rules/compile-rules.js";
 import { traceTaint } from "../scan/trace-taint.js";
@@ -24,6 +25,7 @@ const OPTIONS = {
   rules: text,
   baseline: text,
   "fail-on": text,
+  "min-confidence": text,
   "max-tokens": text,
 } as const;
 
@@ -36,10 +38,14 @@ export async function scan(args: string[]): Promise<number> {
   const maxTokens = wholeNumber("--max-tokens", values["max-tokens"]);
   const failsOnFinding =
     values["fail-on"] !== undefined && oneOf("--fail-on", values["fail-on"], ["finding"]) === "finding";
+  const least =
+    values["min-confidence"] === undefined
+      ? undefined
+      : oneOf("--min-confidence", values["min-confidence"], CONFIDENCES);
   const given = [values.rules, values.baseline];
   protectInputs([...given, settings.logPath], values.out);
   if (asksModel) protectInputs(given, [settings.logPath]);
-  const finish = prepareOutput(values);
+  const finish = prepareOutput(values, (finding) => least === undefined && finding.meta.confidence === "low");
 
   const baseline = values.baseline === undefined ? ok(undefined) : await readBaseline(values.baseline);
   printDiagnostics(baseline.diagnostics);
@@ -51,8 +57,9 @@ export async function scan(args: string[]): Promise<number> {
     return 1;
   }
 
+  const found = { ...traced.value, findings: traced.value.findings.filter((each) => isAtLeast(each, least ?? "low")) };
   const review = (asking: Asking): Promise<Analysis> =>
-    reviewFindings({ ...traced.value, ...asking, sources: folder.sources, maxTokens });
+    reviewFindings({ ...found, ...asking, sources: folder.sources, maxTokens });
   if (values["dry-run"]) {
     const planned = await withStandIn(settings, (messages) => confirmAll(messages.at(-1)?.content ?? ""), review);
     if (!planned) return 1;
@@ -63,11 +70,15 @@ export async function scan(args: string[]): Promise<number> {
     return Number(diagnostics.some(({ severity }) => severity === "error"));
   }
 
-  const whole = asksModel ? await withModel(settings, "functions", review) : analysisOfTrace(traced.value);
+  const whole = asksModel ? await withModel(settings, "functions", review) : analysisOfTrace(found);
   if (typeof whole === "number") return whole;
   const analysis = baseline.value ? compareWith(baseline.value, whole) : whole;
   const exitCode = await finish({ ...analysis, source_folder: pathInRepository(root) });
-  return exitCode || Number(failsOnFinding && analysis.findings.some(({ meta }) => meta.baseline !== "known"));
+  const sawNothing = analysis.diagnostics.some(({ code }) => code === "no-source");
+  return (
+    exitCode ||
+    Number(failsOnFinding && (sawNothing || analysis.findings.some(({ meta }) => meta.baseline !== "known")))
+  );
 }
 
 async function trace(

@@ -5,7 +5,8 @@ import { compareText, primaryRule, withId } from "../findings/identity.js";
 import { groupBy } from "../group-by.js";
 import { type Step, stepsOf, type Trail } from "./trail.js";
 
-export type Confidence = "high" | "medium" | "low";
+export const CONFIDENCES = ["high", "medium", "low"] as const;
+export type Confidence = (typeof CONFIDENCES)[number];
 
 /** A fault, as either analysis tells it. */
 export interface Hit {
@@ -23,6 +24,10 @@ export interface Hit {
 }
 
 const RANK: Readonly<Record<Confidence, number>> = { high: 0, medium: 1, low: 2 };
+
+export function isAtLeast({ meta }: Finding, least: Confidence): boolean {
+  return RANK[meta.confidence as Confidence] <= RANK[least];
+}
 
 const NOTES: Readonly<Record<Step["kind"], (name: string) => string>> = {
   source: (sentence) => sentence,
