@@ -3,7 +3,7 @@
 import { MOST_CALLS_WHEN_COARSE } from "../limits.js";
 import type { Body } from "../parse/syntax.js";
 import type { Rules } from "../rules/compile-rules.js";
-import { sourcesFor } from "../rules/parameter-sources.js";
+import { takesUntrusted } from "../rules/parameter-sources.js";
 import { type CallGraph, callGraphOf } from "./call-graph.js";
 import type { Callee } from "./callees.js";
 
@@ -14,10 +14,7 @@ function hasSource(body: Body, { callees }: CallGraph, rules: Rules): boolean {
       known.propagators.some(
         ({ how, from }) => from === undefined && /^(?:scan|read-line|receive-message)$/.test(how),
       ));
-  return (
-    body.parameters.some((parameter) => sourcesFor(body, parameter, rules).length > 0) ||
-    body.calls.some((call) => reads(callees.of.get(call) as Callee))
-  );
+  return takesUntrusted(body, rules) || body.calls.some((call) => reads(callees.of.get(call) as Callee));
 }
 
 /** The graph of `most` functions. To these, all others are functions with no body. */

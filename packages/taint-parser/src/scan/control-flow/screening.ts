@@ -45,16 +45,16 @@ function screensCharacters({ body }: Loop): boolean {
 
 /** A mark for each string whose end, or whose length, ends such a loop. */
 export function screenedBy(loop: Loop): Expression[] {
+  if (!screensCharacters(loop)) return [];
   const strings: Expression[] = [];
   const plain = (pointer: Expression): Expression => (pointer.kind === "assign" ? pointer.target : pointer);
-  if (screensCharacters(loop))
-    forEachIn(loop.condition, (each) => {
-      if (each.kind === "element") strings.push(plain(each.pointer));
-      else if (each.kind === "call" && each.callee.kind === "function" && each.callee.name === "strlen")
-        strings.push(...each.args);
-    });
+  forEachIn(loop.condition, (each) => {
+    if (each.kind === "element") strings.push(plain(each.pointer));
+    else if (each.kind === "call" && each.callee.kind === "function" && each.callee.name === "strlen")
+      strings.push(...each.args);
+  });
   // With a length from before the loop, it is the string whose characters are tested.
-  if (screensCharacters(loop) && strings.length === 0)
+  if (strings.length === 0)
     for (const statement of loop.body)
       for (const { condition } of statement.kind === "if" ? statement.branches : [])
         forEachIn(condition, (each) => each.kind === "element" && strings.push(plain(each.pointer)));

@@ -3,7 +3,7 @@ import type { CallGraph } from "../call-graph/call-graph.js";
 import type { Body } from "../parse/syntax.js";
 import type { Rules } from "./compile-rules.js";
 import { extentAmongParameters } from "./extents.js";
-import { sourcesFor } from "./parameter-sources.js";
+import { takesUntrusted } from "./parameter-sources.js";
 import type { ParameterSource } from "./rule-data.js";
 
 /** Such a buffer is for the function to fill. */
@@ -22,8 +22,7 @@ function pairsOf({ name, parameters }: Body): ParameterSource[] {
 
 /** The sources that are assumed. There are none for a program, or where the user's own rules name the sources. */
 export function librarySources({ entries }: CallGraph, rules: Rules): ParameterSource[] {
-  const isEntered = (body: Body): boolean =>
-    body.name === "main" || body.parameters.some((parameter) => sourcesFor(body, parameter, rules).length > 0);
+  const isEntered = (body: Body): boolean => body.name === "main" || takesUntrusted(body, rules);
   const isLibrary = !entries.some(isEntered) && !rules.own.sources && rules.own.extends !== undefined;
   return isLibrary ? entries.filter(({ isExternal }) => isExternal).flatMap(pairsOf) : [];
 }

@@ -19,3 +19,7 @@ export function sourcesFor(body: Body, parameter: Variable, rules: Rules): Param
       (rule.parameter === undefined || body.parameters[rule.parameter] === parameter),
   );
 }
+
+export function takesUntrusted(body: Body, rules: Rules): boolean {
+  return body.parameters.some((parameter) => sourcesFor(body, parameter, rules).length > 0);
+}

@@ -7,10 +7,6 @@ import type { ParameterSource } from "../../rules/rule-data.js";
 import type { AccessPath, Classify } from "../domain/access-path.js";
 import { isElement, isField, type PathStep, POINTEE, spell } from "../domain/path-step.js";
 
-export function takesUntrusted(body: Body, rules: Rules): boolean {
-  return body.parameters.some((parameter) => sourcesFor(body, parameter, rules).length > 0);
-}
-
 export function classifierOf(body: Body, rules: Rules): Classify {
   return (parent, step, { variable }) => {
     if (variable?.storage !== "parameter") return undefined;
