@@ -18,20 +18,3 @@ export function codeAround(source: SourceFile, line: number): Pick<FindingMeta, 
   for (let n = first; n <= Math.min(source.lines.lineCount(), line + CONTEXT); n++) shown.push(lineOf(source, n));
   return shown.length > 0 ? { code: { start_line: first, text: shown.join("\n") } } : {};
 }
-
-const MOST_LINES_OF_STATEMENT = 6;
-const COMMENT_OR_LITERAL = /\/\/.*|\/\*.*?(?:\*\/|$)|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'/g;
-
-/** From a line to the end of its statement, or of the head of its loop or function, as one line. */
-export function statementAt(source: SourceFile, first: number): string {
-  const lines: string[] = [];
-  let open = 0;
-  for (let line = first; line < first + MOST_LINES_OF_STATEMENT && line <= source.lines.lineCount(); line++) {
-    const text = lineOf(source, line).trim();
-    const code = text.replace(COMMENT_OR_LITERAL, "").trim();
-    lines.push(text);
-    open += code.split("(").length - code.split(")").length;
-    if (open <= 0 && !/[-+*/%&|^=,?<>]$/.test(code)) break;
-  }
-  return lines.join(" ");
-}

@@ -1,6 +1,7 @@
 // The way of a finding's data, as its reader sees it.
 import type { DataStep } from "@kit/core";
-import { statementAt } from "../findings/excerpt.js";
+import { nameOf } from "./parse/syntax.js";
+import { statementAt, statementsAt } from "./statements.js";
 import { type Step, stepsOf, type Trail } from "./trail.js";
 
 const NOTES: Readonly<Record<Step["kind"], (name: string) => string>> = {
@@ -11,27 +12,65 @@ const NOTES: Readonly<Record<Step["kind"], (name: string) => string>> = {
   call: (name) => `it is passed to ${name || "a function that this call may mean"}`,
   back: (name) => `it comes back from ${name || "the call"}`,
   return: () => "it is returned",
-  store: (name) => `it is kept in ${name}, and read in a later call`,
+  store: (name) => `it is kept in ${name || "memory"}, and read in a later call`,
   use: () => "it is used here",
 };
+
+const LEFT_OUT = "after steps that are left out";
 
 export function dataPathOf(trail: Trail, use: Step): DataStep[] {
   const { steps, isCut } = stepsOf(trail);
   // A function with no name stands for a table of functions.
-  const path = [...steps, use].filter((each) => each.body.name).map(dataStepOf);
-  const shown = path.filter(
-    (each, index) => each.line !== path[index - 1]?.line || each.note !== path[index - 1]?.note,
-  );
-  if (isCut && shown[1]) shown[1] = { ...shown[1], note: `after more steps, ${shown[1].note}` };
-  return shown;
+  const path = withStoresPlaced([...steps, use].filter((each) => each.body.name));
+  return path.flatMap((step, index) => {
+    const before = path[index - 1];
+    if (before?.body === step.body && before.line === step.line && noteOf(before) === noteOf(step)) return [];
+    const isGap = before && ((isCut && index === 1) || !leadsTo(before, step));
+    return { ...dataStepOf(step), ...(isGap && { note: `${LEFT_OUT}, ${noteOf(step)}` }) };
+  });
 }
 
-function dataStepOf({ kind, body, line, name }: Step): DataStep {
+const noteOf = ({ kind, name }: Step): string => NOTES[kind](name);
+
+/** Whether the two steps say how the data came from the one's function to the other's. */
+function leadsTo(from: Step, to: Step): boolean {
+  const names = (step: Step, kind: Step["kind"], { body }: Step): boolean =>
+    step.kind === kind && (step.name === "" || step.name === body.name);
+  return from.body === to.body || from.kind === "store" || names(from, "call", to) || names(to, "back", from);
+}
+
+/** The analysis notes a store where it learns of it, which may be a caller. It is shown at its assignment. */
+function withStoresPlaced(steps: readonly Step[]): Step[] {
+  const path: Step[] = [];
+  for (const step of steps) {
+    const { kind, body, line, name } = step;
+    if (
+      kind !== "store" ||
+      statementsAt(body.source, line)
+        .flat()
+        .some(({ text }) => text === name)
+    ) {
+      path.push(step);
+      continue;
+    }
+    const assignmentAfter = (each: Step): number | undefined =>
+      each.body.assignments.find(({ target, line: at }) => at >= each.line && nameOf(target) === name)?.line;
+    const since = path.findLastIndex((each) => each.kind === "store");
+    const last = path.findLastIndex((each, index) => index > since && assignmentAfter(each) !== undefined);
+    const found = path[last];
+    if (found) path.splice(last + 1, Infinity, { ...step, body: found.body, line: assignmentAfter(found) as number });
+    else path.push({ ...step, name: "" });
+  }
+  return path;
+}
+
+export function dataStepOf(step: Step): DataStep {
+  const { body, line } = step;
   return {
     file: body.source.file,
     line,
     function: body.name,
-    note: NOTES[kind](name),
+    note: noteOf(step),
     code: statementAt(body.source, line),
   };
 }

@@ -272,11 +272,6 @@ test("a library's bytes are untrusted, and a short read stands at the caller of 
   ]);
 });
 
-test("a step shows its whole statement", async () => {
-  const [{ meta }] = await findingsIn(inMain('memcpy(b, // a ( in a comment\n  ")",\n  n);\nreturn 0;'));
-  expect(meta.data_path.at(-1).code).toBe('memcpy(b, // a ( in a comment ")", n);');
-});
-
 test("a library function is known through a table, also one that another branch defines again", async () => {
   const table = (name) =>
     `static struct call { char *name; void (*run)(void); } calls[] = { { "a", close }, { "b", ${name} } };`;

@@ -8,10 +8,12 @@ const SHORT_PATH = 12;
 
 export interface Step {
   readonly kind: "source" | "assign" | "copy" | "check" | "call" | "return" | "back" | "store" | "use";
-  readonly body: Pick<Body, "name" | "source">;
+  readonly body: Pick<Body, "name" | "source" | "assignments">;
   readonly line: number;
   /** What is assigned, called or used. For a source, the whole sentence. */
   readonly name: string;
+  /** Of a source that is a parameter of an entry. */
+  readonly parameter?: string;
   /** Of a source. `own-user`: the person who runs the program gives it. `unnamed`: it was stored, and may be no secret. */
   readonly doubt?: "own-user" | "unnamed";
 }

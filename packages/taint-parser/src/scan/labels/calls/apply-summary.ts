@@ -55,19 +55,16 @@ function raiseAgain(run: Run, obligation: Obligation, translation: Translation, 
   if (flows.length === 0) return;
   const found = target ? translation.targets(target) : [];
   const buffers = target ? found : [undefined];
+  const via = run.step("call", call.line, callee.name);
   for (const flow of flows) {
-    for (const buffer of buffers) run.raise({ kind, flow, buffer, to: obligation });
+    // A flow's own trail ends with the call.
+    for (const buffer of buffers) run.raise({ kind, flow, buffer, to: obligation, via: flow ? undefined : via });
     // The caller has checked it, and the callee reads it anew.
     const object = flow?.path.object;
     const isReadByCallee =
       inner?.path.object.step === POINTEE && kind !== "store" && kind !== "escape" && kind !== "output";
     if (flow && object && isReadByCallee && run.rules.reports.shared && wasChecked(run, flow, object))
-      run.raise({
-        kind: "reread",
-        buffer: { path: object, index: 0 },
-        to: obligation,
-        via: run.step("call", call.line, callee.name),
-      });
+      run.raise({ kind: "reread", buffer: { path: object, index: 0 }, to: obligation, via });
   }
 }
 

@@ -15,7 +15,10 @@ export function classifierOf(body: Body, rules: Rules): Classify {
     const element = stepsOf(parent).find(isElement);
     const member = entry.field ? `${element ? spell(element) : ""}.${entry.field}` : "";
     const name = `${variable.name}${member} ${SENTENCES[entry.holds]}`;
-    return { entry, source: { kind: "source", body, line: body.line, name, doubt: entry.doubt } };
+    return {
+      entry,
+      source: { kind: "source", body, line: body.line, name, parameter: variable.name, doubt: entry.doubt },
+    };
   };
 }
 

@@ -1,21 +1,21 @@
-// A breach in words, with the way of its data.
+// A breach in words.
 import { groupBy } from "../../../group-by.js";
 import type { Hit } from "../../findings.js";
-import { type Expression, forEachIn, nameOf, type Variable } from "../../parse/syntax.js";
+import { forEachIn, nameOf } from "../../parse/syntax.js";
 import type { Rules } from "../../rules/compile-rules.js";
-import { followedBy, type Step, stepsOf, type Trail } from "../../trail.js";
+import { type Step, stepsOf, type Trail } from "../../trail.js";
 import { offsetOf, plus } from "../domain/sums.js";
 import { BYTE } from "../domain/symbols.js";
-import { constantIn, type SymbolTerm, symbolsIn, type Term, UNTRUSTED, walk } from "../domain/term.js";
+import { constantIn, type SymbolTerm, symbolsIn, type Term, UNTRUSTED } from "../domain/term.js";
 import type { CallRecord, Obligation } from "../execute/summary.js";
 import type { Model } from "../solver/solve.js";
 import type { Context } from "./context.js";
 import { certaintyOf } from "./evidence.js";
 import type { Breach } from "./judge.js";
+import { framesUpTo, sourceIn, trailTo } from "./way.js";
 
 const MOST_VALUES = 4;
 const MOST_BYTES = 8;
-const MOST_FRAMES_SHOWN = 30;
 
 const isByte = ({ role, high, operands }: SymbolTerm): boolean =>
   role.is === "data" && high === BYTE.high && operands.length > 0;
@@ -60,46 +60,6 @@ function messageOf(breach: Breach, { is, step }: Obligation): string {
   return `${valuesOf(breach)} this ${verb} ${count} byte${count === 1n ? "" : "s"} ${place}, which has ${model.valueFor(size)}.${wraps ? " The arithmetic wraps around." : ""}`;
 }
 
-function sourceIn(terms: readonly Term[]): SymbolTerm | undefined {
-  let found: SymbolTerm | undefined;
-  for (const term of terms)
-    walk([term], (each) => {
-      if (each.kind === "symbol" && each.trail) found ??= each;
-      return !found;
-    });
-  return found;
-}
-
-/** The assignments before a line that its variables come from, directly or not. */
-function assignmentsBehind({ body }: Context, expression: Expression, after: number): Step[] {
-  const wanted = new Set<Variable>();
-  const want = (from: Expression): void =>
-    forEachIn(from, (each) => each.kind === "variable" && wanted.add(each.variable));
-  want(expression);
-  const steps: Step[] = [];
-  for (const { target, value, line, operator } of body.assignments.toReversed()) {
-    if (
-      line >= expression.line ||
-      line < after ||
-      target.kind !== "variable" ||
-      !wanted.has(target.variable) ||
-      value.kind === "constant"
-    )
-      continue;
-    if (!operator) steps.unshift({ kind: "assign", body, line, name: target.variable.name });
-    want(value);
-  }
-  return steps;
-}
-
-/** The frames from an access up to the function into which its data came. */
-function framesUpTo(context: Context, trail: Trail): ReturnType<Context["frames"]> {
-  const last = stepsOf(trail).steps.at(-1);
-  const frames = context.frames(MOST_FRAMES_SHOWN);
-  const start = frames.findIndex((frame) => frame.context.body === last?.body);
-  return start < 0 ? frames : frames.slice(0, start + 1);
-}
-
 /** A pointer that holds one of several functions at a time. From a table, the index can pick any. */
 function isThroughHook({ callee, call }: CallRecord): boolean {
   let isFromTable = false;
@@ -107,20 +67,6 @@ function isThroughHook({ callee, call }: CallRecord): boolean {
     isFromTable ||= each.kind === "element" && each.index.kind !== "constant";
   });
   return !callee.name && !isFromTable;
-}
-
-/** From the source, through each call, to the expression. */
-export function trailTo(context: Context, expression: Expression | undefined, terms: readonly Term[]): Trail {
-  let trail = sourceIn(terms)?.trail;
-  const last = stepsOf(trail).steps.at(-1);
-  for (const { context: frame, record } of framesUpTo(context, trail).reverse()) {
-    const use = record?.call ?? expression;
-    for (const step of use ? assignmentsBehind(frame, use, frame.body === last?.body ? last.line : 0) : [])
-      trail = followedBy(trail, step);
-    if (record)
-      trail = followedBy(trail, { kind: "call", body: frame.body, line: record.call.line, name: record.callee.name });
-  }
-  return trail;
 }
 
 /** An access that only a loop's counter takes too far is the fault of that loop's head. */
@@ -168,12 +114,13 @@ export function hitOf(
     ...(buffer ? [buffer.offset, buffer.size ?? length] : []),
     ...(carries ? [carries] : []),
   ];
-  const isHooked = framesUpTo(context, sourceIn(terms)?.trail).some(({ record }) => record && isThroughHook(record));
+  const source = sourceIn(terms)?.trail;
+  const isHooked = framesUpTo(context, source).some(({ record }) => record && isThroughHook(record));
   const confidence = isHooked && breach.confidence === "high" ? "medium" : breach.confidence;
   const step =
     (fault === "overflow" || fault === "unbounded" ? loopBehind(context, obligation, breach) : undefined) ??
     stepOf(obligation, breach);
-  const trail = earlier ?? trailTo(context, expression, terms);
+  const trail = earlier ?? trailTo(context, expression, source);
   // Reads of neighbouring bytes fail for one missing check.
   const isPiece = buffer && obligation.isPiece && buffer.size && constantIn(buffer.size) === undefined;
   const cause = isPiece

@@ -23,7 +23,8 @@ export function entryArguments(callee: Body, rules: Rules): Arguments {
   const seed = seedOf(callee);
   let memory: Memory;
   function untrusted(name: string, type: CType, holds: ParameterSource["holds"], size?: Term): Term {
-    const trail = { kind: "source", body: callee, line: callee.line, name: `${name} ${SENTENCES[holds]}` } as const;
+    const [sentence, parameter] = [`${name} ${SENTENCES[holds]}`, name.split("[", 1)[0]];
+    const trail = { kind: "source", body: callee, line: callee.line, name: sentence, parameter } as const;
     const [own, scalar] = [mixText(seed, name), scalarOf(type, name)];
     if (holds === "number") return symbol(own, DATA, { ...scalar, trail, block: 0 });
     if (holds === "size")

@@ -9,9 +9,9 @@ import { guess } from "../domain/symbols.js";
 import { INPUT, type SymbolTerm, TAINTED, type Term, UNTRUSTED, walk } from "../domain/term.js";
 import type { Kept } from "../execute/summary.js";
 import type { Context } from "./context.js";
-import { trailTo } from "./describe.js";
 import type { Question } from "./search.js";
 import { Slicer } from "./slice.js";
+import { sourceIn, trailTo } from "./way.js";
 
 /** So many stores to a cell are noted, and an access is tried with so many. */
 const MOST_STORES = 8;
@@ -55,7 +55,7 @@ export class Stores {
       replace: (old) => (cellOf(old) === kept.cell ? ZERO : undefined),
     });
     const { checks } = new Slicer().sliceFor([own], context.conditionsAt(kept.path).conditions);
-    const trail = followedBy(trailTo(context, undefined, [own]), kept.step);
+    const trail = followedBy(trailTo(context, undefined, sourceIn([own])?.trail), kept.step);
     known.push({ kept, value: earlier.apply(own), conditions: checks.map((each) => earlier.apply(each)), trail });
     return true;
   }
