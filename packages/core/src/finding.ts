@@ -44,6 +44,8 @@ export interface FindingMeta {
   readonly data_path?: readonly DataStep[];
   /** What a model made of a traced finding. `added` is one that only the model reported. */
   readonly review?: { readonly verdict: "confirmed" | "doubted" | "unreviewed" | "added"; readonly reason?: string };
+  /** Of a traced finding that a comment at `line` silences. */
+  readonly suppression?: { readonly reason: string; readonly line: number };
   /** Whether an earlier analysis that it was compared with had it too. */
   readonly baseline?: "new" | "known";
   readonly [key: string]: unknown;

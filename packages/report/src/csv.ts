@@ -1,6 +1,6 @@
 import type { Finding } from "@kit/core";
 import { stringify } from "#csv";
-import { pathOf, reviewOf, ruleOf } from "./findings/describe-finding.js";
+import { pathOf, reviewOf, ruleOf, suppressionOf } from "./findings/describe-finding.js";
 import type { Cell, Report, Section } from "./report.js";
 import { outline } from "./wording.js";
 
@@ -43,6 +43,8 @@ const TRACED_COLUMNS: typeof FINDING_COLUMNS = {
   baseline: ({ meta }) => outline(meta.baseline ?? ""),
 };
 
+const IGNORED_COLUMNS: typeof FINDING_COLUMNS = { ignored: (finding) => suppressionOf(finding)?.reason };
+
 export function renderCsv(report: Report, { table = "main", bom = false }: CsvOptions): string {
   const rows = (table === "main" && mainTable(report.sections)) || summary(report);
   return stringify([...rows], {
@@ -56,7 +58,11 @@ export function renderCsv(report: Report, { table = "main", bom = false }: CsvOp
 
 function mainTable(sections: readonly Section[]): Rows | undefined {
   const findings = sections.find((section) => section.kind === "findings");
-  const columns = { ...FINDING_COLUMNS, ...(findings?.findings.some(pathOf) && TRACED_COLUMNS) };
+  const columns = {
+    ...FINDING_COLUMNS,
+    ...(findings?.findings.some(pathOf) && TRACED_COLUMNS),
+    ...(findings?.findings.some(suppressionOf) && IGNORED_COLUMNS),
+  };
   const cells = Object.values(columns);
   if (findings)
     return [Object.keys(columns), ...findings.findings.map((finding) => cells.map((cell) => cell(finding)))];

@@ -1,5 +1,13 @@
 import type { Finding } from "@kit/core";
-import { pathOf, reviewOf, ruleOf, severityOf, severityRank, sourceLine } from "./findings/describe-finding.js";
+import {
+  pathOf,
+  reviewOf,
+  ruleOf,
+  severityOf,
+  severityRank,
+  sourceLine,
+  suppressionOf,
+} from "./findings/describe-finding.js";
 import { fingerprintFindings } from "./findings/fingerprints.js";
 import type { Gap } from "./report.js";
 
@@ -38,6 +46,8 @@ export function toSarif(
     return uri;
   }
   const fingerprints = fingerprintFindings(findings, uriOf);
+  // SARIF wants the key on all results of a run, or on none.
+  const anySuppressed = findings.some(suppressionOf);
   const runs: object[] = [];
   for (let from = 0; from === 0 || from < findings.length; from += RESULTS_PER_RUN) {
     const rules = new Map<string, { index: number; rank: number; isTraced: boolean }>();
@@ -49,6 +59,7 @@ export function toSarif(
       rules.set(ruleId, rule);
       const { grounding, baseline } = finding.meta;
       const review = reviewOf(finding);
+      const suppression = suppressionOf(finding);
       const doubt = review?.verdict === "doubted" ? ` A model doubts this: ${review.reason}` : "";
       return {
         ruleId,
@@ -57,6 +68,9 @@ export function toSarif(
         message: message((finding.message.trim() ? finding.message : ruleId) + doubt),
         ...((baseline === "new" || baseline === "known") && {
           baselineState: baseline === "new" ? "new" : "unchanged",
+        }),
+        ...(anySuppressed && {
+          suppressions: suppression ? [{ kind: "inSource", justification: suppression.reason }] : [],
         }),
         locations: [{ physicalLocation: place(uriOf(finding.file), finding.line, sourceLine(finding)) }],
         // GitHub works out `primaryLocationLineHash` itself, and warns of each that differs.

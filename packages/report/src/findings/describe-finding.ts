@@ -10,12 +10,14 @@ const SHOWN_ELSEWHERE: ReadonlySet<string> = new Set([
   ...["file_coerced", "original_file", "line_coerced", "original_line"],
   ...["merged_count", "merged_lines", "merged_chains", "merged_messages"],
 ]);
+const OF_A_TRACE: ReadonlySet<string> = new Set(["data_path", "confidence", "suppression"]);
 const MOST_CHAINS = 5;
 const PHASES = { start: "at the entry point", middle: "at a step of the chain", end: "in the verdict" } as const;
 
 // In a stored analysis these keys may be a model's own, and hold anything. Then they are shown as they are.
 const pathShape = list(record({ file: text, line: lineNumber, function: text, note: text, code: text }));
 const reviewShape = record({ verdict: oneOf("confirmed", "doubted", "unreviewed", "added") }, { reason: text });
+const suppressionShape = record({ reason: text, line: lineNumber });
 const REVIEWS = {
   confirmed: "confirmed by a model",
   doubted: "doubted by a model",
@@ -32,11 +34,17 @@ export function reviewOf({ meta }: Finding): Finding["meta"]["review"] {
   return meta.review && !reviewShape(meta.review) ? meta.review : undefined;
 }
 
+/** Only a traced finding can be silenced: a model does not get to silence its own. */
+export function suppressionOf(finding: Finding): Finding["meta"]["suppression"] {
+  const { suppression } = finding.meta;
+  return suppression && !suppressionShape(suppression) && pathOf(finding) ? suppression : undefined;
+}
+
 /** Words that stand before its message. */
 export function marksOf(finding: Finding): string[] {
   const verdict = reviewOf(finding)?.verdict;
   return [
-    finding.meta.baseline === "new" && "new",
+    suppressionOf(finding) ? "ignored" : finding.meta.baseline === "new" && "new",
     verdict && verdict !== "confirmed" && REVIEWS[verdict],
     finding.meta.grounding === "not-found" && "not found in the source",
   ].filter((mark) => typeof mark === "string");
@@ -81,7 +89,8 @@ export function factsOf(finding: Finding): [label: string, text: string][] {
   add("Rules", rules.rule_id.length > 1 && rules.rule_id.join(", "));
   add("Category", finding.category !== ruleOf(finding) && finding.category);
   add("Tags", rules.others.join(", "));
-  const [path, review] = [pathOf(finding), reviewOf(finding)];
+  const [path, review, suppression] = [pathOf(finding), reviewOf(finding), suppressionOf(finding)];
+  add("Ignored", suppression && `${suppression.reason} (line ${suppression.line})`);
   add("Reported", !path && !review && `${PHASES[finding.phase]}${timesOf(finding)}`);
   add("Confidence", path && outline(meta.confidence ?? ""));
   add("Review", review && [REVIEWS[review.verdict], review.reason].filter(Boolean).join(": "));
@@ -90,7 +99,7 @@ export function factsOf(finding: Finding): [label: string, text: string][] {
   add("Line", meta.line_coerced && `assumed, as the model gave ${given(meta.original_line)}`);
   add("Also said", meta.merged_messages?.join("\n"));
   const isShown = (key: string): unknown =>
-    SHOWN_ELSEWHERE.has(key) || (key === "review" && review) || ((key === "data_path" || key === "confidence") && path);
+    SHOWN_ELSEWHERE.has(key) || (key === "review" && review) || (path && OF_A_TRACE.has(key));
   for (const key in meta) if (!isShown(key) && meta[key] != null) add(key, outline(meta[key]));
   return facts;
 }

@@ -3,7 +3,7 @@ import type { Bars, Figures, Report, Section, Table, Tone } from "../report.js";
 import { check, type ReadOptions, type ReportCode, readInput } from "../shape.js";
 import { counted, formatNumber, outline } from "../wording.js";
 import { type Analysis, analysisShape, type Chain } from "./analysis.js";
-import { ruleOf, severityOf, severityRank } from "./describe-finding.js";
+import { ruleOf, severityOf, severityRank, suppressionOf } from "./describe-finding.js";
 import { countVerdict, gapsOf, verdictOf } from "./outcome.js";
 
 const MOST_BARS = 12;
@@ -22,14 +22,15 @@ export function reportOfAnalysis(value: unknown): Result<Report, ReportCode> {
   const checked = check<Analysis>(value, analysisShape, "an analysis");
   if (!checked.ok) return checked;
   const analysis = checked.value;
-  const { findings, chains = [], diagnostics = [], statistics = {}, source_folder: folder } = analysis;
-  const bySeverity = findings
-    .map((finding) => ({ finding, rank: severityRank(severityOf(finding)) }))
-    .sort((a, b) => a.rank - b.rank)
+  const { chains = [], diagnostics = [], statistics = {}, source_folder: folder } = analysis;
+  const findings = analysis.findings.filter((finding) => !suppressionOf(finding));
+  const bySeverity = analysis.findings
+    .map((finding) => ({ finding, last: Number(!!suppressionOf(finding)), rank: severityRank(severityOf(finding)) }))
+    .sort((a, b) => a.last - b.last || a.rank - b.rank)
     .map(({ finding }) => finding);
   const any = findings.length > 0;
   const sections: (Section | false)[] = [
-    headline(analysis),
+    headline({ ...analysis, findings }),
     any && countBars("By rule", countBy(findings, ruleOf)),
     any &&
       countBars(

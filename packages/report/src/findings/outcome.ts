@@ -2,7 +2,7 @@
 import type { Gap, Tone } from "../report.js";
 import { counted, formatNumber } from "../wording.js";
 import type { Analysis, Chain } from "./analysis.js";
-import { reviewOf } from "./describe-finding.js";
+import { reviewOf, suppressionOf } from "./describe-finding.js";
 
 export function countVerdict(chains: readonly Chain[], verdict: Chain["verdict"]): number {
   return chains.filter((chain) => chain.verdict === verdict).length;
@@ -39,9 +39,10 @@ export function verdictOf(analysis: Analysis): { tone: Tone; text: string } {
 
 /** A trace clears nothing. It is "good" only in that it found none, and names nothing that it could not follow. */
 function verdictOfTrace(
-  { findings, diagnostics = [] }: Analysis,
+  { findings: all, diagnostics = [] }: Analysis,
   { functions, followed }: { functions: number; followed: number },
 ): { tone: Tone; text: string } {
+  const findings = all.filter((finding) => !suppressionOf(finding));
   const reviews = findings.map((finding) => reviewOf(finding)?.verdict);
   const reviewed = (["confirmed", "doubted", "added", "unreviewed"] as const)
     .map((verdict) => [verdict, reviews.filter((each) => each === verdict).length] as const)
@@ -50,6 +51,7 @@ function verdictOfTrace(
   const notes = diagnostics.reduce((sum, { severity, omitted = 1 }) => sum + (severity === "info" ? 0 : omitted), 0);
   const sentences = [
     `${findings.length > 0 ? counted(findings.length, "finding") : "None found"} in ${counted(followed, "function")}.`,
+    all.length > findings.length && `Ignored by a comment: ${formatNumber(all.length - findings.length)}.`,
     findings.some(({ meta }) => meta.baseline) && `New since the baseline: ${formatNumber(fresh)}.`,
     reviewed.length > 0 && `The model's review: ${reviewed.join(", ")}.`,
     followed < functions && `${counted(functions - followed, "function was", "functions were")} not followed.`,

@@ -5,6 +5,7 @@ import { print, printDiagnostics } from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
 import type { Analysis } from "../findings/analysis.js";
 import { primaryRule } from "../findings/identity.js";
+import { isSuppressed } from "../scan/suppressions.js";
 import { repositoryOf } from "./repository.js";
 
 export const OUTPUT_OPTIONS = { out: { type: "string", multiple: true }, json: { type: "boolean" } } as const;
@@ -41,8 +42,9 @@ export function prepareOutput(
         failed = true;
     }
     printBriefly(diagnostics);
-    const listed = findings.filter((finding) => !isMinor(finding) || finding.meta.baseline === "new");
-    const unlisted = findings.length - listed.length;
+    const active = findings.filter((finding) => !isSuppressed(finding));
+    const listed = active.filter((finding) => !isMinor(finding) || finding.meta.baseline === "new");
+    const unlisted = active.length - listed.length;
     const rest = unlisted > 0 ? ` Not listed: ${unlisted} of low confidence (--min-confidence low).` : "";
     const lines = listed.map(
       (finding): Diagnostic => ({

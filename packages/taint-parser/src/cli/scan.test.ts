@@ -151,3 +151,12 @@ test("a scan that found no input does not pass --fail-on", async () => {
   const cwd = scratch({ "app/a.c": "void f(char *s) { system(s); }" });
   expect([(await scan(cwd)).status, (await scan(cwd, "--fail-on", "finding")).status]).toEqual([0, 1]);
 });
+
+test("a comment silences a finding, which stays in the JSON and in SARIF", async () => {
+  const cwd = scratch({ "app/a.c": "int main(int n, char **v) {\n  system(v[1]); // kit-ignore injection: ours\n}" });
+  const { status, stdout } = await scan(cwd, "--fail-on", "finding", "--out", "r.sarif", "--out", "r.json");
+  expect([status, stdout]).toEqual([0, "None found in 1 function. Ignored by a comment: 1.\n"]);
+  const read = (file) => JSON.parse(readFileSync(join(cwd, file), "utf8"));
+  expect(read("r.json").findings[0].meta.suppression).toEqual({ reason: "ours", line: 2 });
+  expect(read("r.sarif").runs[0].results[0].suppressions).toEqual([{ kind: "inSource", justification: "ours" }]);
+});

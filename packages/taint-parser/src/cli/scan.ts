@@ -1,4 +1,4 @@
-import { type Diagnostic, ok, type Result } from "@kit/core";
+import { type Diagnostic, type Finding, ok, type Result } from "@kit/core";
 import { oneOf, parseOptions, print, printDiagnostics, protectInputs, UsageError, wholeNumber } from "@tooling/command";
 import * as z from "zod";
 import type { Analysis } from "../findings/analysis.js";
@@ -7,6 +7,7 @@ import { reviewFindings } from "../model/review/review-findings.js";
 import { CONFIDENCES, isAtLeast } from "../scan/findings.js";
 import type { Build } from "../scan/parse/read-program.js";
 import type { RulesOption } from "../scan/rules/compile-rules.js";
+import { isSuppressed } from "../scan/suppressions.js";
 import { traceTaint } from "../scan/trace-taint.js";
 import { analysisOfTrace, type Traced } from "../scan/traced-analysis.js";
 import { compareWith, readBaseline } from "./baseline.js";
@@ -75,11 +76,10 @@ export async function scan(args: string[]): Promise<number> {
   const analysis = baseline.value ? compareWith(baseline.value, whole) : whole;
   const exitCode = await finish({ ...analysis, source_folder: pathInRepository(root) });
   const sawNothing = analysis.diagnostics.some(({ code }) => code === "no-source");
-  return (
-    exitCode ||
-    Number(failsOnFinding && (sawNothing || analysis.findings.some(({ meta }) => meta.baseline !== "known")))
-  );
+  return exitCode || Number(failsOnFinding && (sawNothing || analysis.findings.some(isFailing)));
 }
+
+const isFailing = (finding: Finding): boolean => !isSuppressed(finding) && finding.meta.baseline !== "known";
 
 async function trace(
   root: string,

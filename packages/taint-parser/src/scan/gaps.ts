@@ -19,6 +19,8 @@ export type TraceCode =
   | "simplified"
   | "large-program"
   | "unused-rule"
+  | "unused-ignore"
+  | "invalid-ignore"
   | "other-rules"
   | "no-source";
 

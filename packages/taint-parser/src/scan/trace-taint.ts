@@ -15,6 +15,7 @@ import { type Build, readProgram } from "./parse/read-program.js";
 import { compileRules, type RulesOption } from "./rules/compile-rules.js";
 import { librarySources } from "./rules/library.js";
 import { programsOfOtherRules, unusedRules } from "./rules/unfit-rules.js";
+import { applySuppressions } from "./suppressions.js";
 
 export interface TraceOptions extends Build {
   /** Default: `optee` if the code uses `TEE_Param`, or else `c`. */
@@ -69,7 +70,9 @@ export async function traceTaint(
     ...numbers.hits,
   ];
   const followed = { ...labels, simplified: new Set([...labels.simplified, ...numbers.simplified]) };
+  const { findings, diagnostics: ofComments } = applySuppressions(findingsOf(hits), program.files);
   const unfit = [
+    ...ofComments,
     ...libraryAssumed(assumed.length),
     ...largeProgram(numbers.leftOut),
     ...unusedRules(rules.value, callees),
@@ -81,7 +84,7 @@ export async function traceTaint(
     followed: parsed.bodies.size,
   };
   return ok(
-    { findings: findingsOf(hits), counts },
+    { findings, counts },
     capDiagnostics([...gapsOf(program, parsed, callees, followed), ...unfit], options.maxDiagnostics),
   );
 }
