@@ -96,7 +96,8 @@ async function trace(
     rules: rules.value.data as RulesOption,
     maxDiagnostics: Infinity,
   });
-  if (result.ok) return ok({ ...result.value, diagnostics: [...diagnostics, ...result.diagnostics] });
+  const placed = result.diagnostics.map((each): Diagnostic => (each.path && isFile ? { ...each, file: name } : each));
+  if (result.ok) return ok({ ...result.value, diagnostics: [...diagnostics, ...placed] });
   const missing = result.diagnostics.find(({ code }) => code === "missing-peer");
   if (missing) throw new UsageError(missing.message);
   return { ok: false, diagnostics: result.diagnostics.map((each): Diagnostic => ({ ...each, file: name })) };

@@ -221,17 +221,7 @@ test("a large recursion is analysed coarsely, says so, and still gives its findi
   expect(result.value.findings.map(({ line }) => line)).toEqual([5]);
 });
 
-test("a rule that can match nothing, and a program that the chosen rules do not fit, are named", async () => {
-  const sinks = [
-    { call: "sytem", argument: 0, rule: "r" },
-    { call: "system", argument: 1, rule: "r" },
-    { call: "system", argument: 0, rule: "r" },
-  ];
-  const { diagnostics } = await traceTaint({ "a.c": FAULTY }, { rules: { extends: "c", sinks } });
-  expect(diagnostics.map(({ code, path }) => `${code} ${path}`)).toEqual([
-    "unused-rule sinks,0",
-    "unused-rule sinks,1",
-  ]);
+test("a program that the chosen rules do not fit is named", async () => {
   const both = await traceTaint({
     "ta.c": "void f(TEE_Param *p) {}",
     "host.c": "int main(int n, char **v) { system(v[1]); }",

@@ -13,6 +13,7 @@ import { checkNumbers } from "./numbers/check-numbers.js";
 import { loadGrammar } from "./parse/grammar.js";
 import { type Build, readProgram } from "./parse/read-program.js";
 import { compileRules, type RulesOption } from "./rules/compile-rules.js";
+import { withoutDisabled } from "./rules/disabled.js";
 import { librarySources } from "./rules/library.js";
 import { programsOfOtherRules, unusedRules } from "./rules/unfit-rules.js";
 import { applySuppressions } from "./suppressions.js";
@@ -70,12 +71,15 @@ export async function traceTaint(
     ...numbers.hits,
   ];
   const followed = { ...labels, simplified: new Set([...labels.simplified, ...numbers.simplified]) };
-  const { findings, diagnostics: ofComments } = applySuppressions(findingsOf(hits), program.files);
+  const { findings, diagnostics: ofComments } = applySuppressions(
+    findingsOf(withoutDisabled(hits, all)),
+    program.files,
+  );
   const unfit = [
     ...ofComments,
     ...libraryAssumed(assumed.length),
     ...largeProgram(numbers.leftOut),
-    ...unusedRules(rules.value, callees),
+    ...unusedRules(rules.value, callees, program.files),
     ...(chosen === "optee" && !options.rules ? programsOfOtherRules(callees) : []),
   ];
   const counts = {

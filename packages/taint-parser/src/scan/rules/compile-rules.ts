@@ -33,6 +33,8 @@ export interface CallRules {
 
 export interface Rules {
   readonly reports: NonNullable<TraceRules["reports"]>;
+  /** Of all that can be reported. */
+  readonly names: readonly string[];
   readonly parameters: readonly ParameterSource[];
   /** What the user gave. */
   readonly own: TraceRules;
@@ -66,10 +68,14 @@ export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"
   if (!own) {
     const { message = "", path = [] } = error?.issues[0] ?? {};
     const problem = typeof option === "string" ? 'give "optee", "c" or rules of your own' : message;
+    const remedy =
+      path.length > 0
+        ? `Correct ${path.join(".")}.`
+        : `Use only the keys ${Object.keys(ruleDataShape.shape).join(", ")}.`;
     return fail({
       code: "invalid-rules",
       severity: "error",
-      message: `Cannot use these rules: ${problem}.`,
+      message: `Cannot use these rules: ${problem}.${typeof option === "string" ? "" : ` ${remedy}`}`,
       ...(typeof option !== "string" && { path: path as (string | number)[] }),
     });
   }
@@ -104,8 +110,10 @@ export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"
       .flatMap((each) => ("variable" in each ? [[each.variable, each.holds ?? "data"] as const] : [])),
   );
   const entries = [...sets.flatMap((set) => set.entries ?? []), ...parameters.flatMap((each) => each.function ?? [])];
+  const ofSinks = sets.flatMap((set) => set.sinks ?? []).flatMap(({ rule }) => rule ?? []);
   return ok({
     reports,
+    names: [...new Set([...Object.values(reports), ...ofSinks])],
     parameters,
     own,
     heldBy: (name) => variables.get(name),
@@ -127,7 +135,7 @@ export function defaultRuleOf(use: NonNullable<SinkRule["use"]>, reports: Rules[
 }
 
 /** `device_key2` and `deviceKey` both have `device` and `key`. */
-function wordsOf(name: string): string[] {
+export function wordsOf(name: string): string[] {
   const words = name.match(/[A-Z]+(?![a-z])\d*|[A-Z]?[a-z]+\d*/g)?.map((word) => word.toLowerCase()) ?? [];
   return words.flatMap((word) => [word, word.replace(/\d+$/, "")]);
 }
@@ -135,6 +143,8 @@ function wordsOf(name: string): string[] {
 function indexCalls(sets: readonly TraceRules[], own: TraceRules): Rules["forCall"] {
   const byName = new Map<string, CallRules>();
   for (const set of sets) {
+    // What the user calls harmless by its full name loses its built-in rules.
+    for (const name of set === own ? (own.harmless ?? []) : []) byName.delete(name);
     const each = (calls: string | readonly string[] = []): CallRules[] =>
       [calls].flat().map((name) => {
         const rules = memo(
