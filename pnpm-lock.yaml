@@ -44,6 +44,9 @@ importers:
       mdast-util-to-markdown:
         specifier: ^2.2.6
         version: 2.2.6
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       pidtree:
         specifier: ^0.6.1
         version: 0.6.1
@@ -326,6 +329,9 @@ importers:
       lru-cache:
         specifier: ^11.6.6
         version: 11.6.6
+      picomatch:
+        specifier: ^4.0.7
+        version: 4.0.7
       shell-quote:
         specifier: ^1.12.0
         version: 1.12.0
@@ -336,6 +342,9 @@ importers:
         specifier: ^4.6.7
         version: 4.6.7
     devDependencies:
+      '@types/picomatch':
+        specifier: ^4.0.3
+        version: 4.0.3
       openai:
         specifier: ^6
         version: 6.49.0(ws@8.23.4)(zod@4.6.7)
@@ -1718,6 +1727,9 @@ packages:
 
   '@types/node@20.19.43':
     resolution: {integrity: sha512-6oYBAi5ikg4Pl+kGsoYtawUMBT2zZMCvPNF7pVLnHZfd1zf38DRiWn/gT01RYCdUqkv7Fhr+C9ot4/tb+2sVvA==}
+
+  '@types/picomatch@4.0.3':
+    resolution: {integrity: sha512-iG0T6+nYJ9FAPmx9SsUlnwcq1ZVRuCXcVEvWnntoPlrOpwtSTKNDC9uVAxTsC3PUvJ+99n4RpAcNgBbHX3JSnQ==}
 
   '@types/responselike@1.0.0':
     resolution: {integrity: sha512-85Y2BjiufFzaMIlvJDvTTB8Fxl2xfLo4HgmHzVBz08w4wDePCTjYw66PdrolO0kzli3yam/YCgRufyo1DdQVTA==}
@@ -6377,6 +6389,8 @@ snapshots:
   '@types/node@20.19.43':
     dependencies:
       undici-types: 6.21.0
+
+  '@types/picomatch@4.0.3': {}
 
   '@types/responselike@1.0.0':
     dependencies:

@@ -4,6 +4,7 @@ import { type Diagnostic, fail, quote, type Result } from "@kit/core";
 import { decodeUtf8, describeFileError, resolveInside } from "@tooling/command";
 import { includedPaths } from "../program/includes.js";
 import { C_FILE, frozen, type Sources } from "../program/sources.js";
+import { exclude } from "./exclude.js";
 
 const MAX_BYTES = 64 * 2 ** 20;
 const LEFT_OUT = /(?:^|\/)(?:\.|node_modules\/)/;
@@ -42,7 +43,7 @@ export function sourcesIn(root: string): Sources {
 }
 
 /** The C and C++ files under `root`, and the others that they include. Hidden folders and node_modules are left out. */
-export function readFolder(root: string): Folder {
+export function readFolder(root: string, excluded: readonly string[] = []): Folder {
   const files = new Map<string, string>();
   const diagnostics: Diagnostic[] = [];
   function read(file: string): void {
@@ -55,7 +56,8 @@ export function readFolder(root: string): Folder {
       .filter((entry) => !entry.isDirectory())
       .map((entry) => ({ entry, file: relative(root, join(entry.parentPath, entry.name)).replaceAll(sep, "/") }))
       .filter(({ file }) => !LEFT_OUT.test(file));
-    const paths = entries.map(({ file }) => file).sort();
+    const { kept: paths, diagnostics: unused } = exclude(entries.map(({ file }) => file).sort(), excluded, root);
+    diagnostics.push(...unused);
     for (const file of paths) if (C_FILE.test(file)) read(file);
     // `<list>` has no extension, and is not a program of that name.
     const included = new Set(
@@ -66,7 +68,7 @@ export function readFolder(root: string): Folder {
     );
     for (const file of paths) if (!C_FILE.test(file) && included.has(basename(file))) read(file);
     for (const { entry, file } of entries) {
-      if (entry.isSymbolicLink() && isFolderOutside(root, file))
+      if (entry.isSymbolicLink() && isFolderOutside(root, file) && paths.includes(file))
         diagnostics.push({
           code: "outside-root",
           severity: "error",

@@ -13,6 +13,7 @@ kit-taint scan DIR [--base-url URL --model M]
   --rules R           optee, c or a JSON file. Default: optee if the code uses TEE_Param, or else c
   -D, --define N[=V]  A macro, as for the compiler. May be repeated. A compile_commands.json is read too
   -I, --include DIR   A folder of headers outside DIR. May be repeated
+  --exclude GLOB      Leave out these files or folders, such as vendor or '*_test.c'. May be repeated
   --baseline FILE     An earlier analysis (--out FILE.json). What it lacks is marked as new
   --fail-on finding   Exit with 1 if there is a finding or, with --baseline, a new one; or if no input was found
   --min-confidence L  high, medium or low: what is shown and fails. Default: all fail, and the low are only counted

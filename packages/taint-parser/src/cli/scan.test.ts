@@ -160,3 +160,24 @@ test("a comment silences a finding, which stays in the JSON and in SARIF", async
   expect(read("r.json").findings[0].meta.suppression).toEqual({ reason: "ours", line: 2 });
   expect(read("r.sarif").runs[0].results[0].suppressions).toEqual([{ kind: "inSource", justification: "ours" }]);
 });
+
+test.each([
+  ["vendor", ["main.c", "x_test.c"]],
+  ["app/lib/vendor/", ["main.c", "x_test.c"]],
+  ["./lib/**", ["main.c", "x_test.c"]],
+  ["*_{test,spec}.c", ["lib/vendor/z.c", "main.c"]],
+  ["app", ["lib/vendor/z.c", "main.c", "x_test.c"], "unused-exclude"],
+  ["", ["lib/vendor/z.c", "main.c", "x_test.c"], "unused-exclude"],
+])("--exclude %s leaves %j", async (glob, files, code) => {
+  const faulty = (name) => `int ${name}(void) { system(getenv("X")); }`;
+  const cwd = scratch({ "app/main.c": faulty("main"), "app/lib/vendor/z.c": faulty("z"), "app/x_test.c": faulty("x") });
+  const { findings, diagnostics } = JSON.parse((await scan(cwd, "--exclude", glob, "--json")).stdout);
+  expect([findings.map(({ file }) => file), diagnostics[0]?.code]).toEqual([files, code]);
+});
+
+test("a scan of which all is excluded does not pass", async () => {
+  expect(await scan(project(), "--exclude", "*.c")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("source-missing"),
+  });
+});

@@ -24,6 +24,7 @@ const OPTIONS = {
   ...MODEL_OPTIONS,
   ...BUILD_OPTIONS,
   rules: text,
+  exclude: { type: "string", multiple: true },
   baseline: text,
   "fail-on": text,
   "min-confidence": text,
@@ -51,7 +52,7 @@ export async function scan(args: string[]): Promise<number> {
   const baseline = values.baseline === undefined ? ok(undefined) : await readBaseline(values.baseline);
   printDiagnostics(baseline.diagnostics);
   if (!baseline.ok) return 1;
-  const { folder, build } = await readBuild(root, readFolder(root), values);
+  const { folder, build } = await readBuild(root, readFolder(root, values.exclude), values);
   const traced = await trace(root, folder, values.rules, build);
   if (!traced.ok) {
     printDiagnostics(traced.diagnostics);
@@ -87,7 +88,13 @@ async function trace(
   name: string | undefined,
   build: Build,
 ): Promise<Result<Traced>> {
-  if (files.size === 0) return { ok: false, diagnostics: [diagnostics[0] ?? noSourceIn(root)] };
+  if (files.size === 0)
+    return {
+      ok: false,
+      diagnostics: diagnostics.some(({ severity }) => severity === "error")
+        ? diagnostics
+        : [...diagnostics, noSourceIn(root)],
+    };
   const isFile = name !== undefined && name !== "optee" && name !== "c";
   const rules = isFile ? await readJsonFile(name, z.record(z.string(), z.unknown())) : ok({ data: name });
   if (!rules.ok) return rules;
