@@ -5,4 +5,4 @@ export { isInside, resolveInside } from "./inside.js";
 export { decodeUtf8, describeFileError, type InputLine, inputName, readLines, readText, unwritable } from "./read.js";
 export { type Command, EXIT_INTERRUPTED, oneOf, parseOptions, runCommand, UsageError, wholeNumber } from "./run.js";
 export { distinctPaths, protectInputs, realPath } from "./same-file.js";
-export { hasReaderLeft, print, printDiagnostics, showProgress } from "./terminal.js";
+export { hasReaderLeft, print, printDiagnostics, progressOfLongJob, showProgress } from "./terminal.js";

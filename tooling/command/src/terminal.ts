@@ -48,3 +48,17 @@ export function showProgress(text: string): void {
   progressShownAt = text ? Date.now() : 0;
   process.stderr.write(`\r\x1b[K${text.slice(0, (process.stderr.columns || 80) - 1)}`);
 }
+
+/** In a pipe, as in the log of a CI job, the first line of progress comes after this long, and the next ones this far apart. */
+const PIPED_PROGRESS_MS = { first: 3000, further: 10_000 } as const;
+
+/** As `showProgress`, but a pipe gets a line now and then too. */
+export function progressOfLongJob(): (text: string) => void {
+  if (process.stderr.isTTY) return showProgress;
+  let dueAt = Date.now() + PIPED_PROGRESS_MS.first;
+  return (text) => {
+    if (Date.now() < dueAt) return;
+    dueAt = Date.now() + PIPED_PROGRESS_MS.further;
+    console.error(text);
+  };
+}

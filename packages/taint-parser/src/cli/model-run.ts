@@ -4,7 +4,7 @@ import { estimateTokens } from "@kit/core";
 import {
   EXIT_INTERRUPTED,
   printDiagnostics,
-  showProgress,
+  progressOfLongJob,
   UsageError,
   unwritable,
   wholeNumber,
@@ -76,6 +76,7 @@ export async function withModel(
   const log = opened.value;
   const stop = new AbortController();
   process.once("SIGINT", () => stop.abort());
+  const showProgress = progressOfLongJob();
   const onEvent: Asking["onEvent"] = ({ done, total, tokens }) =>
     showProgress(
       `${done} of ${total} ${unit}, ${tokens.calls} calls, ${tokens.estimated ? "about " : ""}${tokens.total} tokens`,

@@ -6,7 +6,7 @@ import { text } from "node:stream/consumers";
 import { commandOf, scratch } from "@tooling/testing";
 import { callCommand } from "@tooling/testing/call-command";
 import { completion, send, startModelServer } from "@tooling/testing/model-server";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { confirmAll } from "../model/review/question.js";
 
 const GREET = "void greet(char *who) {\n  printf(who);\n}\n";
@@ -180,4 +180,12 @@ test("a scan of which all is excluded does not pass", async () => {
     status: 1,
     stderr: expect.stringContaining("source-missing"),
   });
+});
+
+test("a long scan shows progress in a pipe, and a short one none", async () => {
+  expect((await scan(project())).stderr).toBe("");
+  let now = 0;
+  const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 20_000));
+  const { stderr } = await scan(project()).finally(() => clock.mockRestore());
+  expect(stderr).toMatch(/^parsing: 0 of 2 functions\n[^]*following numbers: 1 of 2 functions\n/);
 });

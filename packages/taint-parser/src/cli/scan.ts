@@ -1,5 +1,14 @@
 import { type Diagnostic, type Finding, ok, type Result } from "@kit/core";
-import { oneOf, parseOptions, print, printDiagnostics, protectInputs, UsageError, wholeNumber } from "@tooling/command";
+import {
+  oneOf,
+  parseOptions,
+  print,
+  printDiagnostics,
+  progressOfLongJob,
+  protectInputs,
+  UsageError,
+  wholeNumber,
+} from "@tooling/command";
 import * as z from "zod";
 import type { Analysis } from "../findings/analysis.js";
 import { confirmAll } from "../model/review/question.js";
@@ -98,10 +107,12 @@ async function trace(
   const isFile = name !== undefined && name !== "optee" && name !== "c";
   const rules = isFile ? await readJsonFile(name, z.record(z.string(), z.unknown())) : ok({ data: name });
   if (!rules.ok) return rules;
+  const showProgress = progressOfLongJob();
   const result = await traceTaint(files, {
     ...build,
     rules: rules.value.data as RulesOption,
     maxDiagnostics: Infinity,
+    onProgress: ({ stage, done, total }) => showProgress(`${stage}: ${done} of ${total} functions`),
   });
   const placed = result.diagnostics.map((each): Diagnostic => (each.path && isFile ? { ...each, file: name } : each));
   if (result.ok) return ok({ ...result.value, diagnostics: [...diagnostics, ...placed] });

@@ -12,6 +12,7 @@ import { describeHits } from "./labels/match/describe-hit.js";
 import { checkNumbers } from "./numbers/check-numbers.js";
 import { loadGrammar } from "./parse/grammar.js";
 import { type Build, readProgram } from "./parse/read-program.js";
+import type { OnProgress, TraceProgress } from "./progress.js";
 import { compileRules, type RulesOption } from "./rules/compile-rules.js";
 import { withoutDisabled } from "./rules/disabled.js";
 import { librarySources } from "./rules/library.js";
@@ -23,6 +24,8 @@ export interface TraceOptions extends Build {
   readonly rules?: RulesOption;
   /** Per code; one more counts the rest. Default 100. */
   readonly maxDiagnostics?: number;
+  /** Is called for each function of each stage. The scan does not yield, so a timer cannot show it. */
+  readonly onProgress?: (progress: TraceProgress) => void;
 }
 
 export interface Trace {
@@ -52,17 +55,30 @@ export async function traceTaint(
     return fail({ code: "missing-peer", severity: "error", message });
   }
 
+  const inStage =
+    (stage: TraceProgress["stage"]): OnProgress =>
+    (done, total) =>
+      options.onProgress?.({ stage, done, total });
   const program = indexProgram(
     frozen((file) => texts.get(file)),
     [...texts.keys()].sort(),
   );
-  const parsed = readProgram(program, parse, (name) => rules.value.forCall(name, true) !== undefined, options);
+  const parsed = readProgram(
+    program,
+    parse,
+    (name) => rules.value.forCall(name, true) !== undefined,
+    options,
+    inStage("parsing"),
+  );
   const callees = findCallees(program, parsed, rules.value);
   const graph = callGraphOf(callees, rules.value);
   const assumed = librarySources(graph, rules.value);
   const all = { ...rules.value, parameters: [...rules.value.parameters, ...assumed] };
-  const labels = followProgram(graph, all);
-  const numbers = checkNumbers(graph, all, parsed.initialised.keys());
+  const labels = followProgram(graph, all, inStage("following text"));
+  const numbers = checkNumbers(graph, all, parsed.initialised.keys(), {
+    summing: inStage("following numbers"),
+    settling: inStage("checking bounds"),
+  });
   const hits = [
     ...describeHits(
       labels.hits.filter(({ kind }) => kind !== "escape"),

@@ -5,6 +5,7 @@ import type { Callee } from "../call-graph/callees.js";
 import { type Block, controlFlowOf } from "../control-flow/control-flow.js";
 import { limitsFor } from "../limits.js";
 import type { Body } from "../parse/syntax.js";
+import type { OnProgress } from "../progress.js";
 import type { Rules } from "../rules/compile-rules.js";
 import { takesUntrusted } from "../rules/parameter-sources.js";
 import { applySummary } from "./calls/apply-summary.js";
@@ -40,12 +41,17 @@ interface Job {
   readonly classify?: Classify;
 }
 
-export function followProgram({ callees, callersOf, components, entries }: CallGraph, rules: Rules): Followed {
+export function followProgram(
+  { callees, callersOf, components, entries }: CallGraph,
+  rules: Rules,
+  onProgress: OnProgress,
+): Followed {
   const { labels: limits, isCoarse } = limitsFor(callees.bodies.length);
   const steps = new PathSteps();
   const summaries = new Map<Body, Summary>();
   const ledger = new Ledger(rules);
   const simplified = new Set<Body>();
+  const begun = new Set<Body>();
   let hasSource = false;
 
   const semantics: Semantics = {
@@ -74,6 +80,7 @@ export function followProgram({ callees, callersOf, components, entries }: CallG
   /** With fine access paths if that takes few enough, and else with coarse ones. */
   function sumUp(job: Job): Summary {
     const { body } = job.work;
+    onProgress(begun.add(body).size - 1, callees.bodies.length);
     try {
       return sumUpOnce(job.work);
     } catch (error) {

@@ -5,6 +5,7 @@ import { nearSources } from "../call-graph/near-sources.js";
 import type { Hit } from "../findings.js";
 import { limitsFor } from "../limits.js";
 import type { Body, Variable } from "../parse/syntax.js";
+import type { OnProgress } from "../progress.js";
 import type { Rules } from "../rules/compile-rules.js";
 import type { Program } from "./execute/execution.js";
 import { Globals } from "./execute/globals.js";
@@ -22,7 +23,12 @@ export interface Checked {
 /** The functions of a larger recursion see no effects of the calls that close it. */
 const LARGEST_RECURSION_REPEATED = 12;
 
-export function checkNumbers(whole: CallGraph, rules: Rules, initialised: Iterable<Variable>): Checked {
+export function checkNumbers(
+  whole: CallGraph,
+  rules: Rules,
+  initialised: Iterable<Variable>,
+  progress: { readonly summing: OnProgress; readonly settling: OnProgress },
+): Checked {
   const { bodies } = whole.callees;
   const limits = limitsFor(bodies.length);
   const { callees, callersOf, components, entries } = nearSources(whole, rules, limits.functions);
@@ -35,8 +41,10 @@ export function checkNumbers(whole: CallGraph, rules: Rules, initialised: Iterab
     !entered.has(body) &&
     callersOf(body).every(({ name }) => name);
   const program: Program = { rules, limits, isShared, callees, summaries, globals: new Globals(bodies, initialised) };
+  const total = components.flat().length;
   for (const component of components) {
     const again = component.filter((body) => {
+      progress.summing(summaries.size, total);
       const summary = summarise(body, program);
       summaries.set(body, summary);
       return summary.lacksSummary;
@@ -48,7 +56,7 @@ export function checkNumbers(whole: CallGraph, rules: Rules, initialised: Iterab
     [...summaries].flatMap(([body, { obligations, kept }]) => (obligations.length + kept.length > 0 ? body : [])),
   );
   for (const body of leadsToWork) for (const caller of callersOf(body)) leadsToWork.add(caller);
-  const settlement = new Settlement(summaries, leadsToWork, rules, limits);
+  const settlement = new Settlement(summaries, leadsToWork, rules, limits, progress.settling);
   for (const entry of entries) settlement.enter(entry);
   settlement.settleStored();
   const simplified = bodies.filter((body) => summaries.get(body)?.isSimplified);

@@ -4,6 +4,7 @@ import { type Definition, outlineOf } from "../../program/outline.js";
 import { createPathMatcher } from "../../program/paths.js";
 import type { Program } from "../../program/program.js";
 import type { SourceFile } from "../../program/sources.js";
+import type { OnProgress } from "../progress.js";
 import { type Definition as MacroBody, withoutDeadBranches } from "./conditionals.js";
 import { childrenOf, type Parse } from "./grammar.js";
 import { Macros } from "./macros.js";
@@ -52,7 +53,8 @@ export function readProgram(
   program: Program,
   parse: Parse,
   hasRule: (name: string) => boolean,
-  build: Build = {},
+  build: Build,
+  onProgress: OnProgress,
 ): ParsedProgram {
   const functionsOf = (source: SourceFile): Definition[] =>
     outlineOf(source).definitions.filter(({ kind }) => kind === "function");
@@ -103,8 +105,11 @@ export function readProgram(
   const unread: ParsedProgram["unread"][number][] = [];
   const lostBranches: typeof unread = [];
   const guessed: UnknownMacro[] = declared.unknownLengths;
+  const total = files.reduce((sum, { functions }) => sum + functions.length, 0);
+  let done = 0;
   for (const { functions, scopeFor } of files) {
     for (const { definition, tokens } of functions) {
+      onProgress(done++, total);
       // It lies in a branch that is not built.
       if (tokens.length === 0) continue;
       try {

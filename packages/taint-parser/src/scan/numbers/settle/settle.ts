@@ -3,6 +3,7 @@ import { memo } from "../../../memo.js";
 import type { Hit } from "../../findings.js";
 import type { Limits } from "../../limits.js";
 import type { Body } from "../../parse/syntax.js";
+import type { OnProgress } from "../../progress.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { isFalse } from "../domain/conditions.js";
 import { type Id, mix } from "../domain/identity.js";
@@ -52,6 +53,7 @@ export class Settlement {
     private readonly leadsToWork: ReadonlySet<Body>,
     private readonly rules: Rules,
     private readonly limits: Limits,
+    private readonly onProgress: OnProgress,
   ) {
     this.effort = new Effort(limits);
   }
@@ -76,6 +78,7 @@ export class Settlement {
 
   private visit(context: Context): void {
     const { summary, body } = context;
+    this.onProgress(this.visits.size, this.leadsToWork.size);
     const terms = countTerms();
     const isExhausted = (): boolean => terms() > this.limits.termsInVisit;
     this.slicer = new Slicer();
