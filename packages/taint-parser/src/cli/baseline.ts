@@ -19,7 +19,9 @@ export async function readBaseline(file: string): Promise<Result<Baseline>> {
 export function compareWith(baseline: Baseline, analysis: Analysis): Analysis {
   const known = new Set(fingerprintFindings(baseline.findings));
   const fingerprints = fingerprintFindings(analysis.findings);
-  const keyOf = ({ code, file, message }: Diagnostic): string => JSON.stringify([code, file, message]);
+  // The rest of a message may be worded anew.
+  const keyOf = ({ code, file, message }: Diagnostic): string =>
+    JSON.stringify([code, file, code === "not-followed" ? message.split(" was not followed", 1)[0] : ""]);
   const knownGaps = new Set(baseline.diagnostics?.filter(isLeftOut).map(keyOf));
   return {
     ...analysis,

@@ -89,7 +89,7 @@ async function readCommands(root: string, { files }: Folder): Promise<Result<Com
     for (const folder of ["-I", "-isystem", "-iquote"].flatMap((flag) => valuesOf(flag, words)))
       includes.add(resolve(from, folder));
   }
-  const message = `Macros and include folders were taken from here for ${definesByFile.size} of the ${files.size} files.`;
+  const message = `Macros and include folders were taken from here for ${definesByFile.size} of the ${files.size} files. Your own -D overrides them.`;
   // A file of the project does not get to name others on this machine.
   const inside = [...includes].filter((folder) => existsSync(folder) && isInside(repository, realPath(folder)));
   return ok({ definesByFile: Object.fromEntries(definesByFile), includes: inside }, [
@@ -121,7 +121,13 @@ function withHeaders(root: string, folder: Folder, includes: readonly string[]):
 
 /** Nobody asked for that file, so a broken one does not fail the scan. */
 const atMostWarning = (each: Diagnostic): Diagnostic =>
-  each.severity === "error" ? { ...each, severity: "warning" } : each;
+  each.severity === "error"
+    ? {
+        ...each,
+        severity: "warning",
+        message: `${each.message} The scan went on without it: write it again, or give -D and -I.`,
+      }
+    : each;
 
 export async function readBuild(
   root: string,

@@ -15,7 +15,7 @@ export interface Exclusion {
 function matcherOf(written: string, root: string): (file: string) => boolean {
   const slashed = written.replaceAll(sep, "/").replace(/(?<=.)\/$/, "");
   const isName = !slashed.includes("/");
-  const glob = isName && slashed ? `**/${slashed}` : posix.normalize(slashed);
+  const glob = isName ? `**/${slashed}` : posix.normalize(slashed);
   const isMatch = picomatch([glob, `${glob}/**`], { dot: true, nonegate: true });
   const starts = isName ? [""] : ["", relative(".", root), resolve(root)].map((start) => start.replaceAll(sep, "/"));
   return (file) => starts.some((start) => isMatch(posix.join(start, file)));

@@ -20,17 +20,25 @@ export function readSource(root: string, file: string): Result<string> {
   const refuse = (code: string, message: string): Result<never> => fail({ code, severity: "error", message });
   try {
     const path = resolveInside(root, file);
-    if (path === undefined) return refuse("outside-root", `${quote(file, 200)} is outside the root folder.`);
+    if (path === undefined)
+      return refuse(
+        "outside-root",
+        `${quote(file, 200)} is outside the root folder. Scan a folder that holds it, or leave the link out.`,
+      );
     const stats = statSync(path);
-    if (!stats.isFile()) return refuse("unreadable-file", `${quote(file, 200)} is not a file.`);
-    if (stats.size > MAX_BYTES) return refuse("too-large", `The file is over the limit of ${MAX_BYTES} bytes.`);
+    if (!stats.isFile()) return refuse("unreadable-file", `${quote(file, 200)} is not a file. Leave it out.`);
+    if (stats.size > MAX_BYTES)
+      return refuse("too-large", `The file is over the limit of ${MAX_BYTES} bytes. Split it, or leave it out.`);
     const bytes = readFileSync(path);
     // English in UTF-16 is valid UTF-8 too, and would be read as a file with no code.
     if (bytes.subarray(0, 2).includes(0)) return refuse("not-utf8", "This is UTF-16 or no text. Save it as UTF-8.");
     return decodeUtf8(bytes, true);
   } catch (error) {
     const code = (error as NodeJS.ErrnoException).code === "ENOENT" ? "file-not-found" : "unreadable-file";
-    return refuse(code, `Cannot read ${quote(file, 200)}: ${describeFileError(error)}.`);
+    return refuse(
+      code,
+      `Cannot read ${quote(file, 200)}: ${describeFileError(error)}. Check the path and its permissions, or leave it out.`,
+    );
   }
 }
 
@@ -72,7 +80,8 @@ export function readFolder(root: string, excluded: readonly string[] = []): Fold
         diagnostics.push({
           code: "outside-root",
           severity: "error",
-          message: "This link leads to a folder outside the root, which was not read.",
+          message:
+            "This link leads to a folder outside the root, which was not read. Scan a folder that holds both, or leave the link out.",
           file,
         });
     }
@@ -80,7 +89,7 @@ export function readFolder(root: string, excluded: readonly string[] = []): Fold
     diagnostics.push({
       code: "unreadable-file",
       severity: "error",
-      message: `Cannot read the folder: ${describeFileError(error)}.`,
+      message: `Cannot read the folder: ${describeFileError(error)}. Give a folder that you can read.`,
       file: root,
     });
   }
@@ -89,7 +98,12 @@ export function readFolder(root: string, excluded: readonly string[] = []): Fold
 }
 
 export function noSourceIn(root: string): Diagnostic {
-  return { code: "source-missing", severity: "error", message: "This folder has no C or C++ file.", file: root };
+  return {
+    code: "source-missing",
+    severity: "error",
+    message: "This folder has no C or C++ file that is not left out. Give the folder of the source.",
+    file: root,
+  };
 }
 
 function isFolderOutside(root: string, link: string): boolean {

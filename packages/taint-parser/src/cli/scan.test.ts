@@ -71,6 +71,7 @@ test.each([
   [["--baseline", "bad.json"], 1, "bad.json invalid-input"],
   [["--baseline", "none.json"], 1, "none.json unreadable-file"],
   [["--baseline", "bad.json", "--out", "bad.json"], 2, "bad.json"],
+  [["--exclude", ""], 2, "--exclude takes"],
   [["--fail-on", "error"], 2, "--fail-on must be"],
   [["--model", "m"], 2, "Give --base-url"],
 ])("%j is refused", async (args, status, words) => {
@@ -167,7 +168,6 @@ test.each([
   ["./lib/**", ["main.c", "x_test.c"]],
   ["*_{test,spec}.c", ["lib/vendor/z.c", "main.c"]],
   ["app", ["lib/vendor/z.c", "main.c", "x_test.c"], "unused-exclude"],
-  ["", ["lib/vendor/z.c", "main.c", "x_test.c"], "unused-exclude"],
 ])("--exclude %s leaves %j", async (glob, files, code) => {
   const faulty = (name) => `int ${name}(void) { system(getenv("X")); }`;
   const cwd = scratch({ "app/main.c": faulty("main"), "app/lib/vendor/z.c": faulty("z"), "app/x_test.c": faulty("x") });
@@ -187,5 +187,5 @@ test("a long scan shows progress in a pipe, and a short one none", async () => {
   let now = 0;
   const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 20_000));
   const { stderr } = await scan(project()).finally(() => clock.mockRestore());
-  expect(stderr).toMatch(/^parsing: 0 of 2 functions\n[^]*following numbers: 1 of 2 functions\n/);
+  expect(stderr).toMatch(/^parsing: 0 of 2 functions\n.*following numbers: 1 of 2 functions\n/s);
 });

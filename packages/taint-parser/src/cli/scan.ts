@@ -53,6 +53,7 @@ export async function scan(args: string[]): Promise<number> {
     values["min-confidence"] === undefined
       ? undefined
       : oneOf("--min-confidence", values["min-confidence"], CONFIDENCES);
+  if (values.exclude?.includes("")) throw new UsageError("--exclude takes a glob, such as vendor or '*_test.c'.");
   const given = [values.rules, values.baseline];
   protectInputs([...given, settings.logPath], values.out);
   if (asksModel) protectInputs(given, [settings.logPath]);

@@ -46,7 +46,7 @@ function unreadFiles({ files }: Program): Diagnostic<TraceCode>[] {
       ({ message, line }): Diagnostic<TraceCode> => ({
         code: "file-not-followed",
         severity: "warning",
-        message: `Functions in this file may have been missed. ${message}`,
+        message: `Functions in this file may have been missed. ${message} Correct that, choose one branch of its #if with -D, or leave the file out with --exclude.`,
         file,
         ...(line !== undefined && { line }),
       }),
@@ -58,7 +58,7 @@ function unreadBodies({ unread }: ParsedProgram): Diagnostic<TraceCode>[] {
   return unread.map(({ definition, problem }) => ({
     code: "not-followed",
     severity: "warning",
-    message: `${definition.name} was not followed: ${problem.message}.`,
+    message: `${definition.name} was not followed: ${problem.message}. ${problem.remedy}.`,
     file: definition.source.file,
     line: problem.line,
   }));
@@ -88,7 +88,7 @@ export function largeProgram(leftOut: number): Diagnostic<TraceCode>[] {
 function unknownMacros(macros: readonly UnknownMacro[]): Diagnostic<TraceCode>[] {
   return [...groupBy(macros, ({ file, name }) => `${name} ${file}`).values()].map((uses) => {
     const { name, file, line } = uses.reduce((a, b) => (b.line < a.line ? b : a));
-    const message = `${name} is not defined in these files, so what it does is not known. Add its header.`;
+    const message = `${name} is not defined in these files, so what it does is not known. Add its header with -I, or define it with -D.`;
     return { code: "unknown-macro", severity: "warning", message, file, line };
   });
 }
@@ -100,16 +100,16 @@ function unfollowed({ hits, simplified, hasSource }: Followed): Diagnostic<Trace
   );
   const unknown = [...escapes.values()].map((steps): Diagnostic<TraceCode> => {
     const { name, body, line } = steps.reduce((a, b) => (b.line < a.line ? b : a));
-    const message = `${name} handles untrusted or secret data, and has no body here and no rule that says how.`;
+    const message = `${name} handles untrusted or secret data, and has no body here and no rule that says how. Scan its source too, or list it in your rules under sinks, sanitizers or harmless.`;
     return { code: "unknown-call", severity: "warning", message, file: body.source.file, line };
   });
   const cut = [...simplified]
     .filter(({ name }) => name)
     .map(({ name, source, line }): Diagnostic<TraceCode> => {
-      const message = `${name} could not be followed in full within its share of the work, so findings that go through it may be missed, or have low confidence.`;
+      const message = `${name} was followed only in part, so findings that go through it may be missed, or have low confidence. Review it yourself, or split it into smaller functions.`;
       return { code: "simplified", severity: "warning", message, file: source.file, line };
     });
   const message =
-    "No untrusted data enters this code by these rules, so nothing could be found. Name its sources in rules of your own.";
+    'No untrusted data enters this code by these rules, so nothing could be found. Name its sources in rules of your own, and keep the built-in ones with "extends".';
   return [...unknown, ...cut, ...(hasSource ? [] : [{ code: "no-source", severity: "warning", message } as const])];
 }

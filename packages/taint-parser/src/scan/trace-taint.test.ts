@@ -320,3 +320,29 @@ test("a finding names the array whose index is wrong", async () => {
     "struct { int score, marks[4]; } room[8];\nroom[n].score = 0;\nroom[n].marks[argc & 3] = 0;\nroom[n & 7].marks[n] = 0;";
   expect((await findingsIn(inMain(code))).map((each) => each.sink_function)).toEqual(["room[]", "room[]", "marks[]"]);
 });
+
+test.each([
+  ["in a declaration", "void f(void) {\n bits_t bit_decl(seen, 9) = { 0 }; }", "bit_decl may be a macro"],
+  ["between strings", "void f(void) {\n int a[] = { 1 ROWS(2) 3 }; }", "ROWS may be a macro"],
+  ["C++", "void f(void *p) {\n int *q = static_cast<int *>(p); }", "it is C++"],
+])("a body that does not parse names the cause: %s", async (_, text, words) => {
+  const { diagnostics } = await traceTaint({ "a.c": text, "b.c": FAULTY });
+  expect(diagnostics).toMatchObject([{ code: "not-followed", line: 2, message: expect.stringContaining(words) }]);
+});
+
+test("every diagnostic ends with what the user can do", async () => {
+  const ring = Array.from({ length: 6 }, (_, i) => `void f${i}(struct job *j) { f${(i + 1) % 6}(j); }`).join("\n");
+  const programs = [
+    { "a.c": `void a(void) { int = = 3; }\nvoid b(void) { LOCK(); // kit-ignore\n} // kit-ignore x: y\n/*` },
+    { "a.c": 'void f(void) { handle(getenv("X"));\n#if A\n int = = 3;\n#else\n g();\n#endif\n}' },
+    { "a.c": "int parse(const char *data, size_t size) { return 0; }" },
+    { "a.c": "void f(TEE_Param *p) {}\nint main(void) {}" },
+    { "a.c": `struct job { char *text; };\n${ring}` },
+  ];
+  const told = new Map();
+  for (const files of programs)
+    for (const { code, message } of (await traceTaint(files)).diagnostics) told.set(code, message);
+  expect(told.size).toBeGreaterThanOrEqual(11);
+  const remedy = /\. (?:Add|Choose|Correct|Name|Remove|Review|Scan|Write|Rules of your own can) [^.]*(?:\.\S[^.]*)*\.$/;
+  expect([...told].filter(([, message]) => !remedy.test(message))).toEqual([]);
+});

@@ -1,6 +1,7 @@
 // One function, from its tokens to a `Body`. It tries the tokens as they are, and then with more and more guesses.
 import { baseName } from "../../program/names.js";
 import type { Definition } from "../../program/outline.js";
+import { parseFailure } from "./blame.js";
 import { buildsOf, firstBuild, withOpeners } from "./builds.js";
 import { anyBranch } from "./forms.js";
 import { firstError, type Parse, type Parsed } from "./grammar.js";
@@ -16,6 +17,8 @@ import { Unreadable } from "./unreadable.js";
 
 /** Linux's `SYSCALL_DEFINE2(name, int, a, char *, b)`. */
 const PAIRED_PARAMETERS = /SYSCALL_DEFINE\d$/;
+/** Stands for all of a head but its parameters. */
+const PLAIN_HEAD = ["void", "f"];
 const TYPE_LIKE = /_t$|^u_?(?:int|char|long|short)$/;
 
 export interface BodyReader {
@@ -41,11 +44,18 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
     const { parameters, block } = partsOf(withoutDecorations(reader.macros.expand(tokens, source.file)), name, line);
     const tidied = tidy(block, isType);
     const plain = (text: string): Token => ({ text, line, start: 0 });
-    return { ...tidied, tokens: [plain("void"), plain("f"), ...parameters, ...tidied.tokens] };
+    return { ...tidied, tokens: [...PLAIN_HEAD.map(plain), ...parameters, ...tidied.tokens] };
   };
   const declared = fileScope.find(name);
   const type = declared?.is === "function" && declared.type.kind === "function" ? declared.type.returns : UNKNOWN;
   const result: Variable = { name: "return", type, typeName: "", storage: "local", isConst: false };
+
+  function wellFormed(parsed: Parsed | undefined, tokens: readonly Token[]): Parsed {
+    if (parsed && !parsed.root.hasError) return parsed;
+    throw parsed
+      ? parseFailure(parsed.lineOf(firstError(parsed.root)), tokens.slice(PLAIN_HEAD.length), fileScope)
+      : new Unreadable("it is too far from C to parse", line);
+  }
 
   function read(builds: readonly Token[][]): ReadBody {
     const scope = reader.scopeFor(result);
@@ -55,7 +65,9 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
     const readBuild = (build: Token[]): Statement[] => {
       scope.build++;
       const attempt = (tidied: Tidied): Statement[] => {
-        const statements = reader.parse(tidied.tokens, (parsed) => readParsed(parsed, parameters, scope, line));
+        const statements = reader.parse(tidied.tokens, (parsed) =>
+          readParsed(wellFormed(parsed, tidied.tokens), parameters, scope, line),
+        );
         guessed.push(...tidied.guessed);
         return statements;
       };
@@ -126,13 +138,11 @@ function orElse<T>(first: () => T, second: () => T): T {
 }
 
 /** The builds of one body share its `parameters`. */
-function readParsed(parsed: Parsed | undefined, parameters: Variable[], scope: Scope, line: number): Statement[] {
-  if (!parsed) throw new Unreadable("it does not parse as C", line);
-  const { root, lineOf } = parsed;
+function readParsed(parsed: Parsed, parameters: Variable[], scope: Scope, line: number): Statement[] {
+  const { root } = parsed;
   const definition = root.firstNamedChild;
-  if (root.hasError) throw new Unreadable("it does not parse as C", lineOf(firstError(root)));
   if (root.namedChildCount !== 1 || definition?.type !== "function_definition")
-    throw new Unreadable("its braces do not pair", line);
+    throw new Unreadable("with its macros expanded, it is not one function", line);
   scope.use(parsed);
   return scope.inBlock(() => {
     for (const [index, parameter] of readParameters(definition, scope).entries()) {
@@ -148,7 +158,7 @@ function partsOf(tokens: Token[], name: string, line: number): { parameters: Tok
   const brace = tokens.findIndex(({ text }) => text === "{");
   if (brace < 0) throw new Unreadable("its body was not found", line);
   const head = tokens.slice(0, brace);
-  if (head.some(conditionalRole)) throw new Unreadable("its head has an #if", line);
+  if (head.some(conditionalRole)) throw new Unreadable("its head has an #if", line, "Choose the branch with -D");
   const partners = pairBrackets(head);
   const named = head.findIndex(({ text }, at) => text === baseName(name) && head[at + 1]?.text === "(");
   const open = named >= 0 ? named + 1 : (partners[head.findLastIndex(({ text }) => text === ")")] ?? -1);

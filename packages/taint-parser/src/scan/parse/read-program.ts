@@ -53,8 +53,8 @@ export function readProgram(
   program: Program,
   parse: Parse,
   hasRule: (name: string) => boolean,
-  build: Build,
-  onProgress: OnProgress,
+  build: Build = {},
+  onProgress?: OnProgress,
 ): ParsedProgram {
   const functionsOf = (source: SourceFile): Definition[] =>
     outlineOf(source).definitions.filter(({ kind }) => kind === "function");
@@ -109,7 +109,7 @@ export function readProgram(
   let done = 0;
   for (const { functions, scopeFor } of files) {
     for (const { definition, tokens } of functions) {
-      onProgress(done++, total);
+      onProgress?.(done++, total);
       // It lies in a branch that is not built.
       if (tokens.length === 0) continue;
       try {

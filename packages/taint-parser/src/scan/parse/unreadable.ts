@@ -3,6 +3,8 @@ export class Unreadable extends Error {
   constructor(
     message: string,
     readonly line: number,
+    /** What the user can do. */
+    readonly remedy = "Write it more plainly, or leave the file out with --exclude",
   ) {
     super(message);
   }
