@@ -44,6 +44,15 @@ export interface FindingMeta {
   readonly data_path?: readonly DataStep[];
   /** What a model made of a traced finding. `added` is one that only the model reported. */
   readonly review?: { readonly verdict: "confirmed" | "doubted" | "unreviewed" | "added"; readonly reason?: string };
+  /** Of a traced finding: its statement's tokens, with a space between them and no comment. */
+  readonly statement?: string;
+  /** Of a traced finding: each place from which such data reaches it, as its source and the calls that hand it down. */
+  readonly origins?: readonly {
+    readonly confidence: string;
+    readonly steps: readonly DataStep[];
+    /** The line was known to the baseline, and this was not. */
+    readonly is_new?: boolean;
+  }[];
   /** Of a traced finding that a comment at `line` silences. */
   readonly suppression?: { readonly reason: string; readonly line: number };
   /** Whether an earlier analysis that it was compared with had it too. */

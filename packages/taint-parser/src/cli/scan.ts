@@ -69,7 +69,10 @@ export async function scan(args: string[]): Promise<number> {
     return 1;
   }
 
-  const found = { ...traced.value, findings: traced.value.findings.filter((each) => isAtLeast(each, least ?? "low")) };
+  const found = {
+    ...traced.value,
+    findings: traced.value.findings.filter((each) => isAtLeast(each.meta, least ?? "low")),
+  };
   const review = (asking: Asking): Promise<Analysis> =>
     reviewFindings({ ...found, ...asking, sources: folder.sources, maxTokens });
   if (values["dry-run"]) {

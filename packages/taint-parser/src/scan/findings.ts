@@ -4,6 +4,8 @@ import { codeAround } from "../findings/excerpt.js";
 import { compareText, primaryRule, withId } from "../findings/identity.js";
 import { groupBy } from "../group-by.js";
 import { chainOf, dataPathOf } from "./data-path.js";
+import { originOf } from "./origins.js";
+import { spell, statementsAt, statementWith } from "./statements.js";
 import { type Step, stepsOf, type Trail } from "./trail.js";
 
 export const CONFIDENCES = ["high", "medium", "low"] as const;
@@ -26,8 +28,9 @@ export interface Hit {
 
 const rankOf = (confidence: Confidence): number => CONFIDENCES.indexOf(confidence);
 
-export function isAtLeast({ meta }: Finding, least: Confidence): boolean {
-  return rankOf(meta.confidence as Confidence) <= rankOf(least);
+/** Of a finding's `meta`, or of one of its origins. */
+export function isAtLeast({ confidence }: Readonly<Record<string, unknown>>, least: Confidence): boolean {
+  return rankOf(confidence as Confidence) <= rankOf(least);
 }
 
 /** Of each group the surest and then the first, with the rules and the lines of all. */
@@ -37,17 +40,25 @@ function merged(hits: readonly Merged[], keyOf: (hit: Hit) => string): Merged[] 
       (rankOf(a.confidence) - rankOf(b.confidence) || a.step.line - b.step.line) <= 0 ? a : b,
     );
     const rules = [...new Set([best, ...group].flatMap((each) => each.rules))];
-    return { ...best, rules, lines: [...new Set(group.flatMap(({ lines }) => lines))].sort((a, b) => a - b) };
+    return {
+      ...best,
+      rules,
+      hits: group.flatMap((each) => each.hits),
+      lines: [...new Set(group.flatMap(({ lines }) => lines))].sort((a, b) => a - b),
+    };
   });
 }
 
 interface Merged extends Hit {
   readonly lines: readonly number[];
+  readonly hits: readonly Hit[];
 }
 
 export function findingsOf(hits: readonly Hit[]): Finding[] {
   const placeOf = ({ step, rules }: Hit): string => `${step.line} ${rules[0]} ${step.body.source.file}`;
-  const single = hits.filter(({ rules }) => rules.length > 0).map((hit) => ({ ...hit, lines: [hit.step.line] }));
+  const single = hits
+    .filter(({ rules }) => rules.length > 0)
+    .map((hit) => ({ ...hit, lines: [hit.step.line], hits: [hit] }));
   const causeOf = (hit: Hit): string =>
     hit.cause ? `${hit.cause} ${hit.step.body.name} ${hit.step.body.source.file}` : placeOf(hit);
   return merged(merged(single, placeOf), causeOf)
@@ -55,7 +66,7 @@ export function findingsOf(hits: readonly Hit[]): Finding[] {
     .sort((a, b) => compareText(a.file, b.file) || a.line - b.line || compareText(primaryRule(a), primaryRule(b)));
 }
 
-function findingOf({ step, trail, rules, message, confidence, lines, place = step }: Merged): Finding {
+function findingOf({ step, trail, rules, message, confidence, lines, hits, place = step }: Merged): Finding {
   const { body, line, name } = step;
   return withId({
     chain: chainOf([...stepsOf(trail).steps, step]),
@@ -71,8 +82,18 @@ function findingOf({ step, trail, rules, message, confidence, lines, place = ste
       severity: confidence,
       confidence,
       data_path: dataPathOf(trail, place),
+      statement: spell(statementWith(name, statementsAt(body.source, line))),
+      origins: originsOf(hits),
       ...(lines.length > 1 && { merged_lines: lines }),
       ...codeAround(body.source, line),
     },
   });
+}
+
+/** The surest first. */
+function originsOf(hits: readonly Hit[]): Finding["meta"]["origins"] {
+  const origins = hits
+    .toSorted((a, b) => rankOf(a.confidence) - rankOf(b.confidence))
+    .map(({ confidence, trail }) => ({ confidence, steps: originOf(trail) }));
+  return [...groupBy(origins, ({ steps }) => JSON.stringify(steps)).values()].flatMap((same) => same.slice(0, 1));
 }

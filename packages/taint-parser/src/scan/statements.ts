@@ -6,6 +6,7 @@ import { type Token, tokenize } from "./parse/tokens.js";
 
 /** Of a longer statement, this many lines are shown on each side of the one that is meant. */
 const MOST_LINES_AROUND = 12;
+const MOST_TOKENS_SPELLED = 300;
 const HAS_HEAD = /^(?:if|for|while|switch)$/;
 const STANDS_ALONE = /^(?:else|do)$/;
 const STARTS_LABEL = /^(?:case|default)$/;
@@ -83,4 +84,19 @@ export function statementsAt(source: SourceFile, line: number): Token[][] {
   return spansAt(source, line).map(({ start, end }) =>
     tokenize(source.text.slice(start, end)).filter(({ directive }) => !directive),
   );
+}
+
+/** Of the statements on a finding's line, the tokens of those that have its sink or, if none does, of all. */
+export function statementWith(sink: string, statements: readonly Token[][]): Token[] {
+  const name = sink.replace("[]", "");
+  const isMeant = ({ text }: Token): boolean => (sink === "loop" ? /^(?:for|while)$/.test(text) : text === name);
+  const meant = statements.filter((tokens) => tokens.some(isMeant));
+  return (meant.length > 0 ? meant : statements).flat();
+}
+
+export function spell(tokens: readonly Token[]): string {
+  return tokens
+    .slice(0, MOST_TOKENS_SPELLED)
+    .map(({ text }) => text)
+    .join(" ");
 }

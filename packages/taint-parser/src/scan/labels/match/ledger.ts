@@ -1,5 +1,6 @@
 // Collects the obligations that are broken, and follows each to the sites behind it.
 import { memo } from "../../../memo.js";
+import { MOST_ORIGINS } from "../../origins.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { followedBy } from "../../trail.js";
 import type { Obligation, Question, Raised, Site } from "../domain/obligation.js";
@@ -62,21 +63,34 @@ export class Ledger {
     return { obligations, isSimplified: others.length > 0 };
   }
 
-  /** Once every function has been settled. A site comes by its shortest way first. */
+  /**
+   * Once every function has been settled. A site comes by its shortest way first, and then once for each other hit that
+   * leads to it, and each other caller by which that comes.
+   */
   close(): SiteHit[] {
     const reached: SiteHit[] = [];
-    const seen = new Map<string, Set<Site | Obligation>>();
-    const queue: Hit[] = [];
-    const visit = (hit: Hit, to = hit.to, trail = hit.trail): void => {
-      const visited = memo(seen, hit.sort, () => new Set<Site | Obligation>());
-      if (!visited.has(to)) queue.push({ ...hit, to, trail });
-      visited.add(to);
+    const seen = new Map<string, Map<Site | Obligation, Set<string>>>();
+    const numbers = new Map<Hit | Site | Obligation, number>();
+    const numberOf = (thing: Hit | Site | Obligation): number => memo(numbers, thing, () => numbers.size);
+    const queue: { readonly hit: Hit; readonly root: number; readonly way: string }[] = [];
+    const visit = (hit: Hit, root: number, way = `${root}`): void => {
+      const bySite = memo(seen, hit.sort, () => new Map<Site | Obligation, Set<string>>());
+      const ways = memo(bySite, hit.to, () => new Set<string>());
+      if (ways.has(way) || ways.size >= (hit.kind === "escape" ? 1 : MOST_ORIGINS)) return;
+      ways.add(way);
+      queue.push({ hit, root, way });
     };
-    for (const hit of this.hits) visit(hit);
-    for (const hit of queue) {
+    for (const hit of this.hits) visit(hit, numberOf(hit));
+    for (const { hit, root, way } of queue) {
       const { to } = hit;
-      if ("leadsTo" in to) for (const [next, trail] of to.leadsTo) visit(hit, next, followedBy(hit.trail, trail));
-      else if (hit.kind === "store") for (const woken of this.waiting.wake(to, hit)) visit(woken);
+      if ("leadsTo" in to)
+        for (const [next, trail] of to.leadsTo)
+          visit(
+            { ...hit, to: next, trail: followedBy(hit.trail, trail) },
+            root,
+            "leadsTo" in next ? `${root} ${numberOf(to)}` : way,
+          );
+      else if (hit.kind === "store") for (const woken of this.waiting.wake(to, hit)) visit(woken, root);
       else reached.push({ ...hit, to });
     }
     return reached;

@@ -12,12 +12,14 @@ import { LENGTHS, symbol, UNKNOWN } from "../domain/symbols.js";
 import { TAINTED, type Term } from "../domain/term.js";
 import type { Arguments } from "../execute/binding.js";
 import { seedOf } from "../execute/execution.js";
-import type { CallRecord, Extent, Obligation, Summary } from "../execute/summary.js";
+import type { CallRecord, Obligation, Summary } from "../execute/summary.js";
 import { Context } from "./context.js";
 import { hitOf } from "./describe.js";
 import { Effort } from "./effort.js";
 import { entryArguments } from "./entries.js";
+import { FurtherOrigins } from "./further-origins.js";
 import { judge } from "./judge.js";
+import { questionOf } from "./question.js";
 import type { Question } from "./search.js";
 import { Slicer } from "./slice.js";
 import { cellsReadBy, Stores } from "./stored.js";
@@ -42,6 +44,7 @@ export class Settlement {
   private readonly ways = new Set<Id>();
   private readonly tries = new Map<Obligation, number>();
   private readonly effort: Effort;
+  private readonly origins: FurtherOrigins;
   private slicer = new Slicer();
   private readonly judged = new Set<Obligation>();
   private readonly stores = new Stores();
@@ -56,6 +59,7 @@ export class Settlement {
     private readonly onProgress: OnProgress,
   ) {
     this.effort = new Effort(limits);
+    this.origins = new FurtherOrigins(rules, limits);
   }
 
   /** Breadth first, so that a function's few visits are by its shortest ways. */
@@ -73,6 +77,7 @@ export class Settlement {
         }),
       );
     }
+    for (const hit of this.origins.judgeNoted()) this.hits.push(hit);
     for (const context of visited) context.forget();
   }
 
@@ -84,7 +89,10 @@ export class Settlement {
     this.slicer = new Slicer();
     this.effort.renew(summary);
     for (const obligation of summary.obligations) {
-      if ((this.tries.get(obligation) ?? 0) >= MOST_OPEN_ANSWERS) continue;
+      if ((this.tries.get(obligation) ?? 0) >= MOST_OPEN_ANSWERS) {
+        this.origins.note(obligation, context);
+        continue;
+      }
       const isDue = this.effort.leftFor(summary) > 0 || !this.judged.has(obligation);
       if (isDue && !isExhausted()) this.settle(obligation, context);
       else this.cutShort.add(body);
@@ -128,28 +136,16 @@ export class Settlement {
   }
 
   private questionOf(obligation: Obligation, context: Context): Question {
-    const { is, address, length, carries, path } = obligation;
-    const inRoot = (frame: Context, { start, size, ...rest }: Extent): Extent => ({
-      ...rest,
-      start: frame.apply(start),
-      size: frame.apply(size),
-    });
+    const question = questionOf(obligation, context, this.slicer, this.effort);
     return {
-      is,
-      address: context.apply(address),
-      length: context.apply(length),
-      carries: carries && context.apply(carries),
-      extents: () =>
-        context.frames(3).flatMap((frame) => frame.context.summary.extents.map((each) => inRoot(frame.context, each))),
+      ...question,
       onUndecided: (): void => {
         this.cutShort.add(context.body);
         this.noteOpen(obligation);
       },
-      slicer: this.slicer,
-      ask: this.effort.askFor(context.summary),
       conditions: () => {
         this.judged.add(obligation);
-        return context.conditionsAt(path);
+        return question.conditions();
       },
     };
   }
@@ -158,6 +154,7 @@ export class Settlement {
     const question = this.questionOf(obligation, context);
     const breach = judge(question, this.rules.reports.allocation !== undefined);
     if (breach) this.hits.push(hitOf(breach, obligation, context, this.rules, question.carries));
+    if (breach) this.origins.watch(obligation);
     if (breach) this.noteOpen(obligation, breach.confidence === "high" ? MOST_OPEN_ANSWERS : 1);
     const cells = this.tries.has(obligation) || this.waiting.has(obligation) ? [] : cellsReadBy(question);
     if (cells.length > 0) this.waiting.set(obligation, { context, cells });
