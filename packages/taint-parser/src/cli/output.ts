@@ -62,9 +62,10 @@ export function prepareOutput(
 }
 
 /** What a scan knows of a finding besides its message. */
-function marksOf({ meta: { data_path: path, confidence, review, baseline, grounding } }: Finding): string {
+function marksOf({ meta: { data_path: path, confidence, review, baseline, grounding, origins } }: Finding): string {
+  const fresh = path && origins?.find((origin) => origin.is_new)?.steps;
   const marks = [
-    baseline,
+    fresh ? `new data, by ${[...new Set(fresh.map(({ file, line }) => `${file}:${line}`))].join(" > ")}` : baseline,
     review && grounding === "not-found" && "not found in the source",
     path && `${confidence} confidence`,
     review && [review.verdict, review.verdict !== "confirmed" && review.reason].filter(Boolean).join(": "),

@@ -10,6 +10,7 @@ import {
   wholeNumber,
 } from "@tooling/command";
 import * as z from "zod";
+import { compareWith } from "../baseline/compare.js";
 import type { Analysis } from "../findings/analysis.js";
 import { confirmAll } from "../model/review/question.js";
 import { reviewFindings } from "../model/review/review-findings.js";
@@ -19,11 +20,11 @@ import type { RulesOption } from "../scan/rules/compile-rules.js";
 import { isSuppressed } from "../scan/suppressions.js";
 import { traceTaint } from "../scan/trace-taint.js";
 import { analysisOfTrace, type Traced } from "../scan/traced-analysis.js";
-import { compareWith, readBaseline } from "./baseline.js";
 import { BUILD_OPTIONS, readBuild } from "./build.js";
 import { type Folder, noSourceIn, readFolder } from "./folder.js";
 import { type Asking, describeCost, MODEL_OPTIONS, readModelSettings, withModel, withStandIn } from "./model-run.js";
 import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
+import { readBaseline } from "./read-baseline.js";
 import { readJsonFile } from "./read-json.js";
 import { pathInRepository } from "./repository.js";
 
@@ -87,7 +88,7 @@ export async function scan(args: string[]): Promise<number> {
 
   const whole = asksModel ? await withModel(settings, "functions", review) : analysisOfTrace(found);
   if (typeof whole === "number") return whole;
-  const analysis = baseline.value ? compareWith(baseline.value, whole) : whole;
+  const analysis = baseline.value ? compareWith(baseline.value, whole, folder.sources, least ?? "low") : whole;
   const exitCode = await finish({ ...analysis, source_folder: pathInRepository(root) });
   const sawNothing = analysis.diagnostics.some(({ code }) => code === "no-source");
   return exitCode || Number(failsOnFinding && (sawNothing || analysis.findings.some(isFailing)));
