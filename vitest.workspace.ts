@@ -3,7 +3,7 @@ import { configDefaults, type TestProjectConfiguration } from "vitest/config";
 
 const IN_BROWSER = [
   "packages/**/capture-page.test.ts",
-  "packages/report/src/html/page.test.ts",
+  "packages/report/src/html/*page.test.ts",
   "tooling/release/src/in-browser.test.ts",
 ];
 const MOCKING_MODULES = ["packages/**/{skim,write-log,load-language}.test.ts"];

@@ -1,7 +1,8 @@
 import type { Finding } from "@kit/core";
 import { codeOf, factsOf, pathOf, ruleOf } from "./findings/describe-finding.js";
+import { helpAsMarkdown } from "./findings/rule-help.js";
 import { fenced, inline, paragraph } from "./markdown-text.js";
-import type { Cell, Code, Matrix, Report, Section } from "./report.js";
+import type { Cell, Code, Findings, Matrix, Report, Section } from "./report.js";
 import { foldCell, formatCell, formatFigure, formatInterval, formatNumber, formatValue } from "./wording.js";
 
 export function renderMarkdown({ title, verdict, generated_at, sections }: Report): string {
@@ -53,7 +54,7 @@ function renderSection(section: Section): string {
     case "text":
       return paragraph(section.text);
     case "findings":
-      return section.findings.map(finding).join("\n\n") || "None.";
+      return findings(section);
   }
 }
 
@@ -102,6 +103,17 @@ function code({ text, start_line: first, marked_line: marked }: Omit<Code, "kind
   return fenced(numbered);
 }
 
+function findings({ findings: items, rules = [] }: Findings): string {
+  const explained = new Set(rules.map(({ id }) => id).filter((id) => /^[a-z_\d]+$/.test(id)));
+  const helpFor = (item: Finding): string =>
+    explained.has(ruleOf(item)) ? `\n- Help: [the rule](#the-rule-${ruleOf(item)})` : "";
+  const blocks = [
+    ...items.map((item, index) => finding(item, index) + helpFor(item)),
+    ...rules.map((rule) => `### The rule ${inline(rule.id)}\n\n${helpAsMarkdown(rule)}`),
+  ];
+  return blocks.join("\n\n") || "None.";
+}
+
 function finding(item: Finding, index: number): string {
   let text = `### ${index + 1}. ${inline(ruleOf(item))} at ${inline(item.file)}:${item.line}\n\n`;
   if (item.message) text += `${paragraph(item.message)}\n\n`;
@@ -111,7 +123,7 @@ function finding(item: Finding, index: number): string {
   if (steps.length > 0) text += `${fenced(steps.join("\n"))}\n\n`;
   const source = codeOf(item);
   if (source) text += `${source.note ? `${source.note}\n\n` : ""}${code(source)}\n\n`;
-  if (item.meta.severity) text += `- Severity: ${inline(item.meta.severity)}\n`;
+  if (item.meta.severity && !pathOf(item)) text += `- Severity: ${inline(item.meta.severity)}\n`;
   return (
     text +
     factsOf(item)

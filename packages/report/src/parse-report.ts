@@ -1,5 +1,5 @@
 import { isRecord, type Result } from "@kit/core";
-import { findingShape } from "./findings/analysis.js";
+import { findingShape, rulesShape } from "./findings/analysis.js";
 import { reportOfAnalysis } from "./findings/findings-report.js";
 import { REPORT_VERSION, type Report, type Section } from "./report.js";
 import {
@@ -63,7 +63,7 @@ const SECTIONS: Record<Section["kind"], (section: Record<string, unknown>) => Sh
   findings: () =>
     record(
       { findings: list(findingShape) },
-      { source_folder: text, gaps: list(record({ message: text }, { file: text, line: number })) },
+      { source_folder: text, rules: rulesShape, gaps: list(record({ message: text }, { file: text, line: number })) },
     ),
 };
 const anySection = record({ kind: oneOf(...Object.keys(SECTIONS)) }, { title: text, note: text });
@@ -72,7 +72,7 @@ const section: Shape = (value) =>
 const version = record({}, { format: oneOf("kit-report"), version: versionUpTo(REPORT_VERSION) });
 const content = record(
   { title: text, sections: list(section) },
-  { verdict: record({ tone, text }), generated_at: text },
+  { verdict: record({ tone, text }, { link: record({ text, section: text }) }), generated_at: text },
 );
 
 /** Reads a report or an analysis, as an object or as JSON text. An analysis becomes its findings report. */

@@ -36,6 +36,7 @@ function sarifOf({ sections, verdict }: Report, options: SarifOptions): object {
     {
       root: options.root,
       sourceFolder: options.sourceFolder ?? lists[0]?.source_folder,
+      rules: options.rules ?? lists.flatMap(({ rules }) => rules ?? []),
       gaps: options.gaps ?? (lists.some(({ gaps }) => gaps) ? lists.flatMap(({ gaps }) => gaps ?? []) : unlisted),
     },
   );

@@ -4,10 +4,17 @@ import type { Finding } from "@kit/core";
 export interface Report {
   readonly title: string;
   /** The outcome in a sentence, shown first. */
-  readonly verdict?: { readonly tone: Tone; readonly text: string };
+  readonly verdict?: Verdict;
   /** Shown as given. */
   readonly generated_at?: string;
   readonly sections: readonly Section[];
+}
+
+export interface Verdict {
+  readonly tone: Tone;
+  readonly text: string;
+  /** On a page, these words of the text lead to the section of that title. */
+  readonly link?: { readonly text: string; readonly section: string };
 }
 
 export type Section = Figures | Table | Bars | HeatMap | Matrix | Code | Text | Findings;
@@ -99,6 +106,22 @@ export interface Findings extends Titled {
   readonly source_folder?: string;
   /** Why there may be more findings than these. Empty when all was analysed, and absent when that is not known. */
   readonly gaps?: readonly Gap[];
+  /** The findings of these rules link to them. */
+  readonly rules?: readonly RuleHelp[];
+}
+
+export interface RuleHelp {
+  readonly id: string;
+  /** One sentence. */
+  readonly summary: string;
+  readonly description: string;
+  readonly fix: string;
+  /** Two examples, as code. */
+  readonly faulty: string;
+  readonly right: string;
+  /** Where the docs have it, and that page's address if it is known. */
+  readonly page: string;
+  readonly url?: string;
 }
 
 export interface Gap {

@@ -119,8 +119,9 @@ export function everySection(text: (plain: string) => string): Report {
         title: text("Findings"),
         findings: [
           sampleFinding(0, { ...named, message: text("Unchecked."), rule_matches: rules, meta }),
-          sampleFinding(1),
+          sampleFinding(1, { file: `${named.file}2` }),
           sampleFinding(2, {
+            file: named.file,
             meta: {
               data_path: [{ ...named, line: 3, note: text("it goes into n"), code: text("n = size;") }],
               review: { verdict: "doubted", reason: text("Line 2 bounds it.") },

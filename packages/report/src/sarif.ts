@@ -9,7 +9,8 @@ import {
   suppressionOf,
 } from "./findings/describe-finding.js";
 import { fingerprintFindings } from "./findings/fingerprints.js";
-import type { Gap } from "./report.js";
+import { helpAsMarkdown, helpAsText, linkOf } from "./findings/rule-help.js";
+import type { Gap, RuleHelp } from "./report.js";
 
 export interface SarifOptions {
   /** The repository's root, which is cut from the start of paths. */
@@ -18,6 +19,8 @@ export interface SarifOptions {
   readonly sourceFolder?: string;
   /** Why there may be more findings. With any, the run is marked as not successful. */
   readonly gaps?: readonly Gap[];
+  /** What the rules mean. GitHub shows it beside an alert. */
+  readonly rules?: readonly RuleHelp[];
 }
 
 // Limits of GitHub code scanning.
@@ -35,7 +38,7 @@ const SECURITY_SEVERITIES: readonly string[] = ["9.5", "8.0", "5.5", "2.0"];
 /** The findings as a SARIF 2.1.0 log. Past 25,000 results, which is GitHub's limit, they go into further runs. */
 export function toSarif(
   findings: readonly Finding[],
-  { root = "", sourceFolder = "", gaps }: SarifOptions = {},
+  { root = "", sourceFolder = "", gaps, rules: helps }: SarifOptions = {},
 ): object {
   const uris = new Map<string, string>();
   function uriOf(file: string): string {
@@ -82,7 +85,18 @@ export function toSarif(
     // GitHub needs each run of one tool in a file to have a category of its own.
     const category = from > 0 && { automationDetails: { id: `kit/part-${from / RESULTS_PER_RUN + 1}/` } };
     runs.push({
-      tool: { driver: { name: "Kit", rules: [...rules].map(([id, rule]) => describeRule(id, rule)) } },
+      tool: {
+        driver: {
+          name: "Kit",
+          rules: [...rules].map(([id, rule]) =>
+            describeRule(
+              id,
+              rule,
+              helps?.find((help) => help.id === id),
+            ),
+          ),
+        },
+      },
       ...category,
       ...(gaps && { invocations: [invocationOf(gaps, uriOf)] }),
       columnKind: "utf16CodeUnits",
@@ -109,7 +123,7 @@ function invocationOf(gaps: readonly Gap[], uriOf: (file: string) => string): ob
   };
 }
 
-function describeRule(id: string, { rank, isTraced }: { rank: number; isTraced: boolean }): object {
+function describeRule(id: string, { rank, isTraced }: { rank: number; isTraced: boolean }, help?: RuleHelp): object {
   const name = id.replaceAll("_", " ");
   const score = SECURITY_SEVERITIES[rank];
   return {
@@ -122,6 +136,11 @@ function describeRule(id: string, { rank, isTraced }: { rank: number; isTraced: 
     help: {
       text: `This is ${isTraced ? "a heuristic's" : "a model's"} claim. Read the code at the location, and follow the data to it, before you act.`,
     },
+    ...(help && {
+      fullDescription: message(help.summary),
+      help: { ...message(helpAsText(help)), markdown: helpAsMarkdown(help) },
+      helpUri: linkOf(help),
+    }),
     defaultConfiguration: { level: LEVELS[rank] },
     properties: { tags: ["security"], ...(score && { "security-severity": score }) },
   };

@@ -1,5 +1,6 @@
 // What a findings report reads of an analysis. Only `findings` is required.
 import type { Diagnostic, Finding } from "@kit/core";
+import type { RuleHelp } from "../report.js";
 import { lineNumber, list, number, oneOf, record, type Shape, such, text, versionUpTo } from "../shape.js";
 
 export interface Chain {
@@ -17,6 +18,15 @@ export interface Analysis {
   readonly title?: string;
   readonly generated_at?: string;
   readonly source_folder?: string;
+  /** What a scan was told to do. `below_minimum` counts the findings that `min_confidence` left out. */
+  readonly scan_scope?: {
+    readonly rules: string;
+    readonly excluded?: readonly string[];
+    readonly disabled?: readonly string[];
+    readonly min_confidence?: string;
+    readonly below_minimum?: number;
+  };
+  readonly rule_help?: readonly RuleHelp[];
   readonly findings: readonly Finding[];
   readonly chains?: readonly Chain[];
   readonly diagnostics?: readonly Diagnostic[];
@@ -35,7 +45,7 @@ export interface Analysis {
     };
     readonly cache?: { readonly requests: number; readonly hits: number };
     /** The findings were traced, and there are no chains. */
-    readonly trace?: { readonly functions: number; readonly followed: number };
+    readonly trace?: { readonly files?: number; readonly functions: number; readonly followed: number };
   };
 }
 
@@ -69,6 +79,13 @@ export const findingShape: Shape = record({
   ),
 });
 
+export const rulesShape: Shape = list(
+  record(
+    { id: text, summary: text, description: text, fix: text, faulty: text, right: text, page: text },
+    { url: text },
+  ),
+);
+
 const counts = such(
   "an object of counts",
   (value) => typeof value === "object" && value !== null && Object.values(value).every(Number.isFinite),
@@ -80,6 +97,11 @@ const content = record(
     title: text,
     generated_at: text,
     source_folder: text,
+    scan_scope: record(
+      { rules: text },
+      { excluded: names, disabled: names, min_confidence: text, below_minimum: number },
+    ),
+    rule_help: rulesShape,
     chains: list(
       record(
         { verdict: oneOf("vulnerable", "safe", "inconclusive") },
@@ -103,7 +125,7 @@ const content = record(
         replies: record({ calls: number, repaired: number, refused: number }, { repairs: counts }),
         tokens: record({ calls: number, input: number, output: number }),
         cache: record({ requests: number, hits: number }),
-        trace: record({ functions: number, followed: number }),
+        trace: record({ functions: number, followed: number }, { files: number }),
       },
     ),
   },

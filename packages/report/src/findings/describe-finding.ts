@@ -10,13 +10,15 @@ const SHOWN_ELSEWHERE: ReadonlySet<string> = new Set([
   ...["file_coerced", "original_file", "line_coerced", "original_line"],
   ...["merged_count", "merged_lines", "merged_chains", "merged_messages"],
 ]);
-const OF_A_TRACE: ReadonlySet<string> = new Set(["data_path", "confidence", "suppression"]);
+const OF_A_TRACE: ReadonlySet<string> = new Set(["data_path", "confidence", "suppression", "statement", "origins"]);
 const MOST_CHAINS = 5;
+const MOST_ORIGINS = 10;
 const PHASES = { start: "at the entry point", middle: "at a step of the chain", end: "in the verdict" } as const;
 
 // In a stored analysis these keys may be a model's own, and hold anything. Then they are shown as they are.
 const pathShape = list(record({ file: text, line: lineNumber, function: text, note: text, code: text }));
 const reviewShape = record({ verdict: oneOf("confirmed", "doubted", "unreviewed", "added") }, { reason: text });
+const originsShape = list(record({ confidence: text, steps: pathShape }));
 const suppressionShape = record({ reason: text, line: lineNumber });
 const REVIEWS = {
   confirmed: "confirmed by a model",
@@ -62,6 +64,11 @@ export function severityOf(finding: Finding): string {
   return finding.meta.severity?.toLowerCase() || "unrated";
 }
 
+/** What `severityOf` tells of these findings. A scan rates how sure it is, and not how grave a fault is. */
+export function ratingOf(findings: readonly Finding[]): "Confidence" | "Severity" {
+  return findings.some(pathOf) ? "Confidence" : "Severity";
+}
+
 /** 0 is the gravest. A severity that we do not know comes last. */
 export function severityRank(severity: string): number {
   const rank = SEVERITIES.indexOf(severity);
@@ -93,6 +100,10 @@ export function factsOf(finding: Finding): [label: string, text: string][] {
   add("Ignored", suppression && `${suppression.reason} (line ${suppression.line})`);
   add("Reported", !path && !review && `${PHASES[finding.phase]}${timesOf(finding)}`);
   add("Confidence", path && outline(meta.confidence ?? ""));
+  add("Also on lines", path && meta.merged_lines?.filter((line) => line !== finding.line).join(", "));
+  const origins = (path && !originsShape(meta.origins) && meta.origins) || [];
+  add("New data", describeOrigins(origins.filter((origin) => origin.is_new)));
+  add("Reached from", origins.length > 1 && describeOrigins(origins));
   add("Review", review && [REVIEWS[review.verdict], review.reason].filter(Boolean).join(": "));
   add("Source check", groundingOf(finding));
   add("File", meta.file_coerced && `assumed, as the model gave ${given(meta.original_file)}`);
@@ -102,6 +113,13 @@ export function factsOf(finding: Finding): [label: string, text: string][] {
     SHOWN_ELSEWHERE.has(key) || (key === "review" && review) || (path && OF_A_TRACE.has(key));
   for (const key in meta) if (!isShown(key) && meta[key] != null) add(key, outline(meta[key]));
   return facts;
+}
+
+function describeOrigins(origins: NonNullable<Finding["meta"]["origins"]>): string {
+  const lines = origins
+    .slice(0, MOST_ORIGINS)
+    .map(({ steps }) => steps.map(({ file, line, note }) => `${note} (${file}:${line})`).join(" → "));
+  return [...lines, ...(origins.length > lines.length ? [`and ${origins.length - lines.length} more`] : [])].join("\n");
 }
 
 function timesOf({ meta: { merged_count: count = 1, merged_lines: lines = [] } }: Finding): string {

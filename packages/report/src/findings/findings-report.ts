@@ -3,8 +3,9 @@ import type { Bars, Figures, Report, Section, Table, Tone } from "../report.js";
 import { check, type ReadOptions, type ReportCode, readInput } from "../shape.js";
 import { counted, formatNumber, outline } from "../wording.js";
 import { type Analysis, analysisShape, type Chain } from "./analysis.js";
-import { ruleOf, severityOf, severityRank, suppressionOf } from "./describe-finding.js";
-import { countVerdict, gapsOf, verdictOf } from "./outcome.js";
+import { ratingOf, ruleOf, severityOf, severityRank, suppressionOf } from "./describe-finding.js";
+import { countVerdict, DIAGNOSTICS, gapsOf, verdictOf } from "./outcome.js";
+import { countOf, describeScope } from "./scope.js";
 
 const MOST_BARS = 12;
 const VERDICT_ORDER = { vulnerable: 0, inconclusive: 1, safe: 2 } as const;
@@ -39,7 +40,7 @@ export function reportOfAnalysis(value: unknown): Result<Report, ReportCode> {
       ),
     findings.some((finding) => finding.meta.severity) &&
       countBars(
-        "By severity",
+        `By ${ratingOf(findings).toLowerCase()}`,
         countBy(findings, severityOf).sort(([a], [b]) => severityRank(a) - severityRank(b)),
       ),
     {
@@ -48,6 +49,7 @@ export function reportOfAnalysis(value: unknown): Result<Report, ReportCode> {
       findings: bySeverity,
       ...(folder && { source_folder: folder }),
       gaps: gapsOf(analysis),
+      ...(analysis.rule_help && { rules: analysis.rule_help }),
     },
     chains.length > 0 && chainTable(chains),
     reliability(analysis),
@@ -62,7 +64,8 @@ export function reportOfAnalysis(value: unknown): Result<Report, ReportCode> {
   });
 }
 
-function headline({ findings, chains, statistics: { trace } = {} }: Analysis): Figures {
+function headline(analysis: Analysis): Figures {
+  const { findings, chains, statistics: { trace } = {} } = analysis;
   const figure = (label: string, value: number, tone: Tone): Figures["figures"][number] => ({
     label,
     value,
@@ -76,9 +79,14 @@ function headline({ findings, chains, statistics: { trace } = {} }: Analysis): F
   ];
   const ofTrace = trace && [
     { label: "Functions followed", value: trace.followed },
+    figure("Of those, only in part", countOf(analysis, "simplified"), "unsure"),
     figure("Not followed", trace.functions - trace.followed, "unsure"),
   ];
-  return { kind: "figures", figures: [figure("Findings", findings.length, "bad"), ...(ofTrace ?? ofChains ?? [])] };
+  return {
+    kind: "figures",
+    ...(trace && { note: describeScope(analysis) }),
+    figures: [figure("Findings", findings.length, "bad"), ...(ofTrace ?? ofChains ?? [])],
+  };
 }
 
 /** Largest first. */
@@ -219,5 +227,5 @@ function diagnosticTable(diagnostics: readonly Diagnostic[]): Table {
       first.message,
       [...places].map((place, i) => (i < 3 ? place : "…")).join(", "),
     ]);
-  return { kind: "table", title: "Diagnostics", columns: ["Severity", "Code", "Count", "Message", "Where"], rows };
+  return { kind: "table", title: DIAGNOSTICS, columns: ["Severity", "Code", "Count", "Message", "Where"], rows };
 }

@@ -1,15 +1,19 @@
 // What an analysis comes to, and what it leaves open.
-import type { Gap, Tone } from "../report.js";
+import type { Gap, Verdict } from "../report.js";
 import { counted, formatNumber } from "../wording.js";
 import type { Analysis, Chain } from "./analysis.js";
 import { reviewOf, suppressionOf } from "./describe-finding.js";
+import { countOf } from "./scope.js";
+
+/** The title of their section. */
+export const DIAGNOSTICS = "Diagnostics";
 
 export function countVerdict(chains: readonly Chain[], verdict: Chain["verdict"]): number {
   return chains.filter((chain) => chain.verdict === verdict).length;
 }
 
 /** "Good" needs something to have been analysed, and nothing to have been left unread. */
-export function verdictOf(analysis: Analysis): { tone: Tone; text: string } {
+export function verdictOf(analysis: Analysis): Verdict {
   const { findings, chains, diagnostics = [], statistics } = analysis;
   if (statistics?.trace) return verdictOfTrace(analysis, statistics.trace);
   const all = chains ?? [];
@@ -38,10 +42,9 @@ export function verdictOf(analysis: Analysis): { tone: Tone; text: string } {
 }
 
 /** A trace clears nothing. It is "good" only in that it found none, and names nothing that it could not follow. */
-function verdictOfTrace(
-  { findings: all, diagnostics = [] }: Analysis,
-  { functions, followed }: { functions: number; followed: number },
-): { tone: Tone; text: string } {
+function verdictOfTrace(analysis: Analysis, { functions, followed }: { functions: number; followed: number }): Verdict {
+  const { findings: all, diagnostics = [], scan_scope: scope } = analysis;
+  const [inPart, below] = [countOf(analysis, "simplified"), scope?.below_minimum ?? 0];
   const findings = all.filter((finding) => !suppressionOf(finding));
   const reviews = findings.map((finding) => reviewOf(finding)?.verdict);
   const reviewed = (["confirmed", "doubted", "added", "unreviewed"] as const)
@@ -49,16 +52,21 @@ function verdictOfTrace(
     .flatMap(([verdict, count]) => (count > 0 ? `${formatNumber(count)} ${verdict}` : []));
   const fresh = findings.filter(({ meta }) => meta.baseline === "new").length;
   const notes = diagnostics.reduce((sum, { severity, omitted = 1 }) => sum + (severity === "info" ? 0 : omitted), 0);
+  const link = { text: `see ${counted(notes, "diagnostic")}`, section: DIAGNOSTICS };
   const sentences = [
     `${findings.length > 0 ? counted(findings.length, "finding") : "None found"} in ${counted(followed, "function")}.`,
     all.length > findings.length && `Ignored by a comment: ${formatNumber(all.length - findings.length)}.`,
+    below > 0 && `Left out as below ${scope?.min_confidence} confidence: ${formatNumber(below)}.`,
     findings.some(({ meta }) => meta.baseline) && `New since the baseline: ${formatNumber(fresh)}.`,
     reviewed.length > 0 && `The model's review: ${reviewed.join(", ")}.`,
     followed < functions && `${counted(functions - followed, "function was", "functions were")} not followed.`,
-    notes > 0 && `There may be more: see ${counted(notes, "diagnostic")}.`,
+    inPart > 0 && `${counted(inPart, "function was", "functions were")} followed only in part.`,
+    countOf(analysis, "large-program") > 0 && "The program is too large for its numbers to be followed everywhere.",
+    notes > 0 && `There may be more: ${link.text}.`,
   ];
-  const tone = findings.length > 0 ? "bad" : notes > 0 || followed === 0 || followed < functions ? "unsure" : "good";
-  return { tone, text: sentences.filter(Boolean).join(" ") };
+  const tone =
+    findings.length > 0 ? "bad" : notes + below > 0 || followed === 0 || followed < functions ? "unsure" : "good";
+  return { tone, text: sentences.filter(Boolean).join(" "), ...(notes > 0 && { link }) };
 }
 
 /** Each error and each inconclusive chain, or that nothing was judged at all. */

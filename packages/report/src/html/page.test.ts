@@ -1,12 +1,10 @@
 import { createHash } from "node:crypto";
-import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { unwrap } from "@kit/core";
-import { scratch } from "@tooling/testing";
 import { connectToBrowser, lacksBrowser } from "@tooling/testing/browser";
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { findingsReport, parseReport, renderReport } from "../index.js";
 import { everySection, HOSTILE, sampleFinding } from "../samples.test-data.js";
+import { openPage } from "./open-page.test-helpers.js";
 import { SCRIPT, SCRIPT_HASH } from "./script.js";
 
 test("the policy names the script by its hash", () => {
@@ -20,18 +18,7 @@ describe.skipIf(lacksBrowser("@kit/report"))("in Chromium", () => {
   }, 60_000);
   afterAll(() => browser.close());
 
-  /** `trouble` collects requests, dialogs and errors. */
-  async function open(html, options) {
-    const url = pathToFileURL(join(scratch({ "report.html": html }), "report.html")).href;
-    const page = await browser.newPage(options);
-    onTestFinished(() => page.close());
-    const trouble = [];
-    page.on("request", (request) => request.url() !== url && trouble.push(request.url()));
-    page.on("console", (message) => trouble.push(message.text()));
-    for (const event of ["pageerror", "dialog"]) page.on(event, () => trouble.push(event));
-    await page.goto(url);
-    return { page, trouble };
-  }
+  const open = (html, options) => openPage(browser, html, options);
   const pageOf = (count) =>
     renderReport(
       unwrap(findingsReport({ findings: Array.from({ length: count }, (_, i) => sampleFinding(i)) })),
@@ -106,7 +93,7 @@ describe.skipIf(lacksBrowser("@kit/report"))("in Chromium", () => {
     await page.locator(".findings summary").first().click();
     for (const selector of ["h1", ".verdict", ".message", ".heat th", ".bars span", ".findings code"])
       expect(await page.locator(selector).first().textContent()).toBe(text);
-    expect(await page.locator("body").locator("script, img, a").count()).toBe(0);
+    expect(await page.locator("body").locator("script, img, a:not([href^='#f-'])").count()).toBe(0);
     expect([await page.evaluate("document.documentElement.scrollWidth"), trouble]).toEqual([390, []]);
   });
 

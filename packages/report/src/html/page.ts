@@ -1,8 +1,9 @@
-import type { Figures, Report, Section } from "../report.js";
+import type { Figures, Report, Section, Verdict } from "../report.js";
 import { formatFigure } from "../wording.js";
 import { barChart, heatMap } from "./charts.js";
 import { html } from "./escape.js";
-import { codeBlock, findingList, table } from "./lists.js";
+import { findingList } from "./findings.js";
+import { codeBlock, table } from "./lists.js";
 import { matrix } from "./matrix.js";
 import { SCRIPT, SCRIPT_HASH } from "./script.js";
 import { STYLE } from "./style.js";
@@ -15,7 +16,7 @@ export function renderHtml({ title, verdict, generated_at, sections }: Report): 
     const opens = section.kind === "bars" && sections[i - 1]?.kind !== "bars" ? '<div class="charts">' : "";
     const closes = section.kind === "bars" && sections[i + 1]?.kind !== "bars" ? "</div>" : "";
     const heading = `${section.title ? `<h2>${html(section.title)}</h2>` : ""}${section.note ? `<p class="note">${html(section.note)}</p>` : ""}`;
-    return `${opens}<section>${heading}${renderSection(section, i)}</section>${closes}`;
+    return `${opens}<section id="section-${i}">${heading}${renderSection(section, i)}</section>${closes}`;
   });
   // The empty icon keeps the browser from asking a server for one.
   return `<!doctype html>
@@ -32,12 +33,21 @@ export function renderHtml({ title, verdict, generated_at, sections }: Report): 
 <body>
 <main>
 <h1>${html(title)}</h1>${generated_at ? `<p class="note">${html(generated_at)}</p>` : ""}
-${verdict ? `<p class="verdict ${html(verdict.tone)}">${html(verdict.text)}</p>` : ""}
+${verdict ? `<p class="verdict ${html(verdict.tone)}">${verdictText(verdict, sections)}</p>` : ""}
 ${body.join("\n")}
 </main>
 </body>
 </html>
 `;
+}
+
+function verdictText({ text, link }: Verdict, sections: readonly Section[]): string {
+  const [at, section] = [
+    link ? text.indexOf(link.text) : -1,
+    sections.findIndex(({ title }) => title === link?.section),
+  ];
+  if (!link || at < 0 || section < 0) return html(text);
+  return `${html(text.slice(0, at))}<a href="#section-${section}">${html(link.text)}</a>${html(text.slice(at + link.text.length))}`;
 }
 
 function renderSection(section: Section, index: number): string {
@@ -57,7 +67,7 @@ function renderSection(section: Section, index: number): string {
     case "text":
       return `<p class="text">${html(section.text)}</p>`;
     case "findings":
-      return findingList(section.findings);
+      return findingList(section);
   }
 }
 

@@ -11,6 +11,7 @@ main { max-width: 1180px; margin: auto; padding: 24px 16px 64px }
 h1 { font-size: 24px; line-height: 1.25; margin: 0 0 12px }
 h2 { font-size: 17px; margin: 0 0 8px }
 section, .charts { margin-top: 24px; min-width: 0 }
+a { color: var(--accent) } .verdict a { color: inherit }
 :focus-visible { outline: 2px solid var(--accent); outline-offset: -2px }
 .note, small, output, dt { color: var(--soft); font-size: 13px; font-weight: 400 }
 .note { margin: 0 0 8px }
@@ -50,7 +51,7 @@ input { flex: 1 1 220px; min-width: 0 } select { max-width: min(240px, 48%) } .m
 .scripted [data-sort] { cursor: pointer }
 [data-order=ascending]::after { content: " ▲" } [data-order=descending]::after { content: " ▼" }
 .findings { font-size: 14px; overflow: hidden }
-.findings .head, .findings summary { display: grid; grid-template-columns: 76px 180px minmax(0, 2fr) minmax(0, 3fr); gap: 2px 14px; padding: 8px 12px 8px 28px }
+.findings .head, .findings summary { display: grid; grid-template-columns: 92px 180px minmax(0, 2fr) minmax(0, 3fr); gap: 2px 14px; padding: 8px 36px 8px 28px }
 .findings details { border-top: 1px solid var(--rule) }
 .findings summary { cursor: pointer; position: relative }
 .findings summary::-webkit-details-marker { display: none }
@@ -61,6 +62,10 @@ input { flex: 1 1 220px; min-width: 0 } select { max-width: min(240px, 48%) } .m
 .path { margin: 0 0 10px; padding-left: 26px } .path li { margin-bottom: 6px } .path li::marker { color: var(--soft) }
 .path samp { display: block; padding-left: 10px; border-left: 2px solid var(--rule); font: 12.5px/1.6 var(--mono); white-space: pre-wrap }
 .place { font: 12.5px/21px var(--mono) }
+summary > a { position: absolute; right: 0; top: 0; padding: 8px 13px; text-decoration: none } summary > a::before { content: "#" }
+.findings :target > summary { background: var(--mark) }
+.rule { margin-top: 20px } .rule h3 { margin: 0; font-size: 15px } .rule h4 { margin: 0 0 2px; font-size: 13px } .rule p { margin: 4px 0 }
+.rule > div { display: grid; grid-template-columns: repeat(auto-fit, minmax(min(420px, 100%), 1fr)); gap: 10px; margin-top: 8px } .rule > div > div { min-width: 0 }
 .message { white-space: pre-wrap }
 details:not([open]) .message { display: -webkit-box; -webkit-box-orient: vertical; -webkit-line-clamp: 2; overflow: hidden }
 em { font-style: normal; font-size: 12px; font-weight: 600; padding: 2px 8px; border-radius: 10px; color: var(--tone, var(--soft));
@@ -86,10 +91,20 @@ mark { display: block; margin: 0 -12px; padding: 0 12px; color: inherit; backgro
 [popover] tr[class] { background: color-mix(in srgb, var(--tone) 11%, transparent) } [popover] pre { margin-top: 8px; background: var(--page) }
 .close { float: right; font: inherit; font-size: 20px; line-height: 1; color: var(--soft); background: none; border: 0 } .close::before { content: "×" }
 @media (max-width: 760px) {
-  .findings .head { display: flex }
+  .findings .head { display: flex; flex-wrap: wrap }
   .findings summary { grid-template-columns: auto minmax(0, 1fr) }
-  .place, .message { grid-column: 1 / -1 }
+  .stacks :is(table, tbody, tr) { display: block } .stacks thead tr { display: flex; flex-wrap: wrap }
+  .stacks tbody tr { padding: 6px 0; border-top: 1px solid var(--rule) } .stacks td:empty { display: none }
+  .stacks td { display: grid; grid-template-columns: 6em minmax(0, 1fr); gap: 8px; padding: 1px 12px; border: 0; text-align: left; white-space: pre-wrap; overflow-wrap: anywhere }
+  .stacks td::before { content: attr(data-label); color: var(--soft); font-size: 13px } .stacks .long { min-width: 0 }
+  .where, .message { grid-column: 1 / -1 }
   .findings details > div { padding-left: 12px }
 }
-@media print { .scripted .tools, .more { display: none } }
+@media print {
+  input, select, .more, summary > a { display: none }
+  details::details-content { content-visibility: visible }
+  details:not([open]) .message { display: block } .long:not([open]) summary { max-height: none }
+  pre, .scroll, .findings { overflow: visible } code, td { white-space: pre-wrap; overflow-wrap: anywhere } .long { min-width: 0 }
+  .findings summary { break-after: avoid }
+}
 `;
