@@ -4,7 +4,7 @@
 import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { defineConfig, type Options } from "tsup";
 
-const manifest: { exports: Record<string, unknown>; bin?: unknown; version: string } = JSON.parse(
+const manifest: { exports: Record<string, unknown>; bin?: unknown; version: string; homepage?: string } = JSON.parse(
   readFileSync("package.json", "utf8"),
 );
 const entry: Record<string, string> = Object.fromEntries(
@@ -16,7 +16,7 @@ const shared: Options = {
   tsconfig: "../../tsconfig.base.json",
   target: "node20",
   removeNodeProtocol: false,
-  define: { PACKAGE_VERSION: JSON.stringify(manifest.version) },
+  define: { PACKAGE_VERSION: JSON.stringify(manifest.version), PACKAGE_URL: JSON.stringify(manifest.homepage ?? "") },
   external: [/^#/, /^@kit\//],
   silent: true,
 };

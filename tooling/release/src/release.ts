@@ -32,7 +32,6 @@ export async function release(clone: string, url: string, npmrc: string, tarball
     `---\n${NAMES.map((name) => `"@kit/${name}": patch\n`).join("")}---\n\nRehearsal.\n`,
   );
   await script("version-packages");
-  await script("build");
   writeFileSync(join(clone, ".npmrc"), npmrc);
   // Every way that a tool can choose a registry names the one on loopback.
   const onlyLoopback = {

@@ -143,7 +143,7 @@ test("--min-confidence decides what is shown and what fails, and without it the 
   expect(results).toMatchObject([
     { status: 1, stdout: "1 finding in 1 function. Not listed: 1 of low confidence (--min-confidence low).\n" },
     { status: 1, stdout: expect.stringMatching(/^a\.c:2 injection/) },
-    { status: 0, stdout: "None found in 1 function.\n" },
+    { status: 0, stdout: "None found in 1 function. Left out as below medium confidence: 1.\n" },
   ]);
   expect((await scan(cwd, "--min-confidence", "sure")).status).toBe(2);
 });
@@ -188,4 +188,18 @@ test("a long scan shows progress in a pipe, and a short one none", async () => {
   const clock = vi.spyOn(Date, "now").mockImplementation(() => (now += 20_000));
   const { stderr } = await scan(project()).finally(() => clock.mockRestore());
   expect(stderr).toMatch(/^parsing: 0 of 2 functions\n.*following numbers: 1 of 2 functions\n/s);
+});
+
+test("the page says what was scanned, and SARIF has the rule's help", async () => {
+  const rules = JSON.stringify({ extends: "c", disable: { rules: ["injection"] } });
+  const cwd = project({ "app/old/x.c": BROKEN, "rules.json": rules });
+  await scan(cwd, "--exclude", "old", "--rules", "rules.json", "--out", "r.html", "--out", "r.sarif");
+  expect(readFileSync(join(cwd, "r.html"), "utf8")).toContain(
+    "Scanned 2 files in app, with the rules rules.json. Excluded: old. Turned off: injection.",
+  );
+  const [{ help }] = JSON.parse(readFileSync(join(cwd, "r.sarif"), "utf8")).runs[0].tool.driver.rules;
+  expect([help.text, help.markdown]).toEqual([
+    expect.stringContaining("docs/rules/format_string.md"),
+    expect.stringContaining('printf("%s", argv[1]);'),
+  ]);
 });

@@ -9,14 +9,12 @@ import {
   UsageError,
   wholeNumber,
 } from "@tooling/command";
-import * as z from "zod";
 import { compareWith } from "../baseline/compare.js";
-import type { Analysis } from "../findings/analysis.js";
+import type { Analysis, ScanScope } from "../findings/analysis.js";
 import { confirmAll } from "../model/review/question.js";
 import { reviewFindings } from "../model/review/review-findings.js";
 import { CONFIDENCES, isAtLeast } from "../scan/findings.js";
 import type { Build } from "../scan/parse/read-program.js";
-import type { RulesOption } from "../scan/rules/compile-rules.js";
 import { isSuppressed } from "../scan/suppressions.js";
 import { traceTaint } from "../scan/trace-taint.js";
 import { analysisOfTrace, type Traced } from "../scan/traced-analysis.js";
@@ -25,8 +23,8 @@ import { type Folder, noSourceIn, readFolder } from "./folder.js";
 import { type Asking, describeCost, MODEL_OPTIONS, readModelSettings, withModel, withStandIn } from "./model-run.js";
 import { OUTPUT_OPTIONS, prepareOutput, printBriefly } from "./output.js";
 import { readBaseline } from "./read-baseline.js";
-import { readJsonFile } from "./read-json.js";
 import { pathInRepository } from "./repository.js";
+import { disabledIn, type GivenRules, readRules, withRuleLinks } from "./scan-rules.js";
 
 const text = { type: "string" } as const;
 const OPTIONS = {
@@ -64,8 +62,9 @@ export async function scan(args: string[]): Promise<number> {
   printDiagnostics(baseline.diagnostics);
   if (!baseline.ok) return 1;
   const { folder, build } = await readBuild(root, readFolder(root, values.exclude), values);
-  const traced = await trace(root, folder, values.rules, build);
-  if (!traced.ok) {
+  const rules = await readRules(values.rules, folder);
+  const traced = rules.ok ? await trace(root, folder, rules.value, build) : rules;
+  if (!traced.ok || !rules.ok) {
     printDiagnostics(traced.diagnostics);
     return 1;
   }
@@ -89,7 +88,17 @@ export async function scan(args: string[]): Promise<number> {
   const whole = asksModel ? await withModel(settings, "functions", review) : analysisOfTrace(found);
   if (typeof whole === "number") return whole;
   const analysis = baseline.value ? compareWith(baseline.value, whole, folder.sources, least ?? "low") : whole;
-  const exitCode = await finish({ ...analysis, source_folder: pathInRepository(root) });
+  const scope: ScanScope = {
+    rules: rules.value.name,
+    excluded: values.exclude,
+    disabled: disabledIn(rules.value),
+    ...(least && { min_confidence: least, below_minimum: traced.value.findings.length - found.findings.length }),
+  };
+  const exitCode = await finish({
+    ...withRuleLinks(analysis),
+    source_folder: pathInRepository(root),
+    scan_scope: scope,
+  });
   const sawNothing = analysis.diagnostics.some(({ code }) => code === "no-source");
   return exitCode || Number(failsOnFinding && (sawNothing || analysis.findings.some(isFailing)));
 }
@@ -99,7 +108,7 @@ const isFailing = (finding: Finding): boolean => !isSuppressed(finding) && findi
 async function trace(
   root: string,
   { files, diagnostics }: Folder,
-  name: string | undefined,
+  rules: GivenRules,
   build: Build,
 ): Promise<Result<Traced>> {
   if (files.size === 0)
@@ -109,19 +118,16 @@ async function trace(
         ? diagnostics
         : [...diagnostics, noSourceIn(root)],
     };
-  const isFile = name !== undefined && name !== "optee" && name !== "c";
-  const rules = isFile ? await readJsonFile(name, z.record(z.string(), z.unknown())) : ok({ data: name });
-  if (!rules.ok) return rules;
   const showProgress = progressOfLongJob();
   const result = await traceTaint(files, {
     ...build,
-    rules: rules.value.data as RulesOption,
+    rules: rules.option,
     maxDiagnostics: Infinity,
     onProgress: ({ stage, done, total }) => showProgress(`${stage}: ${done} of ${total} functions`),
   });
-  const placed = result.diagnostics.map((each): Diagnostic => (each.path && isFile ? { ...each, file: name } : each));
+  const placed = result.diagnostics.map((each): Diagnostic => (each.path ? { ...each, file: rules.name } : each));
   if (result.ok) return ok({ ...result.value, diagnostics: [...diagnostics, ...placed] });
   const missing = result.diagnostics.find(({ code }) => code === "missing-peer");
   if (missing) throw new UsageError(missing.message);
-  return { ok: false, diagnostics: result.diagnostics.map((each): Diagnostic => ({ ...each, file: name })) };
+  return { ok: false, diagnostics: placed };
 }

@@ -1,6 +1,7 @@
 import type { Diagnostic, Finding } from "@kit/core";
 import type { Tally } from "@kit/json-repair";
 import type { Sink } from "../reply/step.js";
+import type { RuleHelp } from "../scan/rules/help.js";
 
 /** Plain JSON. It is stored, so its keys are snake_case. */
 export interface Analysis {
@@ -8,6 +9,10 @@ export interface Analysis {
   readonly version: 1;
   /** The folder that paths start from, as a path from the repository's root. The command sets it. */
   readonly source_folder?: string;
+  /** What a scan was told to do. The command sets it. */
+  readonly scan_scope?: ScanScope;
+  /** What the built-in rules of a scan's findings mean. */
+  readonly rule_help?: readonly RuleHelp[];
   readonly chains: readonly ChainVerdict[];
   readonly findings: readonly Finding[];
   readonly diagnostics: readonly Diagnostic[];
@@ -18,6 +23,16 @@ export interface Analysis {
     /** Of an analysis that was traced. It has no chains. */
     readonly trace?: TraceCounts;
   };
+}
+
+export interface ScanScope {
+  readonly rules: string;
+  /** The globs of `--exclude`, and the rules and sinks that are turned off. */
+  readonly excluded?: readonly string[];
+  readonly disabled?: readonly string[];
+  readonly min_confidence?: string;
+  /** How many findings that left out. */
+  readonly below_minimum?: number;
 }
 
 export interface TraceCounts {
