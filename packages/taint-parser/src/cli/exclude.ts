@@ -1,5 +1,5 @@
 // The paths that `--exclude` leaves out.
-import { posix, relative, resolve, sep } from "node:path";
+import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import type { Diagnostic } from "@kit/core";
 import picomatch from "picomatch";
 
@@ -17,7 +17,10 @@ function matcherOf(written: string, root: string): (file: string) => boolean {
   const isName = !slashed.includes("/");
   const glob = isName ? `**/${slashed}` : posix.normalize(slashed);
   const isMatch = picomatch([glob, `${glob}/**`], { dot: true, nonegate: true });
-  const starts = isName ? [""] : ["", relative(".", root), resolve(root)].map((start) => start.replaceAll(sep, "/"));
+  // `**` would match the folders that lead to the scanned one, too.
+  const starts = glob.startsWith("**")
+    ? [""]
+    : (isAbsolute(written) ? [resolve(root)] : ["", relative(".", root)]).map((start) => start.replaceAll(sep, "/"));
   return (file) => starts.some((start) => isMatch(posix.join(start, file)));
 }
 
