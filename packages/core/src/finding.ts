@@ -46,13 +46,8 @@ export interface FindingMeta {
   readonly review?: { readonly verdict: "confirmed" | "doubted" | "unreviewed" | "added"; readonly reason?: string };
   /** Of a traced finding: its statement's tokens, with a space between them and no comment. */
   readonly statement?: string;
-  /** Of a traced finding: each place from which such data reaches it, as its source and the calls that hand it down. */
-  readonly origins?: readonly {
-    readonly confidence: string;
-    readonly steps: readonly DataStep[];
-    /** The line was known to the baseline, and this was not. */
-    readonly is_new?: boolean;
-  }[];
+  /** Of a traced finding: each place from which such data reaches it. */
+  readonly origins?: readonly Origin[];
   /** Of a traced finding that a comment at `line` silences. */
   readonly suppression?: { readonly reason: string; readonly line: number };
   /** Whether an earlier analysis that it was compared with had it too. */
@@ -68,4 +63,14 @@ export interface DataStep {
   readonly note: string;
   /** The statement that starts at that line, as it stands in the source. */
   readonly code: string;
+}
+
+export interface Origin {
+  /** The function that gives the data, or else `parameter` or `variable`. */
+  readonly source: string;
+  readonly confidence: string;
+  /** The source, and the first and the last call that hand the data down. */
+  readonly steps: readonly DataStep[];
+  /** The line was known to the baseline, and this was not. */
+  readonly is_new?: boolean;
 }

@@ -1,5 +1,5 @@
 // What every format says about one finding.
-import type { DataStep, Finding } from "@kit/core";
+import type { DataStep, Finding, Origin } from "@kit/core";
 import type { Code } from "../report.js";
 import { lineNumber, list, oneOf, record, text } from "../shape.js";
 import { outline } from "../wording.js";
@@ -115,7 +115,7 @@ export function factsOf(finding: Finding): [label: string, text: string][] {
   return facts;
 }
 
-function describeOrigins(origins: NonNullable<Finding["meta"]["origins"]>): string {
+function describeOrigins(origins: readonly Origin[]): string {
   const lines = origins
     .slice(0, MOST_ORIGINS)
     .map(({ steps }) => steps.map(({ file, line, note }) => `${note} (${file}:${line})`).join(" → "));

@@ -3,8 +3,8 @@
 import { counted } from "../wording.js";
 import type { Analysis } from "./analysis.js";
 
-export function countOf({ diagnostics = [] }: Analysis, code: string): number {
-  return diagnostics.reduce((sum, each) => sum + (each.code === code ? (each.omitted ?? 1) : 0), 0);
+export function countOf({ diagnostics = [] }: Analysis, wanted: string): number {
+  return diagnostics.reduce((sum, each) => sum + (each.code === wanted ? (each.omitted ?? 1) : 0), 0);
 }
 
 export function describeScope({ source_folder: folder, scan_scope: scope, statistics }: Analysis): string {

@@ -41,6 +41,14 @@ test.each([
   ["a wrapped call", BEFORE.replace("strcpy(name, ", "strcpy (\n\tname,\n\t")],
   ["a line of its own", BEFORE.replace("{ system(command); }", "\n{\n  system(command);\n}")],
   ["a cast", BEFORE.replace("strcpy(name", "strcpy((char *) name")],
+  ["a result that is kept", BEFORE.replace("{ system(", "{ int status = system(")],
+  [
+    "code that is moved into a function",
+    BEFORE.replace("int main", "void set(char *s) { put(atoi(s)); }\nint main").replace(
+      "put(atoi(argv[3]))",
+      "set(argv[3])",
+    ),
+  ],
   ["CRLF", BEFORE.replaceAll("\n", "\r\n")],
   ["renamed locals", BEFORE.replace(/\b(?:name|room|at|command|argv)\b/g, "my_$&")],
   ["a renamed function", BEFORE.replaceAll("put(", "set(")],
@@ -79,6 +87,14 @@ test.each([
     BEFORE.replace("void pass(char *text) {", "void too(char *t) { run(t); }\nvoid pass(char *text) { too(text);"),
     "system",
   ],
+  [
+    "a new caller in place of the old",
+    BEFORE.replace("run(text); }", 'run("ls"); }\nvoid ping(char *host) { run(host); }').replace(
+      "/* more */",
+      "ping(argv[4]);",
+    ),
+    "system",
+  ],
   ["another number", more("put(getchar());"), "room[]"],
   ["one more number of the same source", more("put(atoi(argv[4]));"), "room[]"],
 ])("%s is new", async (_, text, sink) => {
@@ -109,4 +125,32 @@ test("code that was not followed stays known in other words", async () => {
     code: "not-followed",
     severity: "warning",
   });
+});
+
+const withRun = (code, comment = "") =>
+  `void run(char *c) { system(c); ${comment}\n}\nint main(int n, char **v) { struct { char a[9], b[4]; } s; char c[99];\n${code}\nputs(s.a); }`;
+
+test.each([
+  ["two calls that get a line each", "if (n) run(v[1]); else run(v[2]);", "if (n)\nrun(v[1]);\nelse\nrun(v[2]);", []],
+  ["another member", "strcpy(s.a, v[1]);", "strcpy(s.b, v[1]);", ["strcpy"]],
+  [
+    "one more argument in a command",
+    'snprintf(c, 99, "%s", v[1]); run(c);',
+    'snprintf(c, 99, "%s %s", v[1], v[2]); run(c);',
+    ["system"],
+  ],
+])("%s", async (_, before, after, sinks) => {
+  expect(await newSinks(await scanned(withRun(before)), withRun(after))).toEqual(sinks);
+});
+
+test("a comment does not silence data that came after it", async () => {
+  const [before, after] = ["run(v[1]);", "run(v[1]); fgets(c, 99, stdin); run(c);"].map((code) =>
+    withRun(code, "// kit-ignore injection: ours"),
+  );
+  const silencedAfter = async (old) =>
+    compareWith(await scanned(old), await scanned(after), () => after, "high").findings[0].meta.suppression;
+  expect([await silencedAfter(before), await silencedAfter(withRun("run(v[1]);"))]).toEqual([
+    undefined,
+    { line: 1, reason: "ours" },
+  ]);
 });

@@ -3,11 +3,10 @@ import type { Finding } from "@kit/core";
 import { fingerprintFindings } from "@kit/report";
 import { primaryRule } from "../findings/identity.js";
 import { memo } from "../memo.js";
-import { outlineOf } from "../program/outline.js";
-import { openSource, type Sources } from "../program/sources.js";
 import { isName, type Token, tokenize } from "../scan/parse/tokens.js";
 import { spell, splitStatements, statementWith } from "../scan/statements.js";
-import type { Likeness } from "./pair-up.js";
+import type { Matcher } from "./pair-up.js";
+import { isMember, type TodaysCode } from "./todays-code.js";
 
 /** The end of a comment that began above the lines that a finding keeps. */
 const REST_OF_COMMENT = /^(?:(?!\/\*).)*?\*\//s;
@@ -22,77 +21,61 @@ function statementOf({ meta: { statement, code }, line, sink_function: sink }: F
   return spell(statementWith(sink, splitStatements(tokenize(text)).filter(isOnLine)));
 }
 
-const isMember = (before: Token | undefined): boolean => before?.text === "." || before?.text === "->";
+/** A name that may be a local's: no member, and no function that is called. */
+const mayBeLocal = (token: Token, at: number, all: readonly Token[]): boolean =>
+  isName(token) && !isMember(all[at - 1]) && all[at + 1]?.text !== "(";
 
-interface Code {
-  /** Other than members. */
-  readonly names: ReadonlySet<string>;
-  /** Its tokens, with a space on each side of each. */
+interface Statement {
   readonly spelled: string;
+  /** With no names of locals, and then those names. */
+  readonly shape: string;
+  readonly locals: readonly string[];
+  /** What says which data it uses: its names, and its indices, as in `argv[1]`. */
+  readonly operands: readonly string[];
 }
 
-/** Null for a function that is gone. */
-function codeOf(sources: Sources, file: string, name: string): Code | null {
-  const source = openSource(sources, file);
-  const definitions = source ? outlineOf(source).definitions.filter((each) => each.name === name) : [];
-  if (!source || definitions.length === 0) return null;
-  const tokens = definitions.flatMap(({ startLine, endLine }) =>
-    tokenize(source.text.slice(source.lines.lineStart(startLine), source.lines.lineEnd(endLine))),
-  );
+function readStatement(finding: Finding): Statement {
+  const spelled = statementOf(finding);
+  const tokens = tokenize(spelled);
   return {
-    names: new Set(tokens.flatMap((token, at) => (isMember(tokens[at - 1]) ? [] : token.text))),
-    spelled: ` ${tokens.map(({ text }) => text).join(" ")} `,
+    spelled,
+    shape: tokens.map((token, at) => (mayBeLocal(token, at, tokens) ? "_" : token.text)).join(" "),
+    locals: tokens.filter(mayBeLocal).map(({ text }) => text),
+    operands: tokens.flatMap((token, at) => (isName(token) || tokens[at - 1]?.text === "[" ? token.text : [])),
   };
 }
 
-/** What says which data a statement uses: its names, and its indices, as in `argv[1]`. */
-function operandsOf(statement: string): string[] {
-  return tokenize(statement).flatMap((token, at, all) =>
-    isName(token) || all[at - 1]?.text === "[" ? token.text : [],
-  );
-}
+const sharesRule = (old: Finding, now: Finding): boolean =>
+  primaryRule(old) === primaryRule(now) || old.rule_matches.rule_id.includes(primaryRule(now));
 
-/** The closest first. `sources` gives today's code. */
-export function likenessesOfFindings(sources: Sources): Likeness<Finding>[] {
-  const [statements, functions] = [new Map<Finding, string>(), new Map<string, Code | null>()];
-  const spelled = (finding: Finding): string => memo(statements, finding, () => statementOf(finding));
-  const placeOf = (finding: Finding): string => JSON.stringify([finding.file, finding.function]);
-  const codeAround = (finding: Finding): Code | null =>
-    memo(functions, placeOf(finding), () => codeOf(sources, finding.file, finding.function));
-  const sharesRule = (old: Finding, now: Finding): boolean =>
-    [primaryRule(old), ...old.rule_matches.rule_id].includes(primaryRule(now));
-
-  /** A name has been changed, and not just swapped for another, when the function no longer has it. */
-  function isRenamed(old: Finding, now: Finding): boolean {
-    const [before, after] = [tokenize(spelled(old)), tokenize(spelled(now))];
-    const isGone = (token: Token, at: number): boolean =>
-      isName(token) && isName(after[at]) && before[at + 1]?.text !== "(" && !codeAround(now)?.names.has(token.text);
-    return (
-      before.length > 0 &&
-      before.length === after.length &&
-      before.every((token, at) => token.text === after[at]?.text || isGone(token, at))
-    );
-  }
-
-  /** The old statement is gone, and the new one does the same to the same data, as with another literal or a cast. */
-  function isEdited(old: Finding, now: Finding): boolean {
-    const [before, after] = [operandsOf(spelled(old)), new Set(operandsOf(spelled(now)))];
-    return (
-      old.sink_function === now.sink_function &&
-      before.length > 0 &&
-      before.every((operand) => after.has(operand)) &&
-      !codeAround(now)?.spelled.includes(` ${spelled(old)} `)
-    );
-  }
+/** The closest first. */
+export function matchersOfFindings(today: TodaysCode): Matcher<Finding>[] {
+  const statements = new Map<Finding, Statement>();
+  const read = (finding: Finding): Statement => memo(statements, finding, () => readStatement(finding));
+  const inFunction = (finding: Finding, key: string): string | undefined =>
+    read(finding).spelled ? JSON.stringify([finding.file, finding.function, key]) : undefined;
 
   return [
     { keyOf: (finding) => fingerprintFindings([finding])[0] },
-    { keyOf: (finding) => (spelled(finding) ? placeOf(finding) + spelled(finding) : undefined), fits: sharesRule },
-    { keyOf: placeOf, fits: (old, now) => sharesRule(old, now) && isRenamed(old, now) },
-    { keyOf: placeOf, fits: (old, now) => sharesRule(old, now) && isEdited(old, now) },
+    { keyOf: (finding) => inFunction(finding, read(finding).spelled), fits: sharesRule },
+    // A local was renamed, and not just swapped for another, when the function no longer has its name.
+    {
+      keyOf: (finding) => inFunction(finding, read(finding).shape),
+      fits: (old, now) =>
+        sharesRule(old, now) &&
+        read(old).locals.every((name, at) => name === read(now).locals[at] || !today(now)?.names.has(name)),
+    },
+    // The old statement is gone, and the new one does the same to the same data, as with another literal or a cast.
+    {
+      keyOf: (finding, side) =>
+        side === "old" && today(finding)?.statements.has(read(finding).spelled)
+          ? undefined
+          : inFunction(finding, finding.sink_function),
+      fits: (old, now) => sharesRule(old, now) && read(old).operands.every((each) => read(now).operands.includes(each)),
+    },
     // Its function has another name, or lies in another file.
     {
-      keyOf: (finding, side) => (side === "old" && codeAround(finding) ? undefined : spelled(finding) || undefined),
+      keyOf: (finding, side) => (side === "old" && today(finding) ? undefined : read(finding).spelled || undefined),
       fits: sharesRule,
     },
   ];

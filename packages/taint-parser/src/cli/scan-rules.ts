@@ -3,7 +3,7 @@ import { ok, type Result } from "@kit/core";
 import * as z from "zod";
 import type { Analysis } from "../findings/analysis.js";
 import { defaultRules } from "../program/default-rules.js";
-import type { RulesOption } from "../scan/rules/compile-rules.js";
+import { isBuiltIn, type RulesOption } from "../scan/rules/compile-rules.js";
 import { pageOf } from "../scan/rules/help.js";
 import type { Folder } from "./folder.js";
 import { readJsonFile } from "./read-json.js";
@@ -18,8 +18,7 @@ export interface GivenRules {
 }
 
 export async function readRules(name: string | undefined, { files }: Folder): Promise<Result<GivenRules>> {
-  if (name === undefined || name === "optee" || name === "c")
-    return ok({ name: name ?? defaultRules(files.values()), option: name });
+  if (name === undefined || isBuiltIn(name)) return ok({ name: name ?? defaultRules(files.values()), option: name });
   const read = await readJsonFile(name, z.record(z.string(), z.unknown()));
   return read.ok ? ok({ name, option: read.value.data }) : read;
 }

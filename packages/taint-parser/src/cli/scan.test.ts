@@ -167,6 +167,7 @@ test.each([
   ["app/lib/vendor/", ["main.c", "x_test.c"]],
   ["./lib/**", ["main.c", "x_test.c"]],
   ["*_{test,spec}.c", ["lib/vendor/z.c", "main.c"]],
+  ["**/app/**", ["lib/vendor/z.c", "main.c", "x_test.c"], "unused-exclude"],
   ["app", ["lib/vendor/z.c", "main.c", "x_test.c"], "unused-exclude"],
 ])("--exclude %s leaves %j", async (glob, files, code) => {
   const faulty = (name) => `int ${name}(void) { system(getenv("X")); }`;
@@ -202,4 +203,34 @@ test("the page says what was scanned, and SARIF has the rule's help", async () =
     expect.stringContaining("docs/rules/format_string.md"),
     expect.stringContaining('printf("%s", argv[1]);'),
   ]);
+});
+
+test.each([
+  [
+    "a program beside a library",
+    "int parse(const char *data, size_t size) { return 0; }",
+    "int main(int n, char **v) {}",
+  ],
+  ["a trusted application beside a program", "int main(int n, char **v) {}", "void f(TEE_Param *p) {}"],
+])("%s changes what is scanned, and does not pass for that", async (_, before, added) => {
+  const cwd = scratch({ "app/a.c": before });
+  await scan(cwd, "--out", "base.json");
+  writeFileSync(join(cwd, "app/b.c"), added);
+  expect(await scan(cwd, "--baseline", "base.json")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("baseline-differs"),
+  });
+});
+
+test("rules with no sink do not pass, and a damaged baseline is refused", async () => {
+  const cwd = project({ "rules.json": '{"sources": [{"function": "main", "parameter": 1, "holds": "strings"}]}' });
+  expect(await scan(cwd, "--rules", "rules.json", "--fail-on", "finding")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("no-sink"),
+  });
+  writeFileSync(join(cwd, "base.json"), (await scan(cwd, "--json")).stdout.replace('"steps"', '"stops"'));
+  expect(await scan(cwd, "--baseline", "base.json")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("are damaged"),
+  });
 });

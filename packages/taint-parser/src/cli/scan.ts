@@ -63,15 +63,13 @@ export async function scan(args: string[]): Promise<number> {
   if (!baseline.ok) return 1;
   const { folder, build } = await readBuild(root, readFolder(root, values.exclude), values);
   const rules = await readRules(values.rules, folder);
-  const traced = rules.ok ? await trace(root, folder, rules.value, build) : rules;
-  if (!traced.ok || !rules.ok) {
-    printDiagnostics(traced.diagnostics);
-    return 1;
-  }
+  if (!rules.ok) return refused(rules);
+  const traced = await trace(root, folder, rules.value, build);
+  if (!traced.ok) return refused(traced);
 
   const found = {
     ...traced.value,
-    findings: traced.value.findings.filter((each) => isAtLeast(each.meta, least ?? "low")),
+    findings: traced.value.findings.filter((each) => isAtLeast(each.meta.confidence, least ?? "low")),
   };
   const review = (asking: Asking): Promise<Analysis> =>
     reviewFindings({ ...found, ...asking, sources: folder.sources, maxTokens });
@@ -87,20 +85,22 @@ export async function scan(args: string[]): Promise<number> {
 
   const whole = asksModel ? await withModel(settings, "functions", review) : analysisOfTrace(found);
   if (typeof whole === "number") return whole;
-  const analysis = baseline.value ? compareWith(baseline.value, whole, folder.sources, least ?? "low") : whole;
   const scope: ScanScope = {
     rules: rules.value.name,
     excluded: values.exclude,
     disabled: disabledIn(rules.value),
     ...(least && { min_confidence: least, below_minimum: traced.value.findings.length - found.findings.length }),
   };
-  const exitCode = await finish({
-    ...withRuleLinks(analysis),
-    source_folder: pathInRepository(root),
-    scan_scope: scope,
-  });
-  const sawNothing = analysis.diagnostics.some(({ code }) => code === "no-source");
+  const own = { ...withRuleLinks(whole), source_folder: pathInRepository(root), scan_scope: scope };
+  const analysis = baseline.value ? compareWith(baseline.value, own, folder.sources, least ?? "low") : own;
+  const exitCode = await finish(analysis);
+  const sawNothing = analysis.diagnostics.some(({ code }) => code === "no-source" || code === "no-sink");
   return exitCode || Number(failsOnFinding && (sawNothing || analysis.findings.some(isFailing)));
+}
+
+function refused({ diagnostics }: Result<unknown>): number {
+  printDiagnostics(diagnostics);
+  return 1;
 }
 
 const isFailing = (finding: Finding): boolean => !isSuppressed(finding) && finding.meta.baseline !== "known";

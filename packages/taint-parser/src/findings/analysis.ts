@@ -1,7 +1,7 @@
 import type { Diagnostic, Finding } from "@kit/core";
 import type { Tally } from "@kit/json-repair";
+import type { RuleHelp } from "@kit/report";
 import type { Sink } from "../reply/step.js";
-import type { RuleHelp } from "../scan/rules/help.js";
 
 /** Plain JSON. It is stored, so its keys are snake_case. */
 export interface Analysis {

@@ -4,7 +4,7 @@ import { codeAround } from "../findings/excerpt.js";
 import { compareText, primaryRule, withId } from "../findings/identity.js";
 import { groupBy } from "../group-by.js";
 import { chainOf, dataPathOf } from "./data-path.js";
-import { originOf } from "./origins.js";
+import { originsOf } from "./origins.js";
 import { spell, statementsAt, statementWith } from "./statements.js";
 import { type Step, stepsOf, type Trail } from "./trail.js";
 
@@ -22,14 +22,15 @@ export interface Hit {
   readonly confidence: Confidence;
   /** The hits in one function that have the same are one finding. */
   readonly cause?: string;
+  /** Tells apart the data of one source, such as two of the strings of `argv`. */
+  readonly part?: number;
   /** The access, where the finding stands elsewhere. */
   readonly place?: Step;
 }
 
 const rankOf = (confidence: Confidence): number => CONFIDENCES.indexOf(confidence);
 
-/** Of a finding's `meta`, or of one of its origins. */
-export function isAtLeast({ confidence }: Readonly<Record<string, unknown>>, least: Confidence): boolean {
+export function isAtLeast(confidence: unknown, least: Confidence): boolean {
   return rankOf(confidence as Confidence) <= rankOf(least);
 }
 
@@ -83,17 +84,9 @@ function findingOf({ step, trail, rules, message, confidence, lines, hits, place
       confidence,
       data_path: dataPathOf(trail, place),
       statement: spell(statementWith(name, statementsAt(body.source, line))),
-      origins: originsOf(hits),
+      origins: originsOf(hits.toSorted((a, b) => rankOf(a.confidence) - rankOf(b.confidence))),
       ...(lines.length > 1 && { merged_lines: lines }),
       ...codeAround(body.source, line),
     },
   });
-}
-
-/** The surest first. */
-function originsOf(hits: readonly Hit[]): Finding["meta"]["origins"] {
-  const origins = hits
-    .toSorted((a, b) => rankOf(a.confidence) - rankOf(b.confidence))
-    .map(({ confidence, trail }) => ({ confidence, steps: originOf(trail) }));
-  return [...groupBy(origins, ({ steps }) => JSON.stringify(steps)).values()].flatMap((same) => same.slice(0, 1));
 }

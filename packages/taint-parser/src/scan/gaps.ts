@@ -22,7 +22,13 @@ export type TraceCode =
   | "unused-ignore"
   | "invalid-ignore"
   | "other-rules"
+  | "no-sink"
   | "no-source";
+
+/** Of `not-followed` and `simplified`. Stored baselines are read by this, so those messages go on starting with "NAME was". */
+export function functionIn({ message }: Diagnostic): string {
+  return message.split(" was ", 1)[0] as string;
+}
 
 export function gapsOf(
   program: Program,

@@ -30,7 +30,8 @@ test.each([
   ["with no reason", "system(v[1]); /* kit-ignore injection: */", ["shown"], ["invalid-ignore"]],
   ["with no rule", "system(v[1]); // kit-ignore", ["shown"], ["invalid-ignore"]],
   ["in a string", 'system(v[1]); puts("// kit-ignore injection: no");', ["shown"], []],
-  ["within a sentence", "system(v[1]); // never write kit-ignore injection: here", ["shown"], []],
+  ["after other words", "system(v[1]); // NOTE: kit-ignore injection: ours", ["shown"], ["invalid-ignore"]],
+  ["that only speaks of it", "system(v[1]); // never write kit-ignore here", ["shown"], []],
 ])("a comment %s", async (_, code, findings, codes) => {
   expect(await traced(code)).toEqual([findings, codes]);
 });

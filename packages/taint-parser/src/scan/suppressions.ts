@@ -7,8 +7,8 @@ import { type Token, tokenize } from "./parse/tokens.js";
 import { linesOfStatement } from "./statements.js";
 
 const MARK = /kit-ignore/i;
-/** The mark is the first word of a comment, or of one of its lines. */
-const IGNORE = /kit-ignore\b(?<=(?:^[ \t*]*|\/[/*][ \t*/!]*)kit-ignore)(?<rest>.*?)(?:\*\/|$)/gim;
+/** `first`: the mark is the first word of a comment, or of one of its lines. */
+const IGNORE = /kit-ignore\b(?:(?<first>)(?<=(?:^[ \t*]*|\/[/*][ \t*/!]*)kit-ignore)|)(?<rest>.*?)(?:\*\/|$)/gim;
 const RULE_AND_REASON = /^[ \t]+(?<rule>[^\s:,]+)[ \t]*:\s*(?<reason>\S.*)$/;
 
 type IgnoreDiagnostic = Diagnostic<"unused-ignore" | "invalid-ignore">;
@@ -17,6 +17,7 @@ interface Comment {
   readonly line: number;
   /** The line of code that it speaks of. */
   readonly target: number;
+  readonly isFirst: boolean;
   /** What follows the mark. */
   readonly rest: string;
 }
@@ -36,7 +37,7 @@ function commentsIn({ text, lines }: SourceFile): Comment[] {
     return [...(MARK.test(gap) ? gap.matchAll(IGNORE) : [])].map((match) => {
       const { line } = lines.positionAt(start + match.index);
       const target = before?.line === line ? line : (next?.line ?? line);
-      return { line, target, rest: match.groups?.rest?.trimEnd() ?? "" };
+      return { line, target, isFirst: match.groups?.first !== undefined, rest: match.groups?.rest?.trimEnd() ?? "" };
     });
   });
 }
@@ -56,13 +57,17 @@ export function applySuppressions(
       linesOf(finding).map((line) => ({ finding, line })),
     );
     const byStatement = groupBy(placed, ({ line }) => linesOfStatement(source, line).first);
-    for (const { line, target, rest } of commentsIn(source)) {
+    for (const { line, target, isFirst, rest } of commentsIn(source)) {
       const tell = (code: IgnoreDiagnostic["code"], message: string): void => {
         diagnostics.push({ code, severity: "warning", message, file: source.file, line });
       };
       const { rule, reason } = RULE_AND_REASON.exec(rest)?.groups ?? {};
-      if (!rule || !reason) {
-        tell("invalid-ignore", 'This comment silences nothing. Write "kit-ignore RULE: reason", with one rule.');
+      if (!isFirst && !rule) continue;
+      if (!isFirst || !rule || !reason) {
+        tell(
+          "invalid-ignore",
+          'This comment silences nothing. Write "kit-ignore RULE: reason" at its start, with one rule.',
+        );
         continue;
       }
       // A formatter may wrap the statement, so any of its lines will do. The comment's own comes first.

@@ -16,7 +16,7 @@ import type { OnProgress, TraceProgress } from "./progress.js";
 import { compileRules, type RulesOption } from "./rules/compile-rules.js";
 import { withoutDisabled } from "./rules/disabled.js";
 import { librarySources } from "./rules/library.js";
-import { programsOfOtherRules, unusedRules } from "./rules/unfit-rules.js";
+import { lackOfSinks, programsOfOtherRules, unusedRules } from "./rules/unfit-rules.js";
 import { applySuppressions } from "./suppressions.js";
 
 export interface TraceOptions extends Build {
@@ -93,6 +93,7 @@ export async function traceTaint(
   );
   const unfit = [
     ...ofComments,
+    ...lackOfSinks(rules.value),
     ...libraryAssumed(assumed.length),
     ...largeProgram(numbers.leftOut),
     ...unusedRules(rules.value, callees, program.files),

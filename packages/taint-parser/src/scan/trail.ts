@@ -1,5 +1,5 @@
 // The way that data has come. Trails share their pieces, so adding to one takes constant time.
-import type { Body } from "./parse/syntax.js";
+import type { Body, Call } from "./parse/syntax.js";
 
 /** A longer path keeps its start and its end. */
 const MOST_STEPS = 30;
@@ -12,6 +12,8 @@ export interface Step {
   readonly line: number;
   /** What is assigned, called or used. For a source, the whole sentence. */
   readonly name: string;
+  /** Of a call, and of a source that is one. The id counts within its body. */
+  readonly call?: { readonly id: number; readonly name: string };
   /** Of a source that is a parameter of an entry. */
   readonly parameter?: string;
   /** Of a source. `own-user`: the person who runs the program gives it. `unnamed`: it was stored, and may be no secret. */
@@ -57,4 +59,8 @@ export function firstStep(trail: Trail): Step {
   let first = trail;
   while (first && "first" in first) first = first.first;
   return first as Step;
+}
+
+export function callStep(body: Step["body"], { id, line }: Call, name: string): Step {
+  return { kind: "call", body, line, name, call: { id, name } };
 }

@@ -17,6 +17,8 @@ import {
 
 export type RulesOption = "optee" | "c" | TraceRules;
 
+export const isBuiltIn = (name: string): name is "optee" | "c" => name === "optee" || name === "c";
+
 /** All that the rules say of one function. */
 export interface CallRules {
   readonly sources: CallSource[];
@@ -59,6 +61,11 @@ export function matches(patterns: string | readonly string[], name: string): boo
   return [patterns].flat().some((each) => (each.endsWith("*") ? name.startsWith(each.slice(0, -1)) : each === name));
 }
 
+export function failurePattern(names: readonly string[]): RegExp {
+  const choices = names.map((each) => each.replace(/[^\w*]/g, "").replaceAll("*", ".*"));
+  return new RegExp(`^(?:${choices.join("|")})$`);
+}
+
 export function hasFlag({ args }: Call, flags: string | readonly string[]): boolean {
   return args.some((arg) => arg.kind === "constant" && arg.name?.split("|").some((name) => matches(flags, name)));
 }
@@ -93,8 +100,7 @@ export function compileRules(option: RulesOption): Result<Rules, "invalid-rules"
     });
 
   const constants = new Map(sets.flatMap((set) => Object.entries(set.constants ?? {})));
-  const failures = sets.flatMap((set) => set.failures ?? []).map((each) => each.replace(/[^\w*]/g, ""));
-  const failure = new RegExp(`^(?:${failures.join("|").replaceAll("*", ".*")})$`);
+  const failure = failurePattern(sets.flatMap((set) => set.failures ?? []));
   const hasWord = (kind: keyof NonNullable<TraceRules["words"]>): ((name: string) => boolean) => {
     const words = new Set(sets.flatMap((set) => set.words?.[kind] ?? []));
     const known = new Map<string, boolean>();

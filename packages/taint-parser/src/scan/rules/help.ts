@@ -1,8 +1,6 @@
 // What each built-in rule means. The pages in docs/rules are written from this, and its examples are tests.
 import type { Finding } from "@kit/core";
-import type { SarifOptions } from "@kit/report";
-
-export type RuleHelp = NonNullable<SarifOptions["rules"]>[number];
+import type { RuleHelp } from "@kit/report";
 
 const inMain = (lines: string): string => `int main(int argc, char **argv) {\n${lines}\n}`;
 const inCommand = (lines: string): string =>

@@ -157,7 +157,15 @@ export const ruleDataShape = z.strictObject({
   /** Functions that give untrusted data in a way that rules cannot say. A call of one is named. */
   unfollowed: names.optional(),
   /** Rules, and functions, for which nothing is reported. */
-  disable: z.strictObject({ rules: names.optional(), sinks: names.optional() }).optional(),
+  disable: z
+    .strictObject({
+      rules: names.optional(),
+      sinks: z
+        .array(z.string().regex(/^\w+\*?$/, "Give the name of a function"))
+        .readonly()
+        .optional(),
+    })
+    .optional(),
   /** The rule under which each use is reported. A use with none is not reported. */
   reports: z.partialRecord(z.enum(USES), name).optional(),
   /** Constants from headers that are not in the folder. A `*` in a name of `failures` stands for any text. */

@@ -2,10 +2,10 @@
 import type { Diagnostic } from "@kit/core";
 import type { SourceFile } from "../../program/sources.js";
 import type { Callee, Callees } from "../call-graph/callees.js";
-import { type CallRules, matches, type Rules, wordsOf } from "./compile-rules.js";
+import { type CallRules, failurePattern, matches, type Rules, wordsOf } from "./compile-rules.js";
 import type { TraceRules } from "./rule-data.js";
 
-type Unfit = Diagnostic<"unused-rule" | "other-rules">;
+type Unfit = Diagnostic<"unused-rule" | "other-rules" | "no-sink">;
 type Names = string | readonly string[];
 /** Where an entry stands in the rules, and why it has no effect if it has none. */
 type Checked = readonly [path: (string | number)[], problem: string | false];
@@ -73,9 +73,7 @@ export function unusedRules(rules: Rules, { bodies, of }: Callees, files: readon
     ...(["exits", "asserts", "unfollowed"] as const).flatMap((key) => each(key, own[key], (name) => ifNotCalled(name))),
     ...each("harmless", own.harmless, ofHarmless),
     ...each("entries", own.entries, (name) => ifNotDefined(name)),
-    ...each("failures", own.failures, (pattern) =>
-      ifNotWritten((name) => pattern.split("*").every((part) => name.includes(part))),
-    ),
+    ...each("failures", own.failures, (pattern) => ifNotWritten((name) => failurePattern([pattern]).test(name))),
     ...Object.keys(own.constants ?? {}).map(
       (key): Checked => [["constants", key], ifNotWritten((name) => name === key)],
     ),
@@ -111,4 +109,12 @@ export function programsOfOtherRules({ bodies }: Callees): Unfit[] {
   return bodies
     .filter(({ name }) => name === "main")
     .map(({ source, line }) => ({ code: "other-rules", severity: "warning", message, file: source.file, line }));
+}
+
+export function lackOfSinks({ names, own }: Rules): Unfit[] {
+  const message =
+    'These rules report nothing, so nothing could be found. Add "extends" or a sink, or turn a rule on again.';
+  return names.every((name) => own.disable?.rules?.includes(name))
+    ? [{ code: "no-sink", severity: "warning", message }]
+    : [];
 }

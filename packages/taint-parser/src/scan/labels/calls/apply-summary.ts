@@ -2,6 +2,7 @@
 
 import type { Body, Call } from "../../parse/syntax.js";
 import { pointeeOf, UNKNOWN } from "../../parse/types.js";
+import { callStep } from "../../trail.js";
 import { type AccessPath, isOpen } from "../domain/access-path.js";
 import { flatten } from "../domain/join.js";
 import type { Obligation } from "../domain/obligation.js";
@@ -55,7 +56,7 @@ function raiseAgain(run: Run, obligation: Obligation, translation: Translation, 
   if (flows.length === 0) return;
   const found = target ? translation.targets(target) : [];
   const buffers = target ? found : [undefined];
-  const via = run.step("call", call.line, callee.name);
+  const via = callStep(run.body, call, callee.name);
   for (const flow of flows) {
     // A flow's own trail ends with the call.
     for (const buffer of buffers) run.raise({ kind, flow, buffer, to: obligation, via: flow ? undefined : via });

@@ -73,7 +73,10 @@ export class CallSite {
   /** New untrusted data. `part` keeps apart several pieces of one call. */
   fresh(part = "", taint: "untrusted" | "secret" = "untrusted", doubt?: Step["doubt"]): Flow {
     const sentence = `${this.name} gives ${taint === "secret" ? "a secret" : "untrusted data"}`;
-    return this.run.source(taint, `${this.call.id} ${part}`, this.line, sentence, doubt);
+    return this.run.source(taint, `${this.call.id} ${part}`, this.line, sentence, {
+      doubt,
+      call: { id: this.call.id, name: this.name },
+    });
   }
 
   /** Writes to where an argument points. */

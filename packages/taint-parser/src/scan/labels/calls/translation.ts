@@ -4,7 +4,7 @@ import { memo } from "../../../memo.js";
 import { entriesOf } from "../../int-map.js";
 import { type Body, type Call, REST } from "../../parse/syntax.js";
 import { UNKNOWN } from "../../parse/types.js";
-import { followedBy, type Step } from "../../trail.js";
+import { callStep, followedBy, type Step } from "../../trail.js";
 import type { AccessPath } from "../domain/access-path.js";
 import {
   copyOf,
@@ -55,7 +55,7 @@ export class Translation {
     private readonly summary: Summary,
     private readonly args: readonly Value[],
   ) {
-    this.into = run.step("call", call.line, callee.name);
+    this.into = callStep(run.body, call, callee.name);
     this.back = run.step("back", call.line, callee.name);
   }
 

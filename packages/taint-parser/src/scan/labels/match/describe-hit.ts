@@ -2,6 +2,8 @@
 
 import type { Confidence, Hit } from "../../findings.js";
 import type { Rules } from "../../rules/compile-rules.js";
+import type { AccessPath } from "../domain/access-path.js";
+import { isElement } from "../domain/path-step.js";
 import type { SiteHit } from "./hit.js";
 
 export function describeHits(hits: readonly SiteHit[], rules: Rules): Hit[] {
@@ -26,7 +28,16 @@ function describeHit(hit: SiteHit, { reports }: Rules): Hit {
     rules: rule === undefined ? [] : [rule],
     message: messageOf(hit),
     confidence: confidenceOf(hit),
+    part: stringIn(hit.flow?.path),
   };
+}
+
+/** Which of an entry's strings it is, where that is known. */
+function stringIn(path: AccessPath | undefined): number | undefined {
+  let start = path;
+  while (start?.parent?.source) start = start.parent;
+  const step = start?.entry?.holds === "strings" ? start.parent?.step : undefined;
+  return isElement(step) ? step.index : undefined;
 }
 
 function messageOf({ kind, fault, to: { step } }: SiteHit): string {

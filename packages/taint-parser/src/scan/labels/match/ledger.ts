@@ -65,30 +65,31 @@ export class Ledger {
 
   /**
    * Once every function has been settled. A site comes by its shortest way first, and then once for each other hit that
-   * leads to it, and each other caller by which that comes.
+   * leads to it (its `root`), and each other caller by which that comes. With `main` calling `a(argv[1])`, and `a` calling
+   * `run` itself and through `b`, the `system` in `run` is reached twice from one root.
    */
   close(): SiteHit[] {
     const reached: SiteHit[] = [];
     const seen = new Map<string, Map<Site | Obligation, Set<string>>>();
     const numbers = new Map<Hit | Site | Obligation, number>();
     const numberOf = (thing: Hit | Site | Obligation): number => memo(numbers, thing, () => numbers.size);
-    const queue: { readonly hit: Hit; readonly root: number; readonly way: string }[] = [];
-    const visit = (hit: Hit, root: number, way = `${root}`): void => {
+    const queue: { readonly hit: Hit; readonly root: number; readonly origin: string }[] = [];
+    const visit = (hit: Hit, root: number, origin = `${root}`): void => {
       const bySite = memo(seen, hit.sort, () => new Map<Site | Obligation, Set<string>>());
-      const ways = memo(bySite, hit.to, () => new Set<string>());
-      if (ways.has(way) || ways.size >= (hit.kind === "escape" ? 1 : MOST_ORIGINS)) return;
-      ways.add(way);
-      queue.push({ hit, root, way });
+      const origins = memo(bySite, hit.to, () => new Set<string>());
+      if (origins.has(origin) || origins.size >= (hit.kind === "escape" ? 1 : MOST_ORIGINS)) return;
+      origins.add(origin);
+      queue.push({ hit, root, origin });
     };
     for (const hit of this.hits) visit(hit, numberOf(hit));
-    for (const { hit, root, way } of queue) {
+    for (const { hit, root, origin } of queue) {
       const { to } = hit;
       if ("leadsTo" in to)
         for (const [next, trail] of to.leadsTo)
           visit(
             { ...hit, to: next, trail: followedBy(hit.trail, trail) },
             root,
-            "leadsTo" in next ? `${root} ${numberOf(to)}` : way,
+            "leadsTo" in next ? `${root} ${numberOf(to)}` : origin,
           );
       else if (hit.kind === "store") for (const woken of this.waiting.wake(to, hit)) visit(woken, root);
       else reached.push({ ...hit, to });

@@ -153,7 +153,9 @@ function addressOf(run: Run, of: Expression): Value {
 function outsideValue(run: Run, { variable: { name, storage }, line }: VariableUse): Value | undefined {
   const holds = storage === "global" && run.rules.heldBy(name);
   if (!holds) return undefined;
-  const { path } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`, "own-user");
+  const { path } = run.source("untrusted", `${name} ${line}`, line, `${name} points to untrusted data`, {
+    doubt: "own-user",
+  });
   const pointer = madeOf(NONE, [{ path, index: 0 }]);
   if (holds === "data") return pointer;
   const array = run.paths.root(`strings of ${name}`, { kind: "local" });

@@ -82,8 +82,14 @@ export class Run implements Space {
   }
 
   /** New data from outside. `identity` tells it from other data in this function. */
-  source(taint: Taint, identity: string, line: number, sentence: string, doubt?: Step["doubt"]): Flow {
-    const source = { ...this.step("source", line, sentence), doubt };
+  source(
+    taint: Taint,
+    identity: string,
+    line: number,
+    sentence: string,
+    more: Pick<Step, "doubt" | "call"> = {},
+  ): Flow {
+    const source = { ...this.step("source", line, sentence), ...more };
     const path = this.paths.root(`${taint} ${identity}`, { kind: "outside", taint, source });
     return { ...flowOf(path), trail: source };
   }

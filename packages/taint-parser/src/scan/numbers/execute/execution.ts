@@ -106,9 +106,9 @@ export class Execution {
     return symbol(this.seedOf(thing, part), UNKNOWN, { ...description, block: this.block });
   }
 
-  /** New untrusted data. `sentence` says where it comes from. */
-  data(at: Expression, description: Description, sentence: string, part = 0): SymbolTerm {
-    const trail = this.step("source", at.line, sentence);
+  /** New untrusted data, from a call of `name`. */
+  data(at: Call, description: Description, name: string, part = 0): SymbolTerm {
+    const trail = { ...this.step("source", at.line, `${name} gives untrusted data`), call: { id: at.id, name } };
     return symbol(this.seedOf(at, part), DATA, { ...description, block: this.block, trail });
   }
 

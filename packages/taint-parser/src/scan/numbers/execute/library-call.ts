@@ -75,12 +75,7 @@ export class LibraryCall {
   }
 
   data(range?: Range, name?: string): SymbolTerm {
-    return this.execution.data(
-      this.call,
-      this.describe(range, name),
-      `${this.name} gives untrusted data`,
-      ++this.parts,
-    );
+    return this.execution.data(this.call, this.describe(range, name), this.name, ++this.parts);
   }
 
   dataReader(): Reader {

@@ -12,7 +12,7 @@ import type { Model } from "../solver/solve.js";
 import type { Context } from "./context.js";
 import { certaintyOf } from "./evidence.js";
 import type { Breach } from "./judge.js";
-import { framesUpTo, sourceIn, trailTo } from "./way.js";
+import { framesUpTo, sourceIn, trailTo } from "./trail-to.js";
 
 const MOST_VALUES = 4;
 const MOST_BYTES = 8;

@@ -153,9 +153,11 @@ export class Settlement {
   private settle(obligation: Obligation, context: Context): void {
     const question = this.questionOf(obligation, context);
     const breach = judge(question, this.rules.reports.allocation !== undefined);
-    if (breach) this.hits.push(hitOf(breach, obligation, context, this.rules, question.carries));
-    if (breach) this.origins.watch(obligation);
-    if (breach) this.noteOpen(obligation, breach.confidence === "high" ? MOST_OPEN_ANSWERS : 1);
+    if (breach) {
+      this.hits.push(hitOf(breach, obligation, context, this.rules, question.carries));
+      this.origins.watch(obligation);
+      this.noteOpen(obligation, breach.confidence === "high" ? MOST_OPEN_ANSWERS : 1);
+    }
     const cells = this.tries.has(obligation) || this.waiting.has(obligation) ? [] : cellsReadBy(question);
     if (cells.length > 0) this.waiting.set(obligation, { context, cells });
   }

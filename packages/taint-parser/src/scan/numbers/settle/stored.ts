@@ -11,7 +11,7 @@ import type { Kept } from "../execute/summary.js";
 import type { Context } from "./context.js";
 import type { Question } from "./search.js";
 import { Slicer } from "./slice.js";
-import { sourceIn, trailTo } from "./way.js";
+import { sourceIn, trailTo } from "./trail-to.js";
 
 /** So many stores to a cell are noted, and an access is tried with so many. */
 const MOST_STORES = 8;

@@ -10,7 +10,7 @@ import {
 } from "../../parse/syntax.js";
 import { points } from "../../parse/types.js";
 import { linesOfStatement } from "../../statements.js";
-import { followedBy, type Step, stepsOf, type Trail } from "../../trail.js";
+import { callStep, followedBy, type Step, stepsOf, type Trail } from "../../trail.js";
 import { type SymbolTerm, type Term, walk } from "../domain/term.js";
 import type { Context } from "./context.js";
 
@@ -85,7 +85,7 @@ export function trailTo(context: Context, expression: Expression | undefined, so
     const moves = use ? spread(body, carriers, use, body === last?.body ? last : undefined) : [];
     for (const step of use ? leadingTo(use, moves, body) : []) trail = followedBy(trail, step);
     if (!record) break;
-    trail = followedBy(trail, { kind: "call", body, line: record.call.line, name: record.callee.name });
+    trail = followedBy(trail, callStep(body, record.call, record.callee.name));
     carriers = passedOn(record.call, record.callee, carriers);
   }
   return trail;
