@@ -7,12 +7,14 @@ import {
   parseOptions,
   print,
   printDiagnostics,
+  progressOfLongJob,
   protectInputs,
   showProgress,
   UsageError,
   wholeNumber,
 } from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
+import { BASE_URL_IS, isBaseUrl } from "@tooling/model";
 import type { CaseLog } from "../case-log.js";
 import { counted } from "../counted.js";
 import { createAsker } from "../experiment/ask.js";
@@ -51,8 +53,7 @@ export async function run(args: string[]): Promise<number> {
     wholeNumber("--concurrency", values.concurrency),
     wholeNumber("--timeout", values.timeout),
   ];
-  if (baseUrl !== undefined && !/^https?:$/.test(URL.canParse(baseUrl) ? new URL(baseUrl).protocol : ""))
-    throw new UsageError("--base-url must be an address, such as http://localhost:8080/v1.");
+  if (baseUrl !== undefined && !isBaseUrl(baseUrl)) throw new UsageError(`--base-url must be ${BASE_URL_IS}.`);
 
   const read = await readExperiment(file, values.model);
   printDiagnostics([...read.diagnostics, ...(read.ok ? read.value.badCases : [])]);
@@ -87,6 +88,7 @@ export async function run(args: string[]): Promise<number> {
     stop.abort();
   });
   const { signal } = stop;
+  const tellProgress = progressOfLongJob();
   // A failed attempt whose reply is stored costs nothing to make again.
   const result = await runExperiment({
     ...experiment,
@@ -95,7 +97,7 @@ export async function run(args: string[]): Promise<number> {
     folder,
     concurrency,
     retryFailed: true,
-    onProgress,
+    onProgress: (done, all) => tellProgress(`${done} of ${all} attempts`),
     onWait: () => console.error(`Another run is using ${folder}. Waiting for it to end.`),
   });
   showProgress("");
@@ -157,18 +159,6 @@ async function printEstimate(
   await print(
     `${counted(cases, "case")}, ${counted(variants, "variant")}, ${counted(attempts, "attempt")}: ${counted(due.length, "call")} to make, with about ${inputTokens} tokens of input.\n`,
   );
-}
-
-const PROGRESS_LINE_MS = 30_000;
-let progressToldAt = Date.now();
-
-/** A log of CI gets a line now and then. */
-function onProgress(done: number, all: number): void {
-  const progress = `${done} of ${all} attempts`;
-  showProgress(progress);
-  if (process.stderr.isTTY || Date.now() - progressToldAt < PROGRESS_LINE_MS) return;
-  progressToldAt = Date.now();
-  console.error(progress);
 }
 
 function causesOf(logs: readonly CaseLog[]): string {

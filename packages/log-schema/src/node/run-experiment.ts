@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { type Diagnostic, fail, formatDiagnostics, isRecord, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
 import { type Lock, lockFolder, replaceFile } from "@tooling/command/write";
+import pMap from "p-map";
 import type { CaseLog, Usage } from "../case-log.js";
 import { type LogCode, refuse } from "../codes.js";
 import { failedCaseLog, gradeCase, regrade, withVerdictsOf } from "../grade/grade-case.js";
@@ -74,26 +75,23 @@ async function runJobs<Input, Variant extends ExperimentVariant>(
   const { folder, concurrency = CONCURRENCY, retryFailed, signal, onProgress } = options;
   const logs: CaseLog[] = [];
   const faults: Diagnostic<LogCode>[] = [];
-  const queue = jobs.map((job, at) => ({ job, at, isPutOff: false }));
-  let [taken, done] = [0, 0];
-  async function work(): Promise<void> {
-    while (taken < queue.length && !signal?.aborted && !lock.isLost() && faults.length === 0) {
-      const { job, at, isPutOff } = queue[taken++] as (typeof queue)[number];
-      const stored = await storedLog(folder, fileOf(job));
-      // What failed before comes last, so that it cannot stop every run at the same place.
-      if (retryFailed && stored.log?.error && !isPutOff) {
-        queue.push({ job, at, isPutOff: true });
-        continue;
-      }
-      const log = await runJob(job, stored, options);
-      if (!log) return;
-      if (!log.ok) return void faults.push(...log.diagnostics);
-      logs[at] = log.value;
-      done++;
-      onProgress?.(done, jobs.length);
-    }
+  const putOff: number[] = [];
+  let done = 0;
+  async function work(at: number, mayPutOff: boolean): Promise<void> {
+    if (signal?.aborted || lock.isLost() || faults.length > 0) return;
+    const job = jobs[at] as Job<Input, Variant>;
+    const stored = await storedLog(folder, fileOf(job));
+    if (mayPutOff && stored.log?.error) return void putOff.push(at);
+    const log = await runJob(job, stored, options);
+    if (!log?.ok) return void faults.push(...(log?.diagnostics ?? []));
+    logs[at] = log.value;
+    done++;
+    onProgress?.(done, jobs.length);
   }
-  await Promise.all(Array.from({ length: Math.min(concurrency, jobs.length) }, work));
+  // What failed before comes last, so that it cannot stop every run at the same place.
+  const pool = { concurrency: Math.floor(concurrency) };
+  await pMap(jobs.keys(), (at) => work(at, retryFailed === true), pool);
+  await pMap(putOff, (at) => work(at, false), pool);
   if (faults.length > 0) return fail(faults);
   return done < jobs.length ? stoppedAfter(done, jobs) : ok(logs);
 }

@@ -9,7 +9,7 @@ import {
   unwritable,
   wholeNumber,
 } from "@tooling/command";
-import { connectModel } from "@tooling/model";
+import { BASE_URL_IS, connectModel, isBaseUrl } from "@tooling/model";
 import type { Analysis } from "../findings/analysis.js";
 import type { AnalyzeOptions } from "../model/harness/analyze-chains.js";
 import type { Message } from "../model/harness/conversation.js";
@@ -50,8 +50,8 @@ export type Asking = Pick<
 /** `needsModel`: it is a wrong call to name none. */
 export function readModelSettings(values: Values, needsModel: boolean): ModelSettings {
   const { "base-url": baseUrl = "", model: modelName = "", log: logPath = "kit-taint.log.jsonl" } = values;
-  if (needsModel && !(/^https?:/.test(baseUrl) && URL.canParse(baseUrl) && modelName))
-    throw new UsageError("Give --base-url, an http or https address, and --model.");
+  if (needsModel && !(isBaseUrl(baseUrl) && modelName))
+    throw new UsageError(`Give --base-url, ${BASE_URL_IS}, and --model.`);
   return {
     baseUrl,
     modelName,

@@ -1,4 +1,5 @@
 import { capDiagnostics, type Diagnostic, type Finding, type TokenCounter } from "@kit/core";
+import pMap from "p-map";
 import type { Analysis, ChainVerdict } from "../../findings/analysis.js";
 import { compareText } from "../../findings/identity.js";
 import { frozen, type Sources } from "../../program/sources.js";
@@ -11,7 +12,6 @@ import type { ResolvedChain } from "../chains/resolve-chains.js";
 import { type Answer, ask } from "./ask.js";
 import { createConversation, digest } from "./conversation.js";
 import { createAsker, type ProgressEvent } from "./create-asker.js";
-import { inParallel } from "./in-parallel.js";
 import { judgeChain } from "./judge-chain.js";
 import type { ConversationLog } from "./log.js";
 import type { Model } from "./model.js";
@@ -140,10 +140,14 @@ export async function runChains(
     .map((chain, index) => ({ chain, index, path: sortKeyOf(chain) }))
     .sort((a, b) => compareText(a.path, b.path));
   const outcomes = new Array<Outcome>(chains.length);
-  await inParallel(queue, concurrency, async ({ chain, index }) => {
-    outcomes[index] = await follow(chain);
-    asker.finishOne();
-  });
+  await pMap(
+    queue,
+    async ({ chain, index }) => {
+      outcomes[index] = await follow(chain);
+      asker.finishOne();
+    },
+    { concurrency },
+  );
 
   const ofSteps = [...new Map(outcomes.flatMap(({ diagnostics }) => diagnostics)).values()].flat();
   return {

@@ -1,4 +1,5 @@
 import { capDiagnostics, type Diagnostic, estimateTokens, type Finding } from "@kit/core";
+import pMap from "p-map";
 import type { Analysis, TraceCounts } from "../../findings/analysis.js";
 import { primaryRule } from "../../findings/identity.js";
 import { groupBy } from "../../group-by.js";
@@ -10,7 +11,6 @@ import type { AnalyzeOptions } from "../harness/analyze-chains.js";
 import { ask } from "../harness/ask.js";
 import { createConversation } from "../harness/conversation.js";
 import { createAsker } from "../harness/create-asker.js";
-import { inParallel } from "../harness/in-parallel.js";
 import { DEFAULT_PROMPTS, fill } from "../harness/prompts.js";
 import { C_RULES, OPTEE_RULES } from "../harness/rules.js";
 import { asksTheSame, questionAbout, REVIEW_PROMPT } from "./question.js";
@@ -102,11 +102,7 @@ export async function reviewFindings(options: ReviewOptions): Promise<Analysis> 
     };
   }
 
-  const results: Reviewed[] = [];
-  await inParallel([...functions.entries()], concurrency, async ([index, group]) => {
-    results[index] = await review(group);
-    asker.finishOne();
-  });
+  const results = await pMap(functions, (group) => review(group).finally(() => asker.finishOne()), { concurrency });
 
   const reviews = new Map(results.flatMap((result) => [...result.reviews]));
   const placeOf = (finding: Finding): string => `${finding.line} ${primaryRule(finding)} ${finding.file}`;
