@@ -1,5 +1,8 @@
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { connect as connectSocket } from "node:net";
 import { completion, send, startModelServer } from "@tooling/testing/model-server";
-import { afterEach, expect, test, vi } from "vitest";
+import { afterEach, expect, onTestFinished, test, vi } from "vitest";
 import { connectModel, isFatal } from "./index.js";
 
 const KEY = "sk-test-0123456789";
@@ -12,7 +15,7 @@ async function connect(handler, options) {
 }
 const answerWith = (message, reason = "stop") => ({ choices: [{ message, finish_reason: reason }] });
 
-afterEach(() => vi.useRealTimers());
+afterEach(() => vi.useRealTimers().unstubAllEnvs());
 
 // It comes first, since undici keeps one timer for the whole process, which must be the fake one.
 test("a reply that takes twenty minutes arrives, and is asked for once", async () => {
@@ -97,4 +100,69 @@ test("a signal ends the wait that Retry-After asks for", async () => {
   const { ask, requests } = await connect((response) => send(response, 429, {}, { "retry-after": "3600" }), { onWait });
   await expect(ask(stop.signal)).rejects.toThrow("stopped");
   expect([requests(), onWait.mock.calls[0][0]]).toEqual([1, 3600]);
+});
+
+test("output tokens include the reasoning that is only in the total", async () => {
+  const usage = { prompt_tokens: 10, completion_tokens: 5, total_tokens: 115 };
+  const { ask } = await connect((response) => send(response, 200, completion("a", { usage })));
+  expect((await ask()).usage).toEqual({ input: 10, output: 105 });
+});
+
+test.each([
+  [400, [{ error: { code: 400, message: 'Unknown name "seed": Cannot find field.' } }], "Cannot find field", true],
+  [200, [{ error: { code: 400, message: "API key not valid" } }], "API key not valid", true],
+  [400, { error: { message: "Unsupported value: 'max_tokens' is not supported" } }, 'this "max_tokens"', true],
+  [422, { detail: [{ type: "extra_forbidden", loc: ["body", "seed"] }] }, 'this "seed"', true],
+  [400, { message: "'max_tokens' is too large: the context has 512 tokens" }, "too large", false],
+  [400, [{ error: { message: "Unable to process input image" } }], "input image", false],
+])("%i with %j is read", async (status, body, words, stops) => {
+  const { ask, requests } = await connect((response) => send(response, status, body), {
+    settings: { seed: 1, max_tokens: 9 },
+  });
+  for (const _ of [1, 2]) await expect(ask()).rejects.toThrow(words);
+  expect(requests()).toBe(stops ? 1 : 2);
+});
+
+test("it goes through the proxy of the environment, unless NO_PROXY names the server", async () => {
+  const tunnels = [];
+  const proxy = createServer().on("connect", ({ url }, socket) => {
+    tunnels.push(url);
+    const target = connectSocket(Number(url.split(":")[1]), "127.0.0.1", () => socket.write("HTTP/1.1 200 OK\r\n\r\n"));
+    target
+      .on("error", () => {})
+      .pipe(socket.on("error", () => {}))
+      .pipe(target);
+    onTestFinished(() => socket.destroy());
+  });
+  await once(proxy.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => proxy.close());
+  const tunnelsWith = async (env, scheme = "http") => {
+    const all = {
+      http_proxy: "",
+      https_proxy: "",
+      no_proxy: "",
+      HTTP_PROXY: "",
+      HTTPS_PROXY: "",
+      NO_PROXY: "",
+      ...env,
+    };
+    for (const [name, value] of Object.entries(all)) vi.stubEnv(name, value);
+    const baseUrl = (await startModelServer((response) => send(response, 200, completion("a")))).replace(
+      "http",
+      scheme,
+    );
+    const model = await connectModel({ baseUrl, model: "m", key: KEY });
+    // The server speaks no TLS, so a call by https ends after its tunnel is made.
+    const stop = new AbortController();
+    const reply = await model(MESSAGES, {
+      signal: stop.signal,
+      onSend: () => tunnels.length > 0 && stop.abort(),
+    }).catch(() => {});
+    return [tunnels.splice(0).length > 0, reply?.text];
+  };
+  const address = `http://127.0.0.1:${proxy.address().port}`;
+  expect(await tunnelsWith({ HTTP_PROXY: address })).toEqual([true, "a"]);
+  expect(await tunnelsWith({ HTTP_PROXY: address, NO_PROXY: "127.0.0.1" })).toEqual([false, "a"]);
+  expect(await tunnelsWith({ HTTPS_PROXY: address })).toEqual([false, "a"]);
+  expect(await tunnelsWith({ HTTPS_PROXY: address }, "https")).toEqual([true, undefined]);
 });

@@ -1,6 +1,19 @@
 import { setTimeout } from "node:timers/promises";
-import type { ClientOptions as SdkOptions } from "openai";
-import { type Failure, isFatal, LONGEST_TIMER_MS, ModelError, retryDelayMs, TIMED_OUT } from "./failure.js";
+import type { APIError, ClientOptions as SdkOptions } from "openai";
+import { getProxyForUrl } from "proxy-from-env";
+import { isBaseUrl } from "./base-url.js";
+import {
+  BAD_PROXY,
+  type Failure,
+  isFatal,
+  LONGEST_TIMER_MS,
+  ModelError,
+  refusedSetting,
+  retryDelayMs,
+  TIMED_OUT,
+  UNSUPPORTED_PARAMETER,
+  withErrorKey,
+} from "./failure.js";
 import { type Reply, readCompletion } from "./read-completion.js";
 
 export interface ClientOptions {
@@ -8,7 +21,7 @@ export interface ClientOptions {
   readonly model: string;
   /** More keys for each request, such as `temperature`. */
   readonly settings?: object;
-  /** Default: `OPENAI_API_KEY`. */
+  /** Default: `OPENAI_API_KEY`. With a key of its own, or `""`, the server gets nothing else of that account either. */
   readonly key?: string;
   /** For one reply. A call that takes longer fails, and is not sent again. Default: an hour. */
   readonly timeoutSeconds?: number;
@@ -22,7 +35,13 @@ interface CallOptions {
   readonly onSend?: () => void;
 }
 
-type Message = { readonly role: "system" | "user" | "assistant"; readonly content: string };
+export type ContentPart =
+  | { readonly type: "text"; readonly text: string }
+  | { readonly type: "image_url"; readonly image_url: { readonly url: string } }
+  | { readonly type: "file"; readonly file: { readonly filename: string; readonly file_data: string } };
+export type Message =
+  | { readonly role: "system" | "user" | "assistant"; readonly content: string }
+  | { readonly role: "user"; readonly content: ContentPart[] };
 export type Client = (messages: Message[], options?: CallOptions) => Promise<Reply>;
 
 /** A key of fewer letters is a stand-in, and hiding it would garble replies. */
@@ -34,9 +53,35 @@ const SHORTEST_KEY = 8;
  */
 export async function connectModel(options: ClientOptions): Promise<Client | undefined> {
   const { baseUrl, model, settings, key = process.env.OPENAI_API_KEY?.trim(), timeoutSeconds = 3600, onWait } = options;
-  const [sdk, { Agent, fetch }] = await Promise.all([import("openai").catch(() => undefined), import("undici")]);
+  const [sdk, { Agent, ProxyAgent, fetch }] = await Promise.all([
+    import("openai").catch(() => undefined),
+    import("undici"),
+  ]);
   if (!sdk) return undefined;
-  const server = new sdk.default({
+  class Server extends sdk.default {
+    protected override makeStatusError(
+      status: number,
+      body: object,
+      message: string | undefined,
+      headers: Headers,
+    ): APIError {
+      return super.makeStatusError(status, withErrorKey(body), message, headers);
+    }
+  }
+  // Node's fetch gives up on a server that is silent for five minutes, as one is while a slow model writes.
+  const patience = { headersTimeout: 0, bodyTimeout: 0 };
+  const proxy = getProxyForUrl(baseUrl);
+  if (proxy && !isBaseUrl(proxy))
+    return () =>
+      Promise.reject(
+        new ModelError(
+          "the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is no http or https address.",
+          undefined,
+          BAD_PROXY,
+        ),
+      );
+  const server = new Server({
+    ...(options.key !== undefined && { organization: null, project: null }),
     baseURL: baseUrl,
     // Local servers take any key, but the SDK wants one.
     apiKey: key || "none",
@@ -44,9 +89,10 @@ export async function connectModel(options: ClientOptions): Promise<Client | und
     // The SDK's own waits cannot be ended, and it sends a call that timed out again.
     maxRetries: 0,
     timeout: LONGEST_TIMER_MS,
-    // Node's fetch gives up on a server that is silent for five minutes, as one is while a slow model writes.
     fetch: fetch as unknown as SdkOptions["fetch"],
-    fetchOptions: { dispatcher: new Agent({ headersTimeout: 0, bodyTimeout: 0 }) } as SdkOptions["fetchOptions"],
+    fetchOptions: {
+      dispatcher: proxy ? new ProxyAgent({ ...patience, uri: proxy }) : new Agent(patience),
+    } as SdkOptions["fetchOptions"],
   });
   // Servers echo the key in errors.
   const hideKey = (text: string): string => (key && key.length >= SHORTEST_KEY ? text.replaceAll(key, "[key]") : text);
@@ -69,7 +115,15 @@ export async function connectModel(options: ClientOptions): Promise<Client | und
         if (deadline.aborted)
           throw new ModelError(`no reply came within ${timeoutSeconds} s. Raise --timeout.`, undefined, TIMED_OUT);
         const { status, code } = error as Failure;
-        const failure = new ModelError(hideKey(describe(error as Error)), status, code);
+        const reason = hideKey(describe(error as Error));
+        const setting = refusedSetting(error as Failure, settings);
+        const failure = setting
+          ? new ModelError(
+              `${reason} The server does not take this "${setting}". Change it, or leave it out.`,
+              status,
+              UNSUPPORTED_PARAMETER,
+            )
+          : new ModelError(reason, status, code);
         if (isFatal(failure)) refused.abort(failure);
         const delay = retryDelayMs(error as Failure, retries);
         if (delay === undefined) throw failure;

@@ -21,6 +21,9 @@ export class ModelError extends Error implements Failure {
 /** The `code` of a call that took too long. That may be the fault of its prompt, and not of the server. */
 export const TIMED_OUT = "timed-out";
 
+export const UNSUPPORTED_PARAMETER = "unsupported_parameter";
+export const BAD_PROXY = "bad-proxy";
+
 const BAD_REQUEST = 400;
 const UNAUTHORIZED = 401;
 const PAYMENT_REQUIRED = 402;
@@ -28,6 +31,7 @@ const FORBIDDEN = 403;
 const NOT_FOUND = 404;
 const REQUEST_TIMEOUT = 408;
 const CONFLICT = 409;
+const UNPROCESSABLE = 422;
 const TOO_MANY_REQUESTS = 429;
 const FIRST_SERVER_ERROR = 500;
 
@@ -37,16 +41,32 @@ const KEY_OR_CREDIT = /api.key|credit balance/i;
 /** A filter or a firewall refuses one prompt, and takes the next. */
 const ABOUT_ONE_PROMPT = /moderation|flagged|guardrail|content (?:policy|filter)|<html/i;
 
+/** Such an error names `max_tokens`, and is about one prompt. */
+const ABOUT_LENGTH = /context|too long|input tokens|`inputs` tokens/i;
+
 const RETRIES = 2;
 const RATE_LIMIT_RETRIES = 6;
 const FIRST_WAIT_MS = 500;
 /** A longer timer would fire at once. */
 export const LONGEST_TIMER_MS: number = 2 ** 31 - 1;
 
-/** Whether every later call would fail too: a wrong key, an empty quota, or no such model or address. */
+/** Gemini sends its error in a list, and some servers send the error alone. */
+export function withErrorKey(body: object): object {
+  const first: unknown = Array.isArray(body) ? body[0] : body;
+  return typeof first !== "object" || first === null ? body : "error" in first ? first : { error: first };
+}
+
+/** The key of the settings that a server names in refusing a request. */
+export function refusedSetting({ status, message }: Failure, settings: object = {}): string | undefined {
+  if ((status !== BAD_REQUEST && status !== UNPROCESSABLE) || ABOUT_LENGTH.test(String(message))) return undefined;
+  const words = new Set(String(message).match(/\w+/g));
+  return Object.keys(settings).find((key) => words.has(key));
+}
+
+/** Whether every later call would fail too: a wrong key, an empty quota, no such model or address, or a setting that is not taken. */
 export function isFatal(error: unknown): boolean {
   const { status, code, message } = (error ?? {}) as Failure;
-  if (KEY_OR_QUOTA_CODE.test(String(code))) return true;
+  if (KEY_OR_QUOTA_CODE.test(String(code)) || code === UNSUPPORTED_PARAMETER || code === BAD_PROXY) return true;
   if (status === BAD_REQUEST) return KEY_OR_CREDIT.test(String(message));
   if (status === FORBIDDEN) return !ABOUT_ONE_PROMPT.test(String(message));
   return status === UNAUTHORIZED || status === PAYMENT_REQUIRED || status === NOT_FOUND;

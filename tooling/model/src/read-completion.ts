@@ -33,6 +33,7 @@ const messageShape = z.object({
 const usageShape = z.object({
   prompt_tokens: z.number(),
   completion_tokens: z.number(),
+  total_tokens: optionalCount,
   prompt_tokens_details: orAbsent(z.object({ cached_tokens: optionalCount })),
   cache_read_input_tokens: optionalCount,
 });
@@ -49,7 +50,7 @@ type Choice = NonNullable<Answer["choices"]>[number];
 
 /** Throws a `ModelError` for an answer that is no completion, though its status was 200. */
 export function readCompletion(body: unknown): Reply {
-  const answer: Answer = answerShape.safeParse(body).data ?? {};
+  const answer: Answer = answerShape.safeParse(Array.isArray(body) ? body[0] : body).data ?? {};
   const choice = answer.choices?.[0];
   const error = answer.error ?? choice?.error;
   if (error !== undefined) {
@@ -93,5 +94,7 @@ function whyEmpty(choice: Choice | undefined): string | undefined {
 function usageOf({ usage, timings }: Answer): Reply["usage"] {
   if (!usage) return undefined;
   const cached = usage.prompt_tokens_details?.cached_tokens || usage.cache_read_input_tokens || timings?.cache_n;
-  return { input: usage.prompt_tokens, output: usage.completion_tokens, ...(cached && { cached }) };
+  // Some providers count the reasoning only in the total.
+  const output = Math.max(usage.completion_tokens, (usage.total_tokens ?? 0) - usage.prompt_tokens);
+  return { input: usage.prompt_tokens, output, ...(cached && { cached }) };
 }
