@@ -57,7 +57,8 @@ function fitAndValidate(
     if (asItIs?.ok) return ok({ input: value, output: asItIs.value });
 
     const fit = fitCandidate(candidate, shape, settings, spellings);
-    const diagnostics = diagnosticsOfFit(fit, settings.limits.maxDiagnostics);
+    const keeps = settings.partial === "keep";
+    const diagnostics = diagnosticsOfFit(fit, settings.limits.maxDiagnostics, keeps);
     const checked = fit.isFinal ? undefined : fit.changes === 0 && asItIs ? asItIs : validate(validator, fit.value);
     // The validator may take what the fitter could not, by a coercion of its own.
     if (checked?.ok)
@@ -67,9 +68,9 @@ function fitAndValidate(
       );
     if (checked?.diagnostics.some(({ message }) => /call stack|too much recursion/.test(message))) return outOfStack();
     if (settings.partial) {
-      const all = diagnosticsOfFit(fit, Number.MAX_SAFE_INTEGER);
+      const all = diagnosticsOfFit(fit, Number.MAX_SAFE_INTEGER, keeps);
       const issues = newsIn((checked ?? validate(validator, fit.value)).diagnostics, all);
-      const rest = keepWhatFits(fit.value, shape, all, issues, settings.limits.maxDiagnostics);
+      const rest = keepWhatFits(fit.value, shape, all, issues, settings);
       if (rest?.ok) return ok({ input: rest.value, output: rest.value }, rest.diagnostics);
     }
     const told = diagnostics.filter(({ severity }) => severity !== "info");

@@ -41,7 +41,10 @@ export type CallCode =
   | "mark-in-value"
   | "guessed-type";
 export type FitCode = JsonCode | ChangeCode | CallCode | "not-an-answer";
-export type FitDiagnostic = Diagnostic<FitCode>;
+export interface FitDiagnostic extends Diagnostic<FitCode> {
+  /** Only with `partial: "keep"`: the part as the reply has it, where it does not fit or was read as another value. */
+  readonly got?: unknown;
+}
 
 export function severityOf(code: FitCode): Diagnostic["severity"] {
   return Object.hasOwn(CHANGES, code)

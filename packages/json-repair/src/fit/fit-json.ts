@@ -18,8 +18,8 @@ export interface FitOptions extends RepairOptions<FitCode>, Pick<ExtractOptions,
   readonly units?: "drop";
 }
 
-interface PartialOption<Is extends boolean> {
-  /** Gives the parts that fit, and a warning `does-not-fit` with the path of each that does not. */
+interface PartialOption<Is extends boolean | "keep"> {
+  /** Gives the parts that fit, and a warning `does-not-fit` with the path of each that does not. `keep` leaves those in, as they came. */
   readonly partial?: Is;
 }
 type ValueOptions = Omit<FitOptions, "marker" | "prefer" | "pick" | "finished">;
@@ -41,6 +41,11 @@ export function fitJson<S extends FitSchema>(
   schema: S,
   options: FitOptions & PartialOption<boolean>,
 ): Extraction<PartialOf<S>, FitCode>;
+export function fitJson(
+  reply: unknown,
+  schema: FitSchema,
+  options: FitOptions & PartialOption<"keep">,
+): Extraction<unknown, FitCode>;
 export function fitJson(reply: unknown, schema: FitSchema, options: FitOptions = {}): Extraction<unknown, FitCode> {
   return fitReply(reply, schema, options, ({ output }) => output);
 }
@@ -87,6 +92,11 @@ export function fitValue<S extends FitSchema>(
   schema: S,
   options: ValueOptions & PartialOption<boolean>,
 ): Result<PartialOf<S>, FitCode>;
+export function fitValue(
+  value: unknown,
+  schema: FitSchema,
+  options: ValueOptions & PartialOption<"keep">,
+): Result<unknown, FitCode>;
 export function fitValue(value: unknown, schema: FitSchema, options: ValueOptions = {}): Result<unknown, FitCode> {
   const prepared = prepare(schema);
   const limits = limitsOf(options);

@@ -89,7 +89,7 @@ export class Parts {
 }
 
 /** Past `most` of one code, the rest are only counted. */
-export function diagnosticsOfFit({ remarks }: Fit, most: number): FitDiagnostic[] {
+export function diagnosticsOfFit({ remarks }: Fit, most: number, withGot = false): FitDiagnostic[] {
   const diagnostics: FitDiagnostic[] = [];
   const counts = new Map<FitCode, number>();
   const path: Step[] = [];
@@ -110,6 +110,7 @@ export function diagnosticsOfFit({ remarks }: Fit, most: number): FitDiagnostic[
       severity: severityOf(code),
       message: `${describePath(path)}: ${message}`,
       path: [...path],
+      ...(withGot && "from" in remark && { got: remark.from }),
     });
   }
   remarks.forEach(visit);

@@ -22,7 +22,7 @@ import type { Shape } from "./shape.js";
 export interface FitSettings {
   readonly limits: Limits;
   readonly units?: "drop";
-  readonly partial?: boolean;
+  readonly partial?: boolean | "keep";
 }
 
 /** By container and key, the numbers that were not written in their shortest form. */

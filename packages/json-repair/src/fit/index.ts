@@ -2,9 +2,9 @@
 
 export type { ToolCall } from "../turn/events.js";
 export { type AdapterOptions, fitOutput, outputParser, repairText, repairToolCall, toolArguments } from "./adapters.js";
-export type { FitCode } from "./codes.js";
+export type { FitCode, FitDiagnostic } from "./codes.js";
 export { extractToolCalls } from "./extract-tool-calls.js";
 export { type FitOptions, fitJson, fitValue } from "./fit-json.js";
-export { numberIn } from "./kinds/read-number.js";
+export { type Amount, amountIn, numberIn } from "./kinds/read-number.js";
 export type { FitSchema, OutputOf } from "./schema/prepare.js";
 export { createFitStream, streamFit } from "./stream-fit.js";

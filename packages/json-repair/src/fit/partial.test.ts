@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import * as z from "zod";
 import { chunksOf, sizes } from "../replies.test-data.js";
-import { createFitStream, fitJson, fitValue } from "./index.js";
+import { amountIn, createFitStream, fitJson, fitValue } from "./index.js";
 
 const receipt = z.object({
   shop: z.string().min(2),
@@ -119,3 +119,28 @@ test.each([
   stream.push('{"a": "x", "b": "y"}\nDone.');
   expect(stream.value()).toEqual({ a: "x", b: "y" });
 });
+
+test("keep leaves the parts that do not fit in their places, and gives what the reply had", () => {
+  const reply = { shop: "A", Total: "60.000", codes: ["x", 2] };
+  const { value, diagnostics } = fitJson(JSON.stringify(reply), receipt, { partial: "keep" });
+  expect(value).toEqual({ shop: "A", total: 60, codes: ["x", 2] });
+  expect(diagnostics.flatMap(({ code, path, got }) => (got ? `${code} ${path} ${got}` : [])).sort()).toEqual([
+    "does-not-fit codes,0 x",
+    "does-not-fit shop A",
+    "guessed-separator total 60.000",
+  ]);
+  expect(
+    ['{"total": "x"}', '{"error": "busy"}', "{"].map((text) => fitJson(text, receipt, { partial: "keep" }).ok),
+  ).toEqual([true, false, false]);
+});
+
+test.each([
+  ["3.90", { value: 3.9 }],
+  ["RM 3.90", { value: 3.9, currencies: ["MYR"] }],
+  ["$5 CAD", { value: 5, currencies: ["CAD"] }],
+  ["US$5", { value: 5, currencies: ["USD"] }],
+  ["5 euros", { value: 5, currencies: ["EUR"] }],
+  ["-1,200", { value: -1200, byDecimalMark: { ".": -1200, ",": -1.2 } }],
+  ["60.000", { value: 60, byDecimalMark: { ".": 60, ",": 60_000 } }],
+  ["5 kg", undefined],
+])("the amount in %s", (text, amount) => expect(amountIn(text)).toEqual(amount));

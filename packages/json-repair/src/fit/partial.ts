@@ -1,9 +1,10 @@
-// What is left of a value when each part that does not fit is taken out, and named.
+// What is left of a value when each part that does not fit is taken out, and named. With `keep`, it is only named.
 import { capDiagnostics, ok, type Result } from "@kit/core";
 import { DOES_NOT_FIT } from "../choose/choose.js";
 import { isObject } from "../is-object.js";
 import type { FitCode, FitDiagnostic } from "./codes.js";
 import type { Step } from "./fit.js";
+import type { FitSettings } from "./fitter.js";
 import { branchesOf, type Shape } from "./shape.js";
 
 /** The paths to take out, as a tree. `true` is a whole part. */
@@ -18,20 +19,24 @@ export function keepWhatFits(
   shape: Shape,
   remarks: readonly FitDiagnostic[],
   issues: readonly FitDiagnostic[],
-  most: number,
+  { limits, partial }: FitSettings,
 ): Result<unknown, FitCode> | undefined {
   const faults = remarks.filter(({ severity }) => severity === "error");
   if (typeof value !== "object" || faults.some(({ path = [] }) => path.length === 0)) return undefined;
   const removals: Removals = new Map();
   // A container that breaks a rule about its whole, such as its least length, still has parts that fit.
   const wrongLeaves = issues.filter(({ path = [] }) => path.length > 0 && !isContainer(partAt(value, path)));
-  for (const { path = [] } of [...faults, ...wrongLeaves]) addRemoval(removals, path);
-  const kept = without(value, removals, shape);
+  const misfits = new Set([...faults, ...wrongLeaves]);
+  for (const { path = [] } of misfits) addRemoval(removals, path);
+  const kept = partial === "keep" ? value : without(value, removals, shape);
   if (isEmpty(kept)) return undefined;
-  const named = [...remarks, ...issues].map(
-    (each): FitDiagnostic => (each.severity === "error" ? { ...each, code: DOES_NOT_FIT, severity: "warning" } : each),
-  );
-  return ok(kept, capDiagnostics(named, most));
+  const named = [...remarks, ...issues].map((each): FitDiagnostic => {
+    const got = partial === "keep" && misfits.has(each) ? partAt(value, each.path ?? []) : undefined;
+    return each.severity === "error"
+      ? { ...each, code: DOES_NOT_FIT, severity: "warning", ...(got !== undefined && { got }) }
+      : each;
+  });
+  return ok(kept, capDiagnostics(named, limits.maxDiagnostics));
 }
 
 const isContainer = (value: unknown): value is Record<Step, unknown> => typeof value === "object" && value !== null;

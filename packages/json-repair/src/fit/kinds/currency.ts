@@ -7,7 +7,8 @@ const ALSO_UNIT = /^(?:KGS|CUP|ALL|TOP|KM|Ft|Lt|Ls|Db|CF|\p{Script=Latin})$/u;
 const ALSO_WORD = /^(?:KGS|CUP|ALL|TOP|KM)$/;
 
 let codes: ReadonlySet<string> | undefined;
-let signs: ReadonlySet<string> | undefined;
+let signs: ReadonlyMap<string, readonly string[]> | undefined;
+const WORDS: Readonly<Record<string, string>> = { dollar: "$", euro: "€", yen: "JPY", 円: "JPY", 元: "¥" };
 
 /** `amount` is the digits. One letter before them is a currency only where they have cents: `R 49.90`, but not `Q3`. */
 export function isCurrency(written: string, side: "before" | "after", amount: string): boolean {
@@ -19,19 +20,41 @@ export function isCurrency(written: string, side: "before" | "after", amount: st
   if (codes.has(text)) return true;
   signs ??= signsOf(codes);
   // A receipt may print `RS` or `rm`.
-  return signs.has(text) || (side === "before" && [...signs].some((sign) => sign.toLowerCase() === text.toLowerCase()));
+  return (
+    signs.has(text) ||
+    (side === "before" && [...signs.keys()].some((sign) => sign.toLowerCase() === text.toLowerCase()))
+  );
 }
 
-/** In English, and in the language of the country whose two letters start the code. */
-function signsOf(currencies: Iterable<string>): Set<string> {
-  const found = [...currencies].flatMap((currency) =>
-    ["en", localeOf(currency.slice(0, 2))].flatMap((locale) =>
-      new Intl.NumberFormat(locale, { style: "currency", currency, currencyDisplay: "narrowSymbol" })
-        .formatToParts(1)
-        .filter(({ type, value }) => type === "currency" && value !== currency),
-    ),
-  );
-  return new Set(found.map(({ value }) => value.replace(/\.$/, "")));
+/** The codes that a currency's sign, word or code may stand for. One that `Intl` lacks stands for itself. */
+export function currenciesOf(written: string): readonly string[] {
+  const text = written.replace(/\.$/, "");
+  const sign = WORDS[text.toLowerCase().replace(/s$/, "")] ?? text;
+  codes ??= new Set(Intl.supportedValuesOf("currency"));
+  if (codes.has(sign.toUpperCase())) return [sign.toUpperCase()];
+  signs ??= signsOf(codes);
+  const known = signs;
+  const [, letters = "", symbol = sign] = /^([A-Z]+)(\p{Sc})$/u.exec(sign) ?? [];
+  const same = [...known].flatMap(([each, all]) => (each.toLowerCase() === sign.toLowerCase() ? all : []));
+  // As in `US$` and `S$`, the letters start the code.
+  const lettered = known.get(symbol)?.filter((code) => letters && code.startsWith(letters)) ?? [];
+  return [same, lettered, [sign]].find(({ length }) => length > 0) as string[];
+}
+
+/** In English, and in the language of the country whose two letters start the code. Each with its codes. */
+function signsOf(currencies: Iterable<string>): Map<string, string[]> {
+  const found = new Map<string, string[]>();
+  for (const currency of currencies)
+    for (const locale of ["en", localeOf(currency.slice(0, 2))]) {
+      const parts = new Intl.NumberFormat(locale, {
+        style: "currency",
+        currency,
+        currencyDisplay: "narrowSymbol",
+      }).formatToParts(1);
+      const sign = parts.find(({ type, value }) => type === "currency" && value !== currency)?.value.replace(/\.$/, "");
+      if (sign) found.set(sign, [...new Set([...(found.get(sign) ?? []), currency])]);
+    }
+  return found;
 }
 
 function localeOf(region: string): string {
