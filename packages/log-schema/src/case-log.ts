@@ -2,6 +2,7 @@
 import * as z from "zod";
 import type { Scalar } from "./fields/compare.js";
 import { stepsOf } from "./fields/path.js";
+import type { Remarks } from "./fields/remarks.js";
 import type { Log } from "./schema.js";
 
 export const CASE_LOG = { format: "kit-case-log", version: 1 } as const;
@@ -15,7 +16,7 @@ export interface Usage {
 }
 
 /** A `Log` whose `pattern`, `method` and `language` are `""`, and whose `level` is 0, unless they were given. */
-export interface CaseLog extends Log {
+export interface CaseLog extends Log, Remarks {
   readonly format: typeof CASE_LOG.format;
   readonly version: number;
   readonly case: string;
@@ -25,6 +26,8 @@ export interface CaseLog extends Log {
     readonly expected: string;
     /** Its status is pending, or a judge's. */
     readonly for_judge?: true;
+    /** Its rule cannot read the right answer, or reads it in several ways. */
+    readonly odd_label?: true;
   })[];
   readonly expected: object;
   /** Null on an error log. */
@@ -73,6 +76,7 @@ export function caseLogShape(): z.ZodType {
   if (shape) return shape;
   const [text, name, amount] = [z.string(), z.string().min(1), z.number().min(0).optional()];
   const document = z.custom((value) => typeof value === "object" && value !== null, "Expected an object or a list");
+  const path = z.array(z.union([text, z.int()]));
   shape = z.object({
     version: z.literal(CASE_LOG.version),
     case: name,
@@ -96,6 +100,8 @@ export function caseLogShape(): z.ZodType {
     extracted: document.nullable(),
     secret: z.array(text.refine(stepsOf, "Expected a path, such as iban or accounts[].iban")).optional(),
     usage: z.object({ input_tokens: amount, output_tokens: amount, cost: amount, latency_ms: amount }).optional(),
+    misfits: z.array(path).optional(),
+    as_written: z.array(z.object({ path, text })).optional(),
     notes: z.array(text).optional(),
     request: text.optional(),
     request_content: text.nullish(),

@@ -13,3 +13,6 @@ export function refuseTooDeep(what: string, value: unknown): Result<never, LogCo
 
 /** Of a case's text, which its logs must have room for. */
 export const MAX_INPUT_LENGTH: number = 4 * 2 ** 20;
+
+/** Of a document. */
+export const MAX_FIELDS = 100_000;

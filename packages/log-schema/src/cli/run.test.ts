@@ -1,14 +1,11 @@
-import { spawn } from "node:child_process";
-import { once } from "node:events";
-import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { commandOf, scratch } from "@tooling/testing";
-import { callCommand } from "@tooling/testing/call-command";
+import { scratch } from "@tooling/testing";
 import { completion, send, startModelServer } from "@tooling/testing/model-server";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readExperiment } from "../experiment/read-experiment.js";
+import { call, read, start } from "./run.test-helpers.js";
 
 const YAML = `cases: cases
 schema:
@@ -49,18 +46,6 @@ async function serve(trouble = () => false) {
   });
   return { flags: ["--base-url", url], asked };
 }
-
-const call = (cwd, ...args) => callCommand("log-schema", args, { cwd });
-/** In a process of its own. */
-function start(cwd, ...args) {
-  const child = spawn(process.execPath, [commandOf("log-schema"), ...args], { cwd });
-  const ended = Promise.all([once(child, "close"), text(child.stdout), text(child.stderr)]);
-  return Object.assign(
-    ended.then(([[status], stdout, stderr]) => ({ status, stdout, stderr })),
-    { child },
-  );
-}
-const read = (cwd, file) => readFileSync(join(cwd, file), "utf8");
 
 test("run asks, grades and reports; then nothing is paid again, also with new rules", async () => {
   const [cwd, { flags, asked }] = [project(), await serve()];

@@ -5,6 +5,7 @@ import { UsageError, unwritable } from "@tooling/command";
 import { replaceFile } from "@tooling/command/write";
 import { type Client, type ClientOptions, connectModel, isFatal, isUnreached } from "@tooling/model";
 import { type LogCode, NO_REPLY } from "../codes.js";
+import { FIELD_BY_FIELD } from "../fields/remarks.js";
 import type { ExperimentOptions } from "../node/run-experiment.js";
 import type { Secrets } from "../secrets/secrets.js";
 import type { Experiment, ModelVariant } from "./read-experiment.js";
@@ -84,7 +85,7 @@ export async function createAsker(
       usage: { inputTokens: usage?.input, outputTokens: usage?.output, cost, latencyMs: latency_ms },
     });
     if (withheld && !text.trim()) return fail({ code: "no-text", severity: "error", message: withheld });
-    const fitted = fitJson(text, variant.schema, { finished: !truncated });
+    const fitted = fitJson(text, variant.schema, { finished: !truncated, ...FIELD_BY_FIELD });
     const cutOff = {
       code: "cut-off",
       severity: "warning",

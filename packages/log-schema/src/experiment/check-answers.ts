@@ -3,8 +3,9 @@ import { capDiagnostics, type Diagnostic, unwrap } from "@kit/core";
 import { fitValue } from "@kit/json-repair/fit";
 import type { LogCode } from "../codes.js";
 import { type Rules, readRules } from "../fields/field-rules.js";
-import { gradeFields } from "../fields/grade-fields.js";
+import { gradeReply } from "../fields/grade-fields.js";
 import { stepsOf, withoutIndices } from "../fields/path.js";
+import { FIELD_BY_FIELD, remarksOf } from "../fields/remarks.js";
 import { unusedRules } from "../fields/unused-rules.js";
 import { checkCase, type ExperimentCase } from "../node/plan.js";
 import type { CaseEntry } from "./read-cases.js";
@@ -53,7 +54,7 @@ function outOfReach(
     message,
     path,
   });
-  const fitted = fitValue(expected, schema);
+  const fitted = fitValue(expected, schema, FIELD_BY_FIELD);
   if (!fitted.ok)
     return [
       warning(
@@ -61,13 +62,13 @@ function outOfReach(
         fitted.diagnostics[0]?.path,
       ),
     ];
-  const graded = gradeFields(fitted.value, expected, { rules });
+  const graded = gradeReply(fitted.value, expected, rules, remarksOf(fitted.diagnostics));
   const fields = graded.ok ? graded.value.fields : [];
   const changed = fields
     .filter(({ status }) => status !== "correct")
     .map(({ path }) =>
       warning(
-        `The schema turns the right answer for ${path} into another value. Write it as the schema has it, or give it a rule.`,
+        `The right answer for ${path} does not fit the schema, or becomes another value by it. Write it as the schema has it, or give it a rule.`,
       ),
     );
   const unnamed = fields.filter(({ path }) => isUnnamed(path));

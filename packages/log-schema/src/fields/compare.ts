@@ -1,5 +1,6 @@
 // When two values are equal. A value is read once, and may then be compared with every item of a list.
-import { numberIn } from "@kit/json-repair/fit";
+import { type Amount, amountIn } from "@kit/json-repair/fit";
+import { distance } from "fastest-levenshtein";
 import { type DateOrder, type Day, isSameDay, readDate } from "./read-date.js";
 
 export type Scalar = string | number | boolean;
@@ -10,6 +11,10 @@ export interface Comparator<Read = unknown> {
   /** Undefined for a value that is not of this kind. */
   read(value: Scalar): Read | undefined;
   compare(got: Read, expected: Read): Verdict;
+  /** It compares a number as the reply wrote it. */
+  readonly readsAmounts?: true;
+  /** Comparing two texts takes the product of their lengths. */
+  readonly isQuadratic?: true;
   /** Completes "The right answer …", for one that is poor to grade by. */
   doubt?(expected: Read | undefined): string | false;
 }
@@ -30,7 +35,7 @@ export const JUDGE: Comparator = {
 
 const OTHER_WIDTH = /[\uff00-\uffef]+/g;
 
-export const TEXT: Comparator = {
+export const TEXT: Comparator<string> = {
   // NFKC on all of it would make 10² the same as 102.
   read: (value) =>
     String(value)
@@ -46,17 +51,52 @@ export const TEXT: Comparator = {
 /** What a few steps of arithmetic can leave, relative to the number. */
 const ROUNDING = 8 * Number.EPSILON;
 
-export function numbersWithin(tolerance: number): Comparator<number> {
+export const DECIMAL_MARKS = [".", ","] as const;
+type DecimalMark = (typeof DECIMAL_MARKS)[number];
+
+/** With no `decimal`, `60.000` is sooner sixty, and `1,200` twelve hundred. Their other readings are for a judge. */
+export function numbersWithin(tolerance: number, decimal?: DecimalMark): Comparator<Amount> {
+  function isNear(got: number, expected: number): boolean {
+    const areWhole = Number.isInteger(got) && Number.isInteger(expected);
+    const slack = areWhole ? 0 : ROUNDING * Math.max(Math.abs(got), Math.abs(expected));
+    return Math.abs(got - expected) <= tolerance + slack;
+  }
+  const readingsOf = ({ value, byDecimalMark }: Amount): number[] =>
+    byDecimalMark ? Object.values(byDecimalMark) : [value];
   return {
-    doubt: (expected) => expected === undefined && "is no number, so only the same text equals it",
+    readsAmounts: true,
+    doubt(expected) {
+      if (!expected) return "is no number, so only the same text equals it";
+      return (
+        !!expected.byDecimalMark && 'can be read as two numbers. Give the rule { decimal: "." } or { decimal: "," }'
+      );
+    },
     read(value) {
-      if (typeof value !== "string") return Number.isFinite(value) ? Number(value) : undefined;
-      return numberIn(value);
+      if (typeof value !== "string") return Number.isFinite(value) ? { value: Number(value) } : undefined;
+      const amount = amountIn(value);
+      return decimal && amount?.byDecimalMark
+        ? { value: amount.byDecimalMark[decimal], currencies: amount.currencies }
+        : amount;
     },
     compare(got, expected) {
-      const areWhole = Number.isInteger(got) && Number.isInteger(expected);
-      const slack = areWhole ? 0 : ROUNDING * Math.max(Math.abs(got), Math.abs(expected));
-      return verdictOf(Math.abs(got - expected) <= tolerance + slack);
+      if (expected.currencies && got.currencies?.every((code) => !expected.currencies?.includes(code))) return "wrong";
+      if (isNear(got.value, expected.value)) return "correct";
+      if (!got.byDecimalMark && !expected.byDecimalMark) return "wrong";
+      return readingsOf(got).some((each) => readingsOf(expected).some((right) => isNear(each, right)))
+        ? "pending"
+        : "wrong";
+    },
+  };
+}
+
+/** The similarity is one less the edit distance over the longer length, as in DocVQA's ANLS. */
+export function similarTo(least: number): Comparator<string> {
+  return {
+    isQuadratic: true,
+    read: TEXT.read,
+    compare(got, expected) {
+      const allowed = (1 - least + ROUNDING) * Math.max(got.length, expected.length);
+      return verdictOf(Math.abs(got.length - expected.length) <= allowed && distance(got, expected) <= allowed);
     },
   };
 }

@@ -5,10 +5,12 @@ import {
   byFunction,
   type Comparator,
   type CompareFunction,
+  DECIMAL_MARKS,
   datesIn,
   EXACT,
   JUDGE,
   numbersWithin,
+  similarTo,
   TEXT,
 } from "./compare.js";
 import { type Step, stepsOf } from "./path.js";
@@ -22,7 +24,9 @@ export type Rule =
   | "judge"
   | "ignore"
   | "ordered"
-  | { readonly tolerance: number }
+  | { readonly tolerance: number; readonly decimal?: "." | "," }
+  | { readonly decimal: "." | "," }
+  | { readonly similar: number }
   | { readonly order: DateOrder }
   | CompareFunction;
 
@@ -51,7 +55,8 @@ const NAMED = new Map<string, Effect>([
   ["ignore", { isIgnored: true }],
   ["ordered", { isOrdered: true }],
 ]);
-const WHAT_WORKS = `${[...NAMED.keys()].join(", ")}, { tolerance: 0.01 } or { order: ${DATE_ORDERS.join(" | ")} }`;
+export const RULE_NAMES: readonly string[] = [...NAMED.keys()];
+const WHAT_WORKS = `${RULE_NAMES.join(", ")}, { tolerance: 0.01 }, { decimal: "," }, { similar: 0.8 } or { order: ${DATE_ORDERS.join(" | ")} }`;
 export const PATH_EXAMPLES = 'Write a path as total, vendor.name, items[].price or ["a.b"].';
 
 /** A fault has the rule's path as the one step of its `path`. */
@@ -79,9 +84,26 @@ function innerOf(node: RuleNode, step: Step): RuleNode {
 function effectOf(rule: unknown, path: string): Effect | undefined {
   if (typeof rule === "string") return NAMED.get(rule.toLowerCase());
   if (typeof rule === "function") return { comparator: byFunction(rule as CompareFunction, path) };
-  if (!isRecord(rule) || Object.keys(rule).length !== 1) return undefined;
-  const { tolerance } = rule;
-  if (typeof tolerance === "number" && tolerance >= 0) return { comparator: numbersWithin(tolerance) };
+  if (!isRecord(rule) || Object.keys(rule).length === 0) return undefined;
+  if (Object.keys(rule).every((key) => key === "tolerance" || key === "decimal")) {
+    const { tolerance = 0 } = rule;
+    const decimal = DECIMAL_MARKS.find((mark) => mark === rule.decimal);
+    const isValid = typeof tolerance === "number" && tolerance >= 0 && decimal === rule.decimal;
+    return isValid ? { comparator: numbersWithin(tolerance, decimal) } : undefined;
+  }
+  if (Object.keys(rule).length > 1) return undefined;
+  const { similar } = rule;
+  if (typeof similar === "number") return similar > 0 && similar <= 1 ? { comparator: similarTo(similar) } : undefined;
   const order = DATE_ORDERS.find((each) => each === String(rule.order).toLowerCase());
   return order && { comparator: datesIn(order) };
+}
+
+/** The rule that holds at a place of a document: its own, or the nearest around it. */
+export function effectAt(root: RuleNode, path: readonly (string | number)[]): Effect {
+  let [node, effect]: [RuleNode | undefined, Effect] = [root, {}];
+  for (const step of path) {
+    node = node?.inner.get(typeof step === "number" ? null : step);
+    effect = { ...effect, ...node?.effect };
+  }
+  return effect;
 }

@@ -28,6 +28,23 @@ test.each([
   ["text", "ＡＣＭＥ\u3000ｶﾞｽ", "acme ガス", "correct"],
   ["text", "10²", "102", "wrong"],
   ["Number", "1.234,50 €", 1234.5, "correct"],
+  ["number", 3.9, "RM 3.90", "correct"],
+  ["number", "3.90 MYR", "RM3.90", "correct"],
+  ["number", "USD 5", "$5", "correct"],
+  ["number", "€5", "$5", "wrong"],
+  ["number", "CA$5", "US$5", "wrong"],
+  ["number", 60, "60.000", "correct"],
+  ["number", 60_000, "60.000", "pending"],
+  ["number", "60,000", "60.000", "pending"],
+  ["number", "1,200", 1.2, "pending"],
+  ["number", 6000, "60.000", "wrong"],
+  [{ decimal: "," }, 60_000, "60.000", "correct"],
+  [{ decimal: "," }, 60, "60.000", "wrong"],
+  [{ decimal: ",", tolerance: 0.1 }, 3.85, "3.90", "correct"],
+  [{ decimal: "." }, 60_000, "60.000", "wrong"],
+  [{ similar: 0.8 }, "12 HARBOUR Road, Leith", "12 Harbor Road Leith", "correct"],
+  [{ similar: 0.8 }, "abcdefghXY", "abcdefghij", "correct"],
+  [{ similar: 0.8 }, "abcdefgXYZ", "abcdefghij", "wrong"],
   ["number", "45%", 45, "wrong"],
   ["number", "5 mg", "5 g", "wrong"],
   ["number", "5 MIO", 5, "wrong"],
@@ -150,6 +167,8 @@ test.each([
   [{ total: "numeric" }, "bad-rule"],
   [{ total: { tolerance: -1 } }, "bad-rule"],
   [{ "items[0].n": "number" }, "bad-rule"],
+  [{ total: { similar: 80 } }, "bad-rule"],
+  [{ total: { decimal: "comma" } }, "bad-rule"],
 ])("the rules %j", (rules, ...codes) => {
   const document = { total: 1, items: [{ n: 1 }], none: [], nothing: null };
   expect(codesOf(gradeFields(document, document, { rules }))).toEqual(codes);
@@ -242,4 +261,9 @@ test("lists past the limit are refused before any comparing, unless they are ord
 test("a right answer that can be two days is told", () => {
   const codes = (v) => codesOf(gradeFields({}, { v: "03/04/2026" }, { rules: { v } }));
   expect([codes("date"), codes({ order: "dmy" })]).toEqual([["odd-answer"], []]);
+});
+
+test("texts too long to compare by similarity are refused at once", () => {
+  const [got, expected] = ["a", "b"].map((letter) => ({ text: letter.repeat(1e6) }));
+  expect(gradeFields(got, expected, { rules: { text: { similar: 0.5 } } }).diagnostics[0].code).toBe("too-large");
 });

@@ -1,12 +1,13 @@
 // The pipeline: flatten both documents, pair their items, compare the leaves, and give each a status.
 import { capDiagnostics, type Diagnostic, ok, type Result } from "@kit/core";
 import { type LogCode, refuse } from "../codes.js";
-import { refuseTooDeep } from "../limits.js";
+import { MAX_FIELDS, refuseTooDeep } from "../limits.js";
 import type { Scalar, Verdict } from "./compare.js";
 import { type Rules, readRules } from "./field-rules.js";
 import { asJson, flatten, type Leaf, type List, type Part } from "./flatten.js";
-import { MAX_FIELDS, MAX_STEPS, pairItems, stepsToPair, verdictOn } from "./pair.js";
+import { MAX_STEPS, pairItems, stepsToPair, verdictOn } from "./pair.js";
 import { pathTo } from "./path.js";
+import { type Remarks, treeOf } from "./remarks.js";
 import { unusedRules } from "./unused-rules.js";
 
 export interface Field {
@@ -17,8 +18,13 @@ export interface Field {
   readonly status: Verdict | "missing" | "unexpected";
 }
 
-interface Grading {
+interface Graded {
   readonly fields: Field[];
+  /** Those whose right answer their rule cannot read, or reads in several ways. */
+  readonly withOddLabel: Set<Field>;
+}
+
+interface Grading extends Graded {
   readonly diagnostics: Diagnostic<LogCode>[];
 }
 
@@ -33,6 +39,17 @@ export function gradeFields(
   expected: unknown,
   { rules }: { readonly rules?: Rules } = {},
 ): Result<{ readonly fields: readonly Field[] }, LogCode> {
+  const graded = gradeReply(extracted, expected, rules, {});
+  return graded.ok ? ok({ fields: graded.value.fields }, graded.diagnostics) : graded;
+}
+
+/** As `gradeFields`, for an extraction of which more is known. */
+export function gradeReply(
+  extracted: unknown,
+  expected: unknown,
+  rules: Rules | undefined,
+  remarks: Remarks,
+): Result<Graded, LogCode> {
   const tree = readRules(rules);
   if (!tree.ok) return tree;
   if (typeof extracted !== "object" || extracted === null)
@@ -43,17 +60,17 @@ export function gradeFields(
   if (tooDeep) return tooDeep;
 
   const documents = [asJson(extracted), asJson(expected)];
-  const [got, right] = documents.map((document) => flatten(document, tree.value));
+  const [got, right] = [flatten(documents[0], tree.value, treeOf(remarks)), flatten(documents[1], tree.value)];
   if (Math.max(got?.leaves ?? 0, right?.leaves ?? 0) > MAX_FIELDS)
     return refuse("too-large", `A document is over the limit of ${MAX_FIELDS} fields.`);
   if (got && right && stepsToPair([got], [right]) > MAX_STEPS)
     return refuse(
       "too-large",
-      'The lists are too long to pair: the limit is about 1,000 items on each side. Sort them, and give the rule "ordered".',
+      'The lists are too long to pair: the limit is about 1,000 items on each side. Sort them, and give the rule "ordered". Under { similar }, the limit is about 150,000 characters.',
     );
-  const grading: Grading = { fields: [], diagnostics: unusedRules(tree.value, documents) };
+  const grading: Grading = { fields: [], withOddLabel: new Set(), diagnostics: unusedRules(tree.value, documents) };
   gradePart(got, right, "", grading);
-  return ok({ fields: grading.fields }, capDiagnostics(grading.diagnostics));
+  return ok(grading, capDiagnostics(grading.diagnostics));
 }
 
 function gradePart(got: Part | undefined, expected: Part | undefined, path: string, grading: Grading): void {
@@ -92,12 +109,14 @@ function byPairing(got: List, expected: List): Partners[] {
 
 function gradeLeaf(got: Leaf | undefined, expected: Leaf | undefined, path: string, grading: Grading): void {
   const status = got && expected ? verdictOn(got, expected) : got ? "unexpected" : "missing";
-  grading.fields.push({ path, expected: expected?.value ?? null, value: got?.value ?? null, status });
+  const field: Field = { path, expected: expected?.value ?? null, value: got?.value ?? null, status };
+  grading.fields.push(field);
   const doubt = expected?.comparator.doubt?.(expected.read);
-  if (doubt)
-    grading.diagnostics.push({
-      code: "odd-answer",
-      severity: "warning",
-      message: `The right answer for ${path} ${doubt}.`,
-    });
+  if (!doubt) return;
+  grading.withOddLabel.add(field);
+  grading.diagnostics.push({
+    code: "odd-answer",
+    severity: "warning",
+    message: `The right answer for ${path} ${doubt}.`,
+  });
 }

@@ -1,9 +1,8 @@
 // Which extracted item stands for which expected one.
+import { MAX_FIELDS } from "../limits.js";
 import { assign } from "./assign.js";
 import { exactly, type Verdict } from "./compare.js";
 import type { Leaf, List, Part } from "./flatten.js";
-
-export const MAX_FIELDS = 100_000;
 
 /**
  * The most correct fields win. Ties go to the most fields that are compared at all, and then to the most that are
@@ -13,6 +12,7 @@ const RANK = MAX_FIELDS + 1;
 const GAIN: Readonly<Record<Verdict, number>> = { correct: RANK * RANK + RANK, pending: RANK + 1, wrong: RANK };
 
 export function verdictOn(got: Leaf, expected: Leaf): Verdict {
+  if (got.isMisfit) return "wrong";
   if (got.read !== undefined && expected.read !== undefined)
     return expected.comparator.compare(got.read, expected.read);
   return exactly(got.value) === exactly(expected.value) ? "correct" : "wrong";
@@ -51,6 +51,8 @@ function gainOf(got: Part | undefined, expected: Part): number {
 
 /** Comparing two parts takes about as long as this many steps of the assignment. */
 const STEPS_PER_COMPARISON = 20;
+/** An edit distance is worked out on the bits of a word. */
+const CHARACTER_PAIRS_PER_STEP = 16;
 /** Enough for two lists of 1,000 items with 20 fields each. */
 export const MAX_STEPS = 1.5e9;
 
@@ -59,6 +61,7 @@ export function stepsToPair(got: readonly Part[], expected: readonly Part[]): nu
   if (got.length === 0 || expected.length === 0) return 0;
   const [ofGot, ofExpected] = [innerParts(got), innerParts(expected)];
   let steps = got.length * expected.length * STEPS_PER_COMPARISON;
+  steps += (quadraticLength(got) * quadraticLength(expected)) / CHARACTER_PAIRS_PER_STEP;
   for (const [key, parts] of ofExpected) {
     const others = ofGot.get(key) ?? [];
     steps += stepsToPair(others, parts);
@@ -79,6 +82,13 @@ function innerParts(parts: readonly Part[]): Map<string | number | null, Part[]>
     }
   }
   return inner;
+}
+
+function quadraticLength(parts: readonly Part[]): number {
+  return parts.reduce(
+    (sum, part) => sum + (part.kind === "leaf" && part.comparator.isQuadratic ? String(part.value).length : 0),
+    0,
+  );
 }
 
 function longestList(parts: readonly Part[]): number {

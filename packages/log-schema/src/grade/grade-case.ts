@@ -4,7 +4,8 @@ import type { LogCode } from "../codes.js";
 import type { Scalar } from "../fields/compare.js";
 import type { Rules } from "../fields/field-rules.js";
 import { asJson } from "../fields/flatten.js";
-import { gradeFields } from "../fields/grade-fields.js";
+import { gradeReply } from "../fields/grade-fields.js";
+import type { Remarks } from "../fields/remarks.js";
 import { unusedSecrets } from "../fields/unused-rules.js";
 import { parseLog } from "../parse-log.js";
 import { type Failure, isUnexpected, loggedField, textOf } from "./logged-fields.js";
@@ -35,8 +36,13 @@ export interface CaseAttempt {
   readonly language?: string;
 }
 
-export function gradeCase(extracted: unknown, expected: object, attempt: CaseAttempt): Result<CaseLog, LogCode> {
-  return withFields({ ...headOf(attempt), error: null }, { extracted, expected, rules: attempt.rules });
+export function gradeCase(
+  extracted: unknown,
+  expected: object,
+  attempt: CaseAttempt,
+  remarks?: Remarks,
+): Result<CaseLog, LogCode> {
+  return withFields({ ...headOf(attempt), ...remarks, error: null }, { extracted, expected, rules: attempt.rules });
 }
 
 export function failedCaseLog(failure: Failure, expected: object, attempt: CaseAttempt): Result<CaseLog, LogCode> {
@@ -91,12 +97,12 @@ function headOf(attempt: CaseAttempt): object {
 }
 
 function withFields(
-  head: { readonly error?: string | null },
+  head: Remarks & { readonly error?: string | null },
   { extracted, expected, rules }: { extracted: unknown; expected: object; rules: Rules | undefined },
 ): Result<CaseLog, LogCode> {
-  const graded = gradeFields(head.error ? {} : extracted, expected, { rules });
+  const graded = gradeReply(head.error ? {} : extracted, expected, rules, head);
   if (!graded.ok) return graded;
-  const { fields } = graded.value;
+  const { fields, withOddLabel } = graded.value;
   const log = parseLog({
     ...head,
     expected_fields: fields
@@ -105,6 +111,7 @@ function withFields(
         ...loggedField(field),
         expected: textOf(field.expected),
         ...(field.status === "pending" && { for_judge: true }),
+        ...(withOddLabel.has(field) && { odd_label: true }),
       })),
     unexpected_fields: fields.filter(isUnexpected).map(loggedField),
     expected: asJson(expected),

@@ -1,12 +1,13 @@
 // Runs every variant on every case. Each attempt has a file of its own, so a run goes on where another ended.
 import { mkdir, readdir } from "node:fs/promises";
 import { join } from "node:path";
-import { type Diagnostic, fail, formatDiagnostics, isRecord, ok, type Result } from "@kit/core";
+import { capDiagnostics, type Diagnostic, fail, formatDiagnostics, isRecord, ok, type Result } from "@kit/core";
 import { unwritable } from "@tooling/command";
 import { type Lock, lockFolder, replaceFile } from "@tooling/command/write";
 import pMap from "p-map";
 import type { CaseLog, Usage } from "../case-log.js";
 import { type LogCode, refuse } from "../codes.js";
+import { type Remarks, remarksOf } from "../fields/remarks.js";
 import { failedCaseLog, gradeCase, regrade, withVerdictsOf } from "../grade/grade-case.js";
 import { type Failure, failureOf } from "../grade/logged-fields.js";
 import { formatLog } from "../parse-log.js";
@@ -150,13 +151,14 @@ async function attempt<Input, Variant extends ExperimentVariant>(
     usage: { latencyMs: Math.round(performance.now() - started), ...recorded.usage },
   };
   if (outcome.failure) return failedCaseLog(outcome.failure, expected, facts);
-  const graded = gradeCase(outcome.value, expected, facts);
+  const graded = gradeCase(outcome.value, expected, facts, outcome.remarks);
   return graded.ok ? graded : failedCaseLog(refusalOf(graded.diagnostics), expected, facts);
 }
 
 interface Outcome {
   readonly value?: unknown;
   readonly notes?: string[];
+  readonly remarks?: Remarks;
   readonly failure?: Failure;
 }
 
@@ -165,7 +167,8 @@ function outcomeOf(returned: unknown): Outcome {
     return { value: returned };
   const result = returned as unknown as Result<unknown>;
   if (!result.ok) return { failure: refusalOf(result.diagnostics) };
-  return { value: result.value, notes: result.diagnostics.map((each) => formatDiagnostics([each])) };
+  const notes = capDiagnostics(result.diagnostics).map((each) => formatDiagnostics([each]));
+  return { value: result.value, notes, remarks: remarksOf(result.diagnostics) };
 }
 
 function refusalOf(diagnostics: readonly Diagnostic[]): Failure {

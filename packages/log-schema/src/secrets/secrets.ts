@@ -80,8 +80,11 @@ export class Secrets {
     const paths = this.options.showSecrets ? [] : secretPathsOf(log, this.options);
     if (paths.length === 0) return { got: [], right: [], hasPaths: false };
     // The documents also hold what a rule ignores.
-    if (isCaseLog(log))
-      return { got: secretValuesIn(log.extracted, paths), right: secretValuesIn(log.expected, paths), hasPaths: true };
+    if (isCaseLog(log)) {
+      const written = (log.as_written ?? []).filter(({ path }) => isSecret(path.reduce<string>(pathTo, ""), paths));
+      const got = [...secretValuesIn(log.extracted, paths), ...written.map(({ text }) => text)];
+      return { got, right: secretValuesIn(log.expected, paths), hasPaths: true };
+    }
     const got = [...log.expected_fields, ...log.unexpected_fields].flatMap(({ name, value }) =>
       value && isSecret(name, paths) ? value : [],
     );
