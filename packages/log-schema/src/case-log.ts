@@ -37,6 +37,8 @@ export interface CaseLog extends Log, Remarks {
   readonly usage?: Readonly<Partial<Record<"input_tokens" | "output_tokens" | "cost" | "latency_ms", number>>>;
   /** What was changed or guessed in reading the reply. */
   readonly notes?: readonly string[];
+  /** Of a run that was free to stop early: what it would have taken in all. */
+  readonly stop_early?: { readonly cases: number; readonly attempts: number };
   /** A hash of what was asked, by which an experiment knows that it need not ask again. */
   readonly request?: string;
 }
@@ -103,6 +105,7 @@ export function caseLogShape(): z.ZodType {
     misfits: z.array(path).optional(),
     as_written: z.array(z.object({ path, text })).optional(),
     notes: z.array(text).optional(),
+    stop_early: z.object({ cases: z.int(), attempts: z.int() }).optional(),
     request: text.optional(),
     request_content: text.nullish(),
     ai_response: text.nullish(),

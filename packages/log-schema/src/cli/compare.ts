@@ -30,13 +30,14 @@ export async function compare(args: string[]): Promise<number> {
 
 /** Why b may not take a's place. */
 function objectionTo(
-  { verdict, verdictIfPendingWrong, lackingInB, b }: Comparison,
+  { verdict, verdictIfPendingWrong, verdictWithoutOddLabels, lackingInB, b }: Comparison,
   unanswered: number,
 ): string | undefined {
   if (unanswered > 0) return `${counted(unanswered, "request")} got no reply, so run the experiment again`;
   if (b.value === 0) return "b got nothing right";
   if (verdict === "a") return "b is worse than a";
   if (verdictIfPendingWrong === "a") return "b is worse than a, unless a judge accepts its pending fields";
+  if (verdictWithoutOddLabels === "a") return "b is worse than a on the labels that can be read";
   return lackingInB ? `b did not run ${counted(lackingInB, "case")} that a ran` : undefined;
 }
 

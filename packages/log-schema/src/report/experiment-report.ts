@@ -3,8 +3,9 @@ import { isCaseLog } from "../case-log.js";
 import type { Log } from "../schema.js";
 import { Secrets } from "../secrets/secrets.js";
 import { labelOf, valueIn } from "../stats/dimensions.js";
+import { gatherEvidence } from "../stats/evidence.js";
 import { METRICS, type Metric } from "../stats/rates.js";
-import { createStrata, createSummarizer, type Group, regroup } from "../stats/summarize.js";
+import { createSummarizer, type Group, regroup } from "../stats/summarize.js";
 import type { ValueOptions } from "./attempt-detail.js";
 import { createCaseMatrix } from "./case-matrix.js";
 import { createCosts } from "./costs.js";
@@ -30,7 +31,7 @@ export function experimentReport(logs: Iterable<Log>, options: ReportOptions = {
 export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportOptions): Report {
   const { by = ["algo"], metric = "accuracy", title = "Extraction results", values } = options;
   const variantBy = by.filter((dimension) => dimension !== "field");
-  const [byCase, byField] = [createStrata(variantBy), createSummarizer([...variantBy, "field"], secrets)];
+  const [byCase, byField] = [gatherEvidence(variantBy), createSummarizer([...variantBy, "field"], secrets)];
   const [matrix, costs] = [createCaseMatrix(variantBy, secrets, options), createCosts()];
   for (const log of logs) {
     secrets.addLog(log);
@@ -41,12 +42,12 @@ export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportO
     matrix.add(log, variant);
     if (isCaseLog(log)) costs.add(log, variant);
   }
-  const strata = byCase.groups();
+  const evidence = byCase.evidence();
   const fieldGroups = byField.summary().groups;
-  const [all] = regroup(strata, []).groups;
+  const [all] = regroup(evidence.groups, []).groups;
   if (!all) return { title, verdict: { tone: "unsure", text: "There is no log to sum up." }, sections: [] };
 
-  const { variants, isByCase } = variantsOf(strata, variantBy, metric);
+  const { variants, isByCase } = variantsOf(evidence, variantBy, metric);
   const name = metric.charAt(0).toUpperCase() + metric.slice(1);
   const ofCosts = costs.sections(variants, metric);
   const sections: Section[] = [
@@ -74,7 +75,7 @@ export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportO
     tableOf(by.includes("field") ? fieldGroups : variants, all),
     ...ofCosts.filter(({ kind }) => kind !== "bars"),
   ];
-  return { title, verdict: verdictOn(variants, strata, metric), sections };
+  return { title, verdict: verdictOn(variants, evidence, metric), sections };
 }
 
 function heatMapOf(title: string, variants: readonly Group[], fieldGroups: readonly Group[], metric: Metric): Section {

@@ -4,11 +4,12 @@ import type { Log } from "../schema.js";
 import { caseRate, momentsOf } from "./case-rate.js";
 import type { Comparison } from "./comparison.js";
 import { type Key, labelOf } from "./dimensions.js";
-import { ALPHA, casesToSettle, FEWEST_CASES, meanDifference, meanRate } from "./paired.js";
+import { type Evidence, gatherEvidence } from "./evidence.js";
+import { ANYTIME, FIXED, type Intervals } from "./intervals.js";
+import { ALPHA, alphaAmong, casesToSettle } from "./paired.js";
 import { type Metric, type Rate, rateOf } from "./rates.js";
 import { type SharedCase, sharedCases } from "./shared-cases.js";
 import { criticalT } from "./student.js";
-import { createStrata, type Group } from "./summarize.js";
 import { verdictInWords } from "./verdict-in-words.js";
 
 /** Such as `{ algo: "strict" }` or `{ model: "qwen2.5:7b" }`. */
@@ -33,25 +34,37 @@ type Figures = Pick<
  * A case weighs the same on both sides, so running the easy ones more often is no advantage.
  */
 export function compareVariants(logs: Iterable<Log>, options: CompareOptions): Result<Comparison, LogCode> {
-  const strata = createStrata();
-  for (const log of logs) strata.add(log);
-  return compareGroups(strata.groups(), options);
+  const gathered = gatherEvidence();
+  for (const log of logs) gathered.add(log);
+  return compareIn(gathered.evidence(), options);
 }
 
-export function compareGroups(
-  groups: readonly Group[],
+export function compareIn(
+  { groups, withoutOddLabels, stopEarly }: Evidence,
   { a, b, metric = "accuracy", among = 2 }: CompareOptions,
 ): Result<Comparison, LogCode> {
   const shared = sharedCases(groups, a, b);
   if (!shared.ok) return shared;
   const { cases, logsLeftOut, lackingInB } = shared.value;
-  // Bonferroni: the best must beat each of the others.
-  const alpha = ALPHA / Math.max(1, among - 1);
-  const figures = byCase(cases, metric, alpha) ?? byLog(cases, metric, alpha);
+  const alpha = alphaAmong(among);
+  const figuresOf = (some: readonly SharedCase[]): Figures | undefined =>
+    stopEarly
+      ? byCase(some, metric, alpha, ANYTIME)
+      : (byCase(some, metric, alpha, FIXED) ?? byLog(some, metric, alpha));
+  const figures = figuresOf(cases);
   if (!figures) return refuse("no-shared-cases", `${labelOf(a)} and ${labelOf(b)} have no judged case in common.`);
 
   const strata = cases.flatMap((each) => [...each.a, ...each.b]);
-  const comparison = { verdict: verdictOf(figures.difference), ...figures, logsLeftOut, lackingInB };
+  const rest = withoutOddLabels && sharedCases(withoutOddLabels, a, b);
+  const ofRest = rest?.ok ? figuresOf(rest.value.cases) : undefined;
+  const comparison: Omit<Comparison, "text"> = {
+    verdict: verdictOf(figures.difference),
+    ...figures,
+    logsLeftOut,
+    lackingInB,
+    ...(rest && { verdictWithoutOddLabels: ofRest ? verdictOf(ofRest.difference) : "too close to call" }),
+    ...(stopEarly && { anytimeValid: true }),
+  };
   const text = verdictInWords(comparison, {
     names: { a: labelOf(a), b: labelOf(b) },
     metric,
@@ -70,26 +83,34 @@ function verdictOf({ interval: [low, high] }: Rate): Comparison["verdict"] {
   return low > 0 ? "a" : high < 0 ? "b" : "too close to call";
 }
 
-function byCase(cases: readonly SharedCase[], metric: Metric, alpha: number): Figures | undefined {
+function byCase(
+  cases: readonly SharedCase[],
+  metric: Metric,
+  alpha: number,
+  intervals: Intervals,
+): Figures | undefined {
   const ratesOf = (isPendingWrong: boolean): { a: number; b: number }[] =>
     cases.flatMap((each) => {
       const [a, b] = [caseRate(metric, each.a, isPendingWrong), caseRate(metric, each.b, isPendingWrong)];
       return a === undefined || b === undefined ? [] : { a, b };
     });
   const rates = ratesOf(false);
-  if (rates.length < FEWEST_CASES) return undefined;
+  if (rates.length < intervals.fewestCases) return undefined;
   const differences = rates.map(({ a, b }) => a - b);
-  const difference = meanDifference(differences, alpha);
-  const casesNeeded = verdictOf(difference) === "too close to call" ? casesToSettle(differences, alpha) : undefined;
+  const difference = intervals.ofDifference(differences, alpha);
+  const casesNeeded =
+    verdictOf(difference) === "too close to call" && intervals === FIXED
+      ? casesToSettle(differences, alpha)
+      : undefined;
   return {
-    a: meanRate(rates.map(({ a }) => a)),
-    b: meanRate(rates.map(({ b }) => b)),
+    a: intervals.ofRate(rates.map(({ a }) => a)),
+    b: intervals.ofRate(rates.map(({ b }) => b)),
     difference,
     cases: rates.length,
     paired: true,
     ...(casesNeeded && { casesNeeded }),
     verdictIfPendingWrong: verdictOf(
-      meanDifference(
+      intervals.ofDifference(
         ratesOf(true).map(({ a, b }) => a - b),
         alpha,
       ),

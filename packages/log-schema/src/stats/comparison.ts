@@ -22,4 +22,17 @@ export interface Comparison {
   readonly casesNeeded?: number;
   /** For a paired one: the verdict if a judge were to reject every pending field. */
   readonly verdictIfPendingWrong?: Verdict;
+  /** The verdict without the fields whose label their rule cannot read, or reads in several ways. Absent if none is. */
+  readonly verdictWithoutOddLabels?: Verdict;
+  /** The logs are of a run that may stop early, and the intervals allow for that. */
+  readonly anytimeValid?: boolean;
+}
+
+/** Whether the verdict stands, whatever becomes of pending fields and odd labels. */
+export function isFirm({
+  verdict,
+  verdictIfPendingWrong = verdict,
+  verdictWithoutOddLabels = verdict,
+}: Comparison): boolean {
+  return verdict === verdictIfPendingWrong && verdict === verdictWithoutOddLabels;
 }

@@ -8,6 +8,11 @@ export const ALPHA = 0.05;
 const Z_OF_POWER = 0.8416;
 const NO_SPREAD = 1e-9;
 
+/** Bonferroni's rule: the best of this many variants must beat each of the others. */
+export function alphaAmong(variants: number): number {
+  return ALPHA / Math.max(1, variants - 1);
+}
+
 function meanAndSpread(values: readonly number[]): { mean: number; spread: number } {
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
   const squares = values.reduce((sum, value) => sum + (value - mean) ** 2, 0);

@@ -20,7 +20,7 @@ export function verdictInWords(comparison: Omit<Comparison, "text">, context: Co
   const [low, high] = difference.interval;
   const [leader, other, from, to] =
     difference.value < 0 ? [names.b, names.a, -high, -low] : [names.a, names.b, low, high];
-  const interval = `95% interval ${points(from)} to ${points(to)}${among > 2 ? `, widened for the choice among ${among}` : ""}`;
+  const interval = `95% ${comparison.anytimeValid ? "anytime-valid " : ""}interval ${points(from)} to ${points(to)}${among > 2 ? `, widened for the choice among ${among}` : ""}`;
   const figures = `${points(Math.abs(difference.value))} points of ${metric} (${interval}), on the ${cases === 1 ? "one case" : `${cases} cases`} that both ran.`;
   return [
     verdict === "too close to call"
@@ -33,6 +33,7 @@ export function verdictInWords(comparison: Omit<Comparison, "text">, context: Co
       (side) => failed[side] > 0 && `${counted(failed[side], "attempt")} of ${names[side]} failed.`,
     ),
     aboutPending(comparison, context),
+    aboutOddLabels(comparison, context),
     logsLeftOut > 0 && `${logsLeftOut} logs of other cases were left out.`,
     casesWithoutRate > 0 && `Left out for having no ${metric} on one side: ${counted(casesWithoutRate, "case")}.`,
   ]
@@ -40,8 +41,8 @@ export function verdictInWords(comparison: Omit<Comparison, "text">, context: Co
     .join(" ");
 }
 
-function whatWouldSettle({ verdict, casesNeeded }: Omit<Comparison, "text">): string {
-  if (verdict !== "too close to call") return "";
+function whatWouldSettle({ verdict, casesNeeded, anytimeValid }: Omit<Comparison, "text">): string {
+  if (verdict !== "too close to call" || anytimeValid) return "";
   return casesNeeded
     ? `A difference of this size would take about ${casesNeeded} cases to settle.`
     : "With no difference to go by, more cases may not settle it.";
@@ -54,5 +55,17 @@ function aboutPending(
   if (pending === 0) return "";
   const counts = `${counted(pending, "pending field")} ${pending === 1 ? "counts" : "count"} as neither right nor wrong.`;
   if (other === verdict) return counts;
-  return `${counts} Judge them first: if they are wrong, ${other === "too close to call" ? `it is ${other}` : `${names[other]} is better`}.`;
+  return `${counts} Judge them first: if they are wrong, ${outcomeOf(other, names)}.`;
+}
+
+function aboutOddLabels(
+  { verdict, verdictWithoutOddLabels: other = verdict }: Omit<Comparison, "text">,
+  { names }: Context,
+): string {
+  if (other === verdict) return "";
+  return `This turns on labels that their rule cannot read, or can read in two ways (odd-answer): without them, ${outcomeOf(other, names)}.`;
+}
+
+function outcomeOf(verdict: Comparison["verdict"], names: Context["names"]): string {
+  return verdict === "too close to call" ? `it is ${verdict}` : `${names[verdict]} is better`;
 }
