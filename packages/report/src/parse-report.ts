@@ -55,7 +55,7 @@ const SECTIONS: Record<Section["kind"], (section: Record<string, unknown>) => Sh
     const each = orNull(record({ value: orNull(number) }, { mark: text, details: list(detail) }));
     return record(
       { rows: list(text), columns: list(text), cells: list(list(each, lengthOf(columns)), lengthOf(rows)) },
-      { unit, detail_columns: list(text) },
+      { unit, detail_columns: list(text), row_images: list(orNull(text), lengthOf(rows)) },
     );
   },
   code: () => record({ text }, { start_line: lineNumber, marked_line: lineNumber }),

@@ -53,6 +53,8 @@ export interface Bars extends Titled {
 
 export interface HeatMap extends Titled {
   readonly kind: "heatmap";
+  /** Colours it as a matrix is: the lower, the redder. Otherwise, the higher, the bluer. */
+  readonly higher_is_better?: boolean;
   readonly unit?: "percent";
   readonly rows: readonly string[];
   readonly columns: readonly string[];
@@ -68,6 +70,8 @@ export interface Matrix extends Titled {
   readonly columns: readonly string[];
   /** By row, then column. `null` is no data. */
   readonly cells: readonly (readonly (MatrixCell | null)[])[];
+  /** By row: an image that its cells open with, as a `data:` address or a relative one. */
+  readonly row_images?: readonly (string | null)[];
   /** The head of each detail's table. */
   readonly detail_columns?: readonly string[];
 }

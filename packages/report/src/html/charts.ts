@@ -30,10 +30,12 @@ export function barChart({ bars, unit }: Bars): string {
   return `<ul class="bars">${items.join("")}</ul>`;
 }
 
-export function heatMap({ rows, columns, values, unit }: HeatMap): string {
+export function heatMap({ rows, columns, values, unit, higher_is_better: isScore }: HeatMap): string {
   const scale = scaleOf(values.flat(), unit);
   const cell = (value: number | null): string => {
     if (value === null) return '<td><span aria-label="no data">–</span></td>';
+    if (isScore)
+      return `<td><b class="score" style="--share:${scale(value).toFixed(2)}">${formatNumber(value, unit)}</b></td>`;
     // The fill stays pale enough for the text on it.
     const fill = `<rect class="bar" width="100%" height="100%" rx="4" fill-opacity="${(0.04 + 0.56 * scale(value)).toFixed(2)}"/>`;
     return `<td><svg height="32">${fill}<text x="50%" y="21">${formatNumber(value, unit)}</text></svg></td>`;

@@ -5,9 +5,20 @@ import { scaleOf } from "./charts.js";
 import { html } from "./escape.js";
 import { codeBlock, list, paged } from "./lists.js";
 
+/** Data, or a path from the page's own folder: nothing that leads to another host. */
+const IMAGE_ADDRESS = /^(?:data:image\/(?:png|jpeg|gif|webp);base64,|[\w.%~!'()*-][\w.%~!'()*/-]*$)/;
+
+export function hasLinkedImages({ row_images: images = [] }: Matrix): boolean {
+  return images.some((image) => image && !image.startsWith("data:"));
+}
+
+function popover(id: string, title: string, content: string): string {
+  return `<div popover id="${id}"><button popovertarget="${id}" class="close" aria-label="Close"></button><h3>${title}</h3><div class="sides">${content}</div></div>`;
+}
+
 /** `id` tells this matrix's popovers from another's. */
 export function matrix(
-  { title = "rows", rows, columns, cells, unit, detail_columns = [] }: Matrix,
+  { title = "rows", rows, columns, cells, unit, detail_columns = [], row_images: images = [] }: Matrix,
   id: number,
 ): string {
   const scale = scaleOf(
@@ -22,6 +33,16 @@ export function matrix(
   const lines = rows.map((row, y) => {
     // The script finds a row's cells by their order, so the popovers come after them all.
     let [marks, popovers] = [`<span>${html(row)}</span>`, ""];
+    const image = images[y];
+    // It stands once, and the script puts it beside the details of the cell that is opened.
+    if (image && IMAGE_ADDRESS.test(image)) {
+      marks = `<span><button class="name" popovertarget="m${id}-${y}">${html(row)}</button></span>`;
+      popovers = popover(
+        `m${id}-${y}`,
+        html(row),
+        `<img loading="lazy" alt="The document ${html(row)}" src="${html(image)}">`,
+      );
+    }
     for (const [x, column] of columns.entries()) {
       const cell = cells[y]?.[x] ?? null;
       const [name, place] = [html(`${row} / ${column}`), `m${id}-${y}-${x}`];
@@ -30,7 +51,7 @@ export function matrix(
       if (!cell?.details?.length) marks += `<span><b${look}>${text}</b></span>`;
       else {
         marks += `<span><button popovertarget="${place}" title="${name}"${look}>${text}</button></span>`;
-        popovers += `<div popover id="${place}"><button popovertarget="${place}" class="close" aria-label="Close"></button><h3>${name}</h3>${cell.details.map((each) => detail(each, detailHead)).join("")}</div>`;
+        popovers += popover(place, name, `<div>${cell.details.map((each) => detail(each, detailHead)).join("")}</div>`);
       }
     }
     return `<div class="row">${marks}${popovers}</div>`;

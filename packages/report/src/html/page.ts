@@ -4,11 +4,12 @@ import { barChart, heatMap } from "./charts.js";
 import { html } from "./escape.js";
 import { findingList } from "./findings.js";
 import { codeBlock, table } from "./lists.js";
-import { matrix } from "./matrix.js";
+import { hasLinkedImages, matrix } from "./matrix.js";
 import { SCRIPT, SCRIPT_HASH } from "./script.js";
 import { STYLE } from "./style.js";
 
-const POLICY = `default-src 'none'; script-src 'sha256-${SCRIPT_HASH}'; style-src 'unsafe-inline'; img-src data:; base-uri 'none'; form-action 'none'`;
+const policyFor = (images: string): string =>
+  `default-src 'none'; script-src 'sha256-${SCRIPT_HASH}'; style-src 'unsafe-inline'; img-src ${images}; base-uri 'none'; form-action 'none'`;
 
 export function renderHtml({ title, verdict, generated_at, sections }: Report): string {
   // Bar charts that follow each other share a row.
@@ -18,12 +19,13 @@ export function renderHtml({ title, verdict, generated_at, sections }: Report): 
     const heading = `${section.title ? `<h2>${html(section.title)}</h2>` : ""}${section.note ? `<p class="note">${html(section.note)}</p>` : ""}`;
     return `${opens}<section id="section-${i}">${heading}${renderSection(section, i)}</section>${closes}`;
   });
+  const showsFiles = sections.some((section) => section.kind === "matrix" && hasLinkedImages(section));
   // The empty icon keeps the browser from asking a server for one.
   return `<!doctype html>
 <html lang="en">
 <head>
 <meta charset="utf-8">
-<meta http-equiv="Content-Security-Policy" content="${POLICY}">
+<meta http-equiv="Content-Security-Policy" content="${policyFor(showsFiles ? "data: 'self' file:" : "data:")}">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <link rel="icon" href="data:,">
 <title>${html(title)}</title>

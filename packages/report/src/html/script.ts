@@ -105,6 +105,11 @@ addEventListener("DOMContentLoaded", () => {
   addEventListener("popstate", () => arrive(false));
   arrive(true);
 
+  addEventListener("beforetoggle", ({ target }) => {
+    const image = target.popover && !target.querySelector("img") && target.parentNode.querySelector("img");
+    if (image) target.querySelector(".sides").append(image.cloneNode());
+  }, true);
+
   let closed;
   const print = (isOn) => {
     if (isOn === Boolean(closed)) return;
@@ -120,4 +125,4 @@ addEventListener("DOMContentLoaded", () => {
 `;
 
 /** SHA-256 of `SCRIPT`, in base64. A test gives the new one when the script changes. */
-export const SCRIPT_HASH = "rQlZxI0Z49ODVkbZX1q8CmK/TnKVAn+HW+uC6S8X91k=";
+export const SCRIPT_HASH = "0yqQ2O2kZy9CDj0DuY1459XJ/ydHURytk6pKuhwJxhU=";

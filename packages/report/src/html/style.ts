@@ -80,8 +80,10 @@ mark { display: block; margin: 0 -12px; padding: 0 12px; color: inherit; backgro
 .matrix { font-size: 14px; padding: 6px; min-width: calc(150px + var(--columns) * 88px) }
 .matrix .head, .matrix .row { display: grid; grid-template-columns: minmax(130px, 2fr) repeat(var(--columns), minmax(0, 1fr)); gap: 4px; padding: 2px 4px; align-items: center }
 .matrix .head > * + * { text-align: center }
-.row > span > * { display: block; width: 100%; padding: 4px; border: 0; border-radius: 4px; font: inherit; font-size: 13px; color: inherit; text-align: center;
+.score, .row > span > * { display: block; width: 100%; padding: 4px; border: 0; border-radius: 4px; font: inherit; font-size: 13px; color: inherit; text-align: center;
   background: color-mix(in srgb, var(--bad) calc((1 - var(--share, 1)) * 45%), var(--page)) }
+.score { font-weight: 400 } .row > span > .name { background: none; padding: 0; text-align: left; font-size: inherit; text-decoration: underline }
+.sides { display: flex; flex-wrap: wrap; gap: 16px; align-items: flex-start } .sides > div { flex: 3 1 420px; min-width: 0 } .sides img { flex: 2 1 260px; width: 0; margin-top: 14px }
 .row button { cursor: pointer } .row > span > button:hover { box-shadow: inset 0 0 0 1px var(--accent) }
 [data-mark]::after { content: " " attr(data-mark); font-size: 11px; font-weight: 600 }
 [popover] { width: min(900px, 94vw); max-height: 86vh; padding: 16px; color: inherit; background: var(--card); border: 1px solid var(--rule); border-radius: 8px }
@@ -97,6 +99,9 @@ mark { display: block; margin: 0 -12px; padding: 0 12px; color: inherit; backgro
   .stacks tbody tr { padding: 6px 0; border-top: 1px solid var(--rule) } .stacks td:empty { display: none }
   .stacks td { display: grid; grid-template-columns: 6em minmax(0, 1fr); gap: 8px; padding: 1px 12px; border: 0; text-align: left; white-space: pre-wrap; overflow-wrap: anywhere }
   .stacks td::before { content: attr(data-label); color: var(--soft); font-size: 13px } .stacks .long { min-width: 0 }
+  [popover] { padding: 12px 8px } [popover] :is(table, thead, tbody) { display: block }
+  [popover] tr { display: grid; grid-template-columns: repeat(2, minmax(0, 1fr)); border-top: 1px solid var(--rule); padding: 4px 0 }
+  [popover] :is(td, th) { border: 0; padding: 0 6px } [popover] td:nth-child(-n + 2) { overflow-wrap: anywhere; color: var(--soft); font-size: 13px }
   .where, .message { grid-column: 1 / -1 }
   .findings details > div { padding-left: 12px }
 }
