@@ -15,6 +15,12 @@ export interface Usage {
   readonly latencyMs?: number;
 }
 
+type StoredUsage = Readonly<Partial<Record<"input_tokens" | "output_tokens" | "cost" | "latency_ms", number>>>;
+
+export function storedUsage({ inputTokens, outputTokens, cost, latencyMs }: Usage): StoredUsage {
+  return { input_tokens: inputTokens, output_tokens: outputTokens, cost, latency_ms: latencyMs };
+}
+
 /** A `Log` whose `pattern`, `method` and `language` are `""`, and whose `level` is 0, unless they were given. */
 export interface CaseLog extends Log, Remarks {
   readonly format: typeof CASE_LOG.format;
@@ -28,13 +34,17 @@ export interface CaseLog extends Log, Remarks {
     readonly for_judge?: true;
     /** Its rule cannot read the right answer, or reads it in several ways. */
     readonly odd_label?: true;
+    /** The model that judged it, by a hash, and the file of its kept reply. Equal questions share one. */
+    readonly judge?: { readonly by: string; readonly reply: string; readonly usage: StoredUsage };
   })[];
   readonly expected: object;
   /** Null on an error log. */
   readonly extracted: object | null;
   /** The paths whose values are hidden. */
   readonly secret?: readonly string[];
-  readonly usage?: Readonly<Partial<Record<"input_tokens" | "output_tokens" | "cost" | "latency_ms", number>>>;
+  readonly usage?: StoredUsage;
+  /** The image or PDF that the model was given. Its path starts from the log's folder. */
+  readonly document?: { readonly file: string; readonly sha256: string };
   /** What was changed or guessed in reading the reply. */
   readonly notes?: readonly string[];
   /** Of a run that was free to stop early: what it would have taken in all. */
@@ -79,6 +89,7 @@ export function caseLogShape(): z.ZodType {
   const [text, name, amount] = [z.string(), z.string().min(1), z.number().min(0).optional()];
   const document = z.custom((value) => typeof value === "object" && value !== null, "Expected an object or a list");
   const path = z.array(z.union([text, z.int()]));
+  const usage = z.object({ input_tokens: amount, output_tokens: amount, cost: amount, latency_ms: amount });
   shape = z.object({
     version: z.literal(CASE_LOG.version),
     case: name,
@@ -95,13 +106,15 @@ export function caseLogShape(): z.ZodType {
         expected: name,
         value: text.nullable(),
         status: z.enum(["correct", "wrong", "missing", "pending"]),
+        judge: z.object({ by: text, reply: text, usage }).optional(),
       }),
     ),
     unexpected_fields: z.array(z.object({ name, value: name, status: z.literal("unexpected") })),
     expected: document,
     extracted: document.nullable(),
     secret: z.array(text.refine(stepsOf, "Expected a path, such as iban or accounts[].iban")).optional(),
-    usage: z.object({ input_tokens: amount, output_tokens: amount, cost: amount, latency_ms: amount }).optional(),
+    usage: usage.optional(),
+    document: z.object({ file: text, sha256: text }).optional(),
     misfits: z.array(path).optional(),
     as_written: z.array(z.object({ path, text })).optional(),
     notes: z.array(text).optional(),

@@ -24,7 +24,7 @@ const OTHER_FILE: Diagnostic<FileCode> = {
  * Each path that is a file, and every file under each that is a folder, by name. Hidden folders are left out,
  * and a file that is reached twice comes once.
  */
-function* listFiles(paths: readonly string[], wanted: RegExp): Generator<Listed> {
+export function* listFiles(paths: readonly string[], wanted: RegExp): Generator<Listed> {
   /** Folders, and files that were named or linked to. A file of a folder is known by its folder, to save memory. */
   const seen = new Set<string>();
   function isNew(real: string): boolean {

@@ -72,6 +72,14 @@ export function isFatal(error: unknown): boolean {
   return status === UNAUTHORIZED || status === PAYMENT_REQUIRED || status === NOT_FOUND;
 }
 
+export const isUnauthorized = (error: unknown): boolean => (error as Failure).status === UNAUTHORIZED;
+
+/** Whether the server read the request, and may have minded what is in it. Some say that with a server error. */
+export function isRefusal(error: unknown): boolean {
+  const { status } = error as Failure;
+  return typeof status === "number" && status !== TOO_MANY_REQUESTS && status <= FIRST_SERVER_ERROR && !isFatal(error);
+}
+
 /** Whether the call found no server, or lost its connection. */
 export function isUnreached(error: unknown): boolean {
   const { status, code } = (error ?? {}) as Failure;

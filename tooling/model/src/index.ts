@@ -2,5 +2,5 @@
 // as an optional peer.
 export { BASE_URL_IS, isBaseUrl } from "./base-url.js";
 export { type Client, type ClientOptions, type ContentPart, connectModel, type Message } from "./client.js";
-export { isFatal, isUnreached } from "./failure.js";
+export { isFatal, isRefusal, isUnauthorized, isUnreached } from "./failure.js";
 export { wasCutOff } from "./finish-reason.js";

@@ -1,10 +1,13 @@
 import { renderReport } from "@kit/report";
 import { parseOptions, print, UsageError } from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
-import { experimentReport } from "../report/experiment-report.js";
+import { reportOn } from "../report/experiment-report.js";
+import type { Log } from "../schema.js";
+import { Secrets } from "../secrets/secrets.js";
 import { dimensionNamed, UnknownDimension } from "../stats/dimensions.js";
 import { summarizeLogs } from "../stats/summarize.js";
 import { openBatch, SHARED } from "./batch.js";
+import { createLogFiles } from "./log-files.js";
 import { flag, metricOf, printJson, REPORT_FORMATS, text, withSkipped } from "./shared.js";
 
 export async function summarize(args: string[]): Promise<number> {
@@ -27,13 +30,15 @@ export async function summarize(args: string[]): Promise<number> {
       await printJson({ ...summary, skipped: batch.counts.skipped });
       return batch.finish();
     }
-    const summed = experimentReport(batch.logs(), {
-      by,
-      metric,
-      values: values.values,
-      showSecrets: values["show-secrets"],
-      suite: batch.suite,
-    });
+    const options = { by, metric, values: values.values, showSecrets: values["show-secrets"], suite: batch.suite };
+    const files = createLogFiles(values.out);
+    function* logs(): Generator<Log> {
+      for (const { file, log } of batch.entries()) {
+        if (options.values) files.add(log, file);
+        yield log;
+      }
+    }
+    const summed = reportOn(logs(), new Secrets(options), options, files);
     const report = withSkipped(summed, batch.skipped, batch.counts.skipped);
     const written = values.out === undefined || (await writeOutput(values.out, renderReport(report, format)));
     await print(values.out === undefined ? renderReport(report, format) : `${report.verdict?.text}\n`);

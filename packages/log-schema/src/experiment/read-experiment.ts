@@ -3,24 +3,19 @@ import { existsSync } from "node:fs";
 import { dirname, isAbsolute, join } from "node:path";
 import { capDiagnostics, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
 import { fitValue } from "@kit/json-repair/fit";
-import { readText } from "@tooling/command";
 import type { LogCode } from "../codes.js";
 import { type Rules, readRules } from "../fields/field-rules.js";
-import { MAX_INPUT_LENGTH } from "../limits.js";
-import type { ExperimentVariant, Plan } from "../node/plan.js";
-import { checkAnswers, unmatched } from "./check-answers.js";
+import type { Plan } from "../node/plan.js";
+import { checkAnswers, unmatched } from "./cases/check-answers.js";
+import type { Document } from "./cases/document.js";
+import { readCases } from "./cases/read-cases.js";
 import { type ExperimentFile, experimentShape, faultOf, faultsOf } from "./experiment-shape.js";
-import { asTyped, faultOfTemplate, takesInput } from "./prompt.js";
-import { readCases } from "./read-cases.js";
+import { unfilledIn } from "./prompt.js";
+import { type Endpoint, type ModelVariant, readJudge, readVariant } from "./read-variant.js";
 import { readYaml } from "./read-yaml.js";
 
-export interface ModelVariant extends ExperimentVariant, Pick<ExperimentFile, "system" | "settings" | "price"> {
-  readonly model: string;
-  readonly prompt: string;
-  readonly schema: object;
-}
-
-export interface Experiment extends Plan<string, ModelVariant> {
+export interface Experiment extends Plan<Document, ModelVariant> {
+  readonly judge: Endpoint | undefined;
   readonly title: string | undefined;
   /** Why some cases are left out. */
   readonly badCases: readonly Diagnostic<LogCode>[];
@@ -45,21 +40,37 @@ export async function readExperiment(file: string, model: string | undefined): P
   }
   const rules = (given.rules ?? undefined) as Rules | undefined;
   const schema = await readSchema(given.schema, beside);
-  const variants = await Promise.all(
-    Object.keys(given.variants).map((name) => readVariant(name, { ...given, model: given.model ?? model }, beside)),
-  );
-  const casesPath = beside(given.cases);
+  const where =
+    typeof given.cases === "string"
+      ? beside(given.cases)
+      : { documents: beside(given.cases.documents), answers: beside(given.cases.answers) };
+  const tree = readRules(rules);
   const faults = [
-    ...(existsSync(casesPath) ? [] : [faultOf(`There is no folder or file ${quote(casesPath, 200)}.`, ["cases"])]),
+    ...(typeof where === "string" ? [where] : Object.values(where))
+      .filter((path) => !existsSync(path))
+      .map((path) => faultOf(`There is no folder or file ${quote(path, 200)}.`, ["cases"])),
     ...schema.diagnostics,
-    ...readRules(rules).diagnostics.map((each) => placed(each, ["rules"])),
-    ...variants.flatMap(({ diagnostics }) => diagnostics),
+    ...tree.diagnostics.map((each) => placed(each, ["rules"])),
+    ...unfilledSlots(given),
   ];
-  if (!schema.ok || faults.length > 0)
+  const entries =
+    schema.ok && tree.ok && faults.length === 0 ? await readCases(where, schema.value, tree.value) : undefined;
+  const inputs = entries?.ok ? entries.value.flatMap(({ read }) => (read.ok ? typeof read.value.input : [])) : [];
+  const context = {
+    top: { ...given, model: given.model ?? model },
+    schema: schema.ok ? schema.value : {},
+    documents: { anyText: inputs.includes("string"), anyFile: inputs.includes("object") },
+    beside,
+  };
+  const variants = await Promise.all(Object.keys(given.variants).map((name) => readVariant(name, context)));
+  faults.push(
+    ...variants.flatMap(({ diagnostics }) => diagnostics),
+    ...(entries?.ok === false ? entries.diagnostics : []),
+  );
+  if (!schema.ok || !entries?.ok || faults.length > 0)
     return refusal([...new Map(faults.map((each) => [JSON.stringify(each), each])).values()]);
 
-  const entries = await readCases(casesPath);
-  const { cases, badCases, warnings } = checkAnswers(entries, schema.value, rules);
+  const { cases, badCases, warnings } = checkAnswers(entries.value, schema.value, rules);
   if (cases.length === 0) return refusal([...badCases, faultOf("There is no case that can be used.", ["cases"])]);
   // A secret with a slip in its path would be shown.
   const secrets = (given.secret ?? []).flatMap((path, i) =>
@@ -76,11 +87,30 @@ export async function readExperiment(file: string, model: string | undefined): P
       rules,
       secret: given.secret,
       repeats: given.repeats,
-      variants: variants.flatMap((each) => (each.ok ? { ...each.value, schema: schema.value } : [])),
-      files: [...files, ...new Set(entries.map((entry) => entry.file))],
+      variants: variants.flatMap((each) => (each.ok ? each.value : [])),
+      judge: readJudge(given),
+      files: [...files, ...new Set(entries.value.flatMap((entry) => [entry.file, entry.documentFile ?? []].flat()))],
     },
-    [...unmatched(rules, cases, schema.value).map((each) => placed(each, ["rules"])), ...warnings],
+    [
+      ...unmatched(rules, cases, schema.value).map((each) => placed(each, ["rules"])),
+      ...entries.diagnostics,
+      ...warnings,
+    ],
   );
+}
+
+function unfilledSlots({ variants, ...top }: ExperimentFile): Diagnostic<LogCode>[] {
+  const ofPart = (
+    { prompt: _, system: __, ...rest }: { prompt?: string; system?: string },
+    path: string[],
+  ): (readonly string[])[] => unfilledIn(rest, path);
+  const paths = [
+    ...ofPart(top, []),
+    ...Object.entries(variants).flatMap(([name, own]) => ofPart(own, ["variants", name])),
+  ];
+  const message =
+    "{{input}} and {{schema}} are filled in only in a prompt or a system prompt. To send the schema as response_format, write structured: true.";
+  return paths.map((path) => faultOf(message, path));
 }
 
 async function readSchema(
@@ -102,40 +132,4 @@ async function readSchema(
         : (error as Error).message,
     );
   }
-}
-
-async function readVariant(
-  name: string,
-  top: ExperimentFile,
-  beside: (path: string) => string,
-): Promise<Result<Omit<ModelVariant, "schema">, LogCode>> {
-  const own = top.variants[name] as ExperimentFile["variants"][string];
-  const here = ["variants", name];
-  const at = (key: keyof typeof own): string[] => (own[key] === undefined ? [key] : [...here, key]);
-  const { model = top.model, system = top.system, price = top.price } = own;
-  const { prompt: written, prompt_file: promptFile } = (own.prompt ?? own.prompt_file) === undefined ? top : own;
-  if ((written === undefined) === (promptFile === undefined))
-    return fail(faultOf("Give either a prompt or a prompt_file.", here));
-  const text = promptFile === undefined ? ok(written as string) : await readText(beside(promptFile), MAX_INPUT_LENGTH);
-  const promptPath = at(promptFile === undefined ? "prompt" : "prompt_file");
-  if (!text.ok) return fail(faultOf(`${text.diagnostics[0]?.message}`, promptPath));
-
-  const prompt = asTyped(text.value);
-  const lacksInput = !takesInput(`${system} ${prompt}`) && "The prompt must hold {{input}}, where the document goes.";
-  const faults = [
-    { message: faultOfTemplate(prompt) ?? lacksInput, path: promptPath },
-    { message: faultOfTemplate(system ?? ""), path: at("system") },
-    { message: !model && "Give a model: here, at the top, or with --model.", path: here },
-  ].flatMap(({ message, path }) => (message ? faultOf(message, path) : []));
-  if (!model || faults.length > 0) return fail(faults);
-  const settings = { ...top.settings, ...own.settings };
-  return ok({
-    name,
-    labels: { model, ...own.labels },
-    model,
-    prompt,
-    system: system && asTyped(system),
-    settings,
-    price,
-  });
 }

@@ -4,8 +4,10 @@ import { readText } from "@tooling/command";
 import * as z from "zod";
 import { hashOf } from "../node/case-log-name.js";
 import type { Job } from "../node/plan.js";
-import { fill } from "./prompt.js";
-import type { ModelVariant } from "./read-experiment.js";
+import type { Document } from "./cases/document.js";
+import type { PlannedMessage } from "./messages.js";
+import { fill, fillWithFile } from "./prompt.js";
+import type { Endpoint, ModelVariant } from "./read-variant.js";
 
 export const REPLY_FORMAT = { format: "kit-reply", version: 1 } as const;
 const HASH_LENGTH = 32;
@@ -24,20 +26,33 @@ const replyShape = z.object({
 export type StoredReply = z.infer<typeof replyShape>;
 
 export interface Request {
-  readonly messages: { readonly role: "system" | "user"; readonly content: string }[];
+  readonly messages: readonly PlannedMessage[];
   /** Where its reply is kept. */
   readonly file: string;
 }
 
-/** The server's address is no part of a request: the model's name stands for the model. */
-export function requestOf({ case: { input }, variant, repeat }: Job<string, ModelVariant>, folder: string): Request {
-  const { model, system, prompt, schema, settings = {} } = variant;
-  const messages = [
-    ...(system ? [{ role: "system", content: fill(system, input, schema) } as const] : []),
-    { role: "user", content: fill(prompt, input, schema) } as const,
-  ];
+/** `--base-url` is no part of a request: there, the model's name stands for the model. An endpoint's own server is. */
+export function requestFor(
+  { model, settings = {}, base_url: server }: Endpoint,
+  messages: Request["messages"],
+  repeat: number,
+  folder: string,
+): Request {
   const sorted = Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1));
-  return { messages, file: join(folder, ".replies", `${hashOf([model, messages, sorted, repeat], HASH_LENGTH)}.json`) };
+  const hash = hashOf([model, messages, sorted, repeat, ...(server ? [server] : [])], HASH_LENGTH);
+  return { messages, file: join(folder, ".replies", `${hash}.json`) };
+}
+
+export function requestOf({ case: { input }, variant, repeat }: Job<Document, ModelVariant>, folder: string): Request {
+  const { system, prompt, schema } = variant;
+  const isText = typeof input === "string";
+  const messages: PlannedMessage[] = [
+    ...(system ? [{ role: "system", content: fill(system, isText ? input : "", schema) } as const] : []),
+    isText
+      ? { role: "user", content: fill(prompt, input, schema) }
+      : { role: "user", content: fillWithFile(prompt, input, schema) },
+  ];
+  return requestFor(variant, messages, repeat, folder);
 }
 
 /** Undefined when there is none, or its file is damaged. */

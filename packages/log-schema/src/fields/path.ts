@@ -3,6 +3,7 @@
 /** A key, an index, or null for any item. */
 export type Step = string | number | null;
 
+const MOST_ITEMS = 10_000;
 const PLAIN_KEY = /^[^.[\]]+$/;
 const STEP = /\[\]|\[("(?:[^"\\]|\\.)*")\]|(?:^|(?<!^)\.)([^.[\]]+)/gy;
 const QUOTED_OR_INDEX = /(\["(?:[^"\\]|\\.)*"\])|\[\d+\]/g;
@@ -22,6 +23,17 @@ export function stepsOf(path: string): Step[] | undefined {
   } catch {
     return undefined;
   }
+}
+
+/** As `stepsOf`, for a path that names one place: `items[0].price`. */
+export function placeOf(path: string): (string | number)[] | undefined {
+  const indices = [...path.matchAll(QUOTED_OR_INDEX)].flatMap(([whole, quoted]) =>
+    quoted ? [] : Number(whole.slice(1, -1)),
+  );
+  const steps = stepsOf(withoutIndices(path));
+  if (steps?.filter((step) => step === null).length !== indices.length || indices.some((index) => index > MOST_ITEMS))
+    return undefined;
+  return steps.map((step) => step ?? (indices.shift() as number));
 }
 
 export function withoutIndices(path: string): string {

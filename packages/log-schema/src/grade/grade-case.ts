@@ -1,5 +1,5 @@
 import { ok, type Result } from "@kit/core";
-import { CASE_LOG, type CaseLog, type Usage } from "../case-log.js";
+import { CASE_LOG, type CaseLog, storedUsage, type Usage } from "../case-log.js";
 import type { LogCode } from "../codes.js";
 import type { Scalar } from "../fields/compare.js";
 import type { Rules } from "../fields/field-rules.js";
@@ -63,10 +63,11 @@ export function regrade(
 export function withVerdictsOf(old: CaseLog | undefined, log: CaseLog): CaseLog {
   const questionOf = (field: CaseLog["expected_fields"][number]): string =>
     JSON.stringify([field.name, field.value, field.expected, field.for_judge]);
-  const verdicts = new Map(old?.expected_fields.map((field) => [questionOf(field), field.status]));
-  const fields = log.expected_fields.map((field) =>
-    field.for_judge ? { ...field, status: verdicts.get(questionOf(field)) ?? field.status } : field,
-  );
+  const verdicts = new Map(old?.expected_fields.map((field) => [questionOf(field), field]));
+  const fields = log.expected_fields.map((field) => {
+    const { status, judge } = (field.for_judge && verdicts.get(questionOf(field))) || field;
+    return { ...field, status, ...(judge && { judge }) };
+  });
   return { ...log, expected_fields: fields };
 }
 
@@ -83,12 +84,7 @@ function headOf(attempt: CaseAttempt): object {
     method,
     language,
     secret,
-    usage: usage && {
-      input_tokens: usage.inputTokens,
-      output_tokens: usage.outputTokens,
-      cost: usage.cost,
-      latency_ms: usage.latencyMs,
-    },
+    usage: usage && storedUsage(usage),
     request_content: attempt.source,
     ai_response: attempt.response,
     notes: notes?.length ? notes : undefined,

@@ -2,5 +2,6 @@
 
 export type { ExperimentCase, ExperimentVariant } from "./plan.js";
 export { readLogs } from "./read-logs.js";
-export { type ExperimentOptions, runExperiment } from "./run-experiment.js";
+export { runExperiment } from "./run-experiment.js";
+export type { ExperimentOptions } from "./run-options.js";
 export { writeLog } from "./write-log.js";

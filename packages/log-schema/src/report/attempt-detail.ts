@@ -10,17 +10,21 @@ export interface ValueOptions extends SecretOptions {
   readonly values?: boolean;
 }
 
+/** What only a command knows of a log. */
+export interface LogFiles {
+  nameOf(log: Log): string | undefined;
+  /** The address of its document's image. */
+  imageOf(log: Log): string | undefined;
+}
+
 const ORDER = ["wrong", "missing", "unexpected", "pending", "correct"];
-/** Kit's own reasons hold a value only in quotes or as a number. Another error may hold anything. */
-const KIT_CODE = /^(?:schema|not-an-answer|no-json|truncated|no-text)$/;
-const QUOTED_VALUE = /"(?:[^"\\]|\\.)*"|\d+/g;
 const LONGEST_TEXT = 10_000;
 
 export function detailColumns({ values }: ValueOptions): string[] {
   return values ? ["Field", "Status", "Expected", "Got"] : ["Field", "Status"];
 }
 
-export function detailOf(log: Log, secrets: Secrets, options: ValueOptions): MatrixDetail {
+export function detailOf(log: Log, secrets: Secrets, options: ValueOptions, files?: LogFiles): MatrixDetail {
   const rows = rowsOf(log, secrets)
     .sort((a, b) => ORDER.indexOf(a.status) - ORDER.indexOf(b.status))
     .map(({ field, status, expected = null, value }) => ({
@@ -29,24 +33,20 @@ export function detailOf(log: Log, secrets: Secrets, options: ValueOptions): Mat
     }));
   const title = `Run ${log.iteration}${log.error ? ` failed (${log.error_type})` : ""}`;
   if (!options.values) return { title, rows };
-  const { hide, isReplyUnsafe } = secrets.of(log);
-  if (isReplyUnsafe()) {
-    const reason =
-      log.error && isCaseLog(log) && KIT_CODE.test(String(log.error_type))
-        ? `${hide(log.error).replace(QUOTED_VALUE, "…")}\n`
-        : "";
-    return { title, rows, note: `${reason}The reply is not shown, as it may hold a secret. It is in the log.` };
-  }
   const notes = [log.error ?? [], (isCaseLog(log) && log.notes) || []].flat();
+  const { reply, reasons } = secrets.of(log).hideInReply(notes.join("\n"));
+  const withheld = `The reply is not shown, as a secret in it cannot be masked. It is in ${files?.nameOf(log) ?? "this run's log"}.`;
+  // The error of a log of format 2.0 is another program's, and may hold anything.
+  const note = reply === undefined ? [isCaseLog(log) && reasons, withheld].filter(Boolean).join("\n") : reasons;
   return {
     title,
     rows,
-    ...(notes.length > 0 && { note: clipped(hide(notes.join("\n"))) as string }),
-    ...(log.ai_response && { text: clipped(hide(log.ai_response)) as string }),
+    ...(note && { note: clipped(note) as string }),
+    ...(reply && { text: clipped(reply) as string }),
   };
 }
 
-function clipped(text: string | null): string | null {
+export function clipped(text: string | null): string | null {
   if (text === null || text.length <= LONGEST_TEXT) return text;
   return `${text.slice(0, LONGEST_TEXT).toWellFormed()}… (${text.length - LONGEST_TEXT} more characters are in the log)`;
 }

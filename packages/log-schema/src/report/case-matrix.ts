@@ -1,12 +1,13 @@
 // Cases by variants, the worst case first.
 import type { Section } from "@kit/report";
+import { isCaseLog } from "../case-log.js";
 import type { Log } from "../schema.js";
 import type { Secrets } from "../secrets/secrets.js";
 import { caseRate } from "../stats/case-rate.js";
 import { labelOf, valueIn } from "../stats/dimensions.js";
 import type { Metric } from "../stats/rates.js";
 import { createSummarizer, type Group } from "../stats/summarize.js";
-import { detailColumns, detailOf, type ValueOptions } from "./attempt-detail.js";
+import { detailColumns, detailOf, type LogFiles, type ValueOptions } from "./attempt-detail.js";
 
 /** The worst of a cell's repeats. */
 const ATTEMPTS_SHOWN = 3;
@@ -20,7 +21,12 @@ const faultsIn = (log: Log): number =>
   log.expected_fields.filter(({ status }) => status !== "correct").length + log.unexpected_fields.length;
 const worstFirst = (a: Log, b: Log): number => faultsIn(b) - faultsIn(a) || a.iteration - b.iteration;
 
-export function createCaseMatrix(by: readonly string[], secrets: Secrets, options: ValueOptions): CaseMatrix {
+export function createCaseMatrix(
+  by: readonly string[],
+  secrets: Secrets,
+  options: ValueOptions,
+  files?: LogFiles,
+): CaseMatrix {
   const summarizer = createSummarizer([...new Set([...by, "case"])]);
   const worst = new Map<string, Log[]>();
   return {
@@ -45,21 +51,28 @@ export function createCaseMatrix(by: readonly string[], secrets: Secrets, option
           return {
             value: caseRate(metric, [{ ...group, weight: 1 }]) ?? null,
             ...(mark && { mark }),
-            details: worst.get(id)?.map((log) => detailOf(log, secrets, options)),
+            details: worst.get(id)?.map((log) => detailOf(log, secrets, options, files)),
           };
         });
         const values = cells.flatMap((cell) => (cell ? (cell.value ?? 0) : []));
-        return { name, cells, mean: values.reduce((sum, value) => sum + value, 0) / values.length };
+        const [log] = variants.flatMap((variant) => worst.get(variantOf(variant) + name) ?? []);
+        return { name, cells, log, mean: values.reduce((sum, value) => sum + value, 0) / values.length };
       });
       rows.sort((a, b) => a.mean - b.mean);
+      const withImage = options.values
+        ? rows.map(({ log }) => (log && isCaseLog(log) && log.document ? log : undefined))
+        : [];
+      const images = withImage.map((log) => (log && !secrets.isInDocument(log) && files?.imageOf(log)) || null);
+      const isHidden = files && withImage.some((log) => log && secrets.isInDocument(log));
       const isCut = groups.some(({ logs }) => logs > ATTEMPTS_SHOWN);
       return [
         {
           kind: "matrix",
           title: "Cases",
-          note: `The ${metric} of each, the worst first.${isCut ? ` A cell holds its ${ATTEMPTS_SHOWN} worst runs.` : ""}`,
+          note: `The ${metric} of each, the worst first.${isHidden ? " An image with a secret in it is not shown." : ""}${isCut ? ` A cell holds its ${ATTEMPTS_SHOWN} worst runs.` : ""}`,
           unit: "percent",
           rows: rows.map(({ name }) => name),
+          ...(images.some(Boolean) && { row_images: images }),
           columns: variants.map(({ key }) => labelOf(key)),
           cells: rows.map(({ cells }) => cells),
           detail_columns: detailColumns(options),

@@ -6,9 +6,11 @@ import { labelOf, valueIn } from "../stats/dimensions.js";
 import { gatherEvidence } from "../stats/evidence.js";
 import { METRICS, type Metric } from "../stats/rates.js";
 import { createSummarizer, type Group, regroup } from "../stats/summarize.js";
-import type { ValueOptions } from "./attempt-detail.js";
+import type { LogFiles, ValueOptions } from "./attempt-detail.js";
 import { createCaseMatrix } from "./case-matrix.js";
 import { createCosts } from "./costs.js";
+import { createDoubtfulLabels } from "./doubtful-labels.js";
+import { createReplies } from "./replies.js";
 import { shown, variantsOf, verdictOn } from "./variants.js";
 
 export interface ReportOptions extends ValueOptions {
@@ -28,11 +30,12 @@ export function experimentReport(logs: Iterable<Log>, options: ReportOptions = {
 }
 
 /** `secrets` may hold those of cases that have no log here. */
-export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportOptions): Report {
+export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportOptions, files?: LogFiles): Report {
   const { by = ["algo"], metric = "accuracy", title = "Extraction results", values } = options;
   const variantBy = by.filter((dimension) => dimension !== "field");
   const [byCase, byField] = [gatherEvidence(variantBy), createSummarizer([...variantBy, "field"], secrets)];
-  const [matrix, costs] = [createCaseMatrix(variantBy, secrets, options), createCosts()];
+  const [matrix, costs] = [createCaseMatrix(variantBy, secrets, options, files), createCosts()];
+  const [replies, doubtful] = [createReplies(), createDoubtfulLabels(secrets, options)];
   for (const log of logs) {
     secrets.addLog(log);
     byCase.add(log);
@@ -40,7 +43,7 @@ export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportO
     if (!values && !isCaseLog(log)) continue;
     const variant = JSON.stringify(Object.fromEntries(variantBy.map((name) => [name, valueIn(log, name)])));
     matrix.add(log, variant);
-    if (isCaseLog(log)) costs.add(log, variant);
+    if (isCaseLog(log)) for (const part of [costs, replies, doubtful]) part.add(log, variant);
   }
   const evidence = byCase.evidence();
   const fieldGroups = byField.summary().groups;
@@ -69,11 +72,14 @@ export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportO
         : "Over all of each variant's logs, with 95% intervals that take a log as the unit.",
       bars: variants.flatMap(({ key, [metric]: rate }) => (rate ? { label: labelOf(key), ...rate } : [])),
     },
+    ...replies.fitSections(variants),
     ...ofCosts.filter(({ kind }) => kind === "bars"),
     heatMapOf(`${name} by field`, variants, fieldGroups, metric),
     ...matrix.sections(variants, metric),
     tableOf(by.includes("field") ? fieldGroups : variants, all),
     ...ofCosts.filter(({ kind }) => kind !== "bars"),
+    ...replies.judgeSections(),
+    ...doubtful.sections(),
   ];
   return { title, verdict: verdictOn(variants, evidence, metric), sections };
 }
@@ -85,6 +91,7 @@ function heatMapOf(title: string, variants: readonly Group[], fieldGroups: reado
     kind: "heatmap",
     title,
     unit: "percent",
+    higher_is_better: true,
     rows,
     columns: variants.map(({ key }) => labelOf(key)),
     values: rows.map((field) => variants.map(({ key }) => cells.get(JSON.stringify({ ...key, field })) ?? null)),

@@ -61,10 +61,16 @@ function placeOf(sign: number, words: readonly Word[]): Span {
 }
 
 export function hideIn(text: string, ...secrets: readonly SecretValues[]): string {
-  const spans = secrets.flatMap((each) => [...each.spansIn(text)]).sort(([a], [b]) => a - b);
+  return hideSpans(
+    text,
+    secrets.flatMap((each) => [...each.spansIn(text)]),
+  );
+}
+
+export function hideSpans(text: string, spans: readonly Span[]): string {
   let shown = "";
   let hiddenUpTo = 0;
-  for (const [start, end] of spans) {
+  for (const [start, end] of spans.toSorted(([a], [b]) => a - b)) {
     if (start > hiddenUpTo || !shown) shown += text.slice(hiddenUpTo, start) + HIDDEN;
     hiddenUpTo = Math.max(hiddenUpTo, end);
   }

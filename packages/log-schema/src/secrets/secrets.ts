@@ -1,10 +1,11 @@
 // Keeps the secret values of logs out of what is shown. A model may put one case's secret into another's reply, so
 // all logs that are shown together share theirs, and nothing is shown before the last is known.
 import { isCaseLog } from "../case-log.js";
-import { isWithin, pathTo, withoutIndices } from "../fields/path.js";
+import { isWithin, pathTo, stepsOf, withoutIndices } from "../fields/path.js";
 import type { Log } from "../schema.js";
 import { AITESTAPP_SUITE, type SuiteOption, suiteOf } from "../suite.js";
-import { hideIn, SecretValues } from "./secret-values.js";
+import { hidePartsOf, spansAfterKeys } from "./in-reply.js";
+import { hideIn, hideSpans, SecretValues } from "./secret-values.js";
 
 export interface SecretOptions extends SuiteOption {
   readonly showSecrets?: boolean;
@@ -16,12 +17,13 @@ export interface LogSecrets {
   readonly hide: (text: string) => string;
   /** For the name of an unexpected field, as a model may put a secret into a key. */
   readonly hideInName: (name: string) => string;
-  /** Whether the raw reply, and what quotes it, may spell a secret in a way that `hide` does not know. */
-  readonly isReplyUnsafe: () => boolean;
+  /** The raw reply, and the texts that may quote it. `reply` is absent if it may spell a secret in a way that is not known. */
+  readonly hideInReply: (reasons: string) => { readonly reply?: string; readonly reasons: string };
 }
 
 /** A shorter value would be found in ordinary names and numbers, so it is hidden only in its own log's values. */
 const SHORTEST_SHARED = 4;
+const QUOTED = /"(?:[^"\\]|\\.)*"/g;
 const JSON_ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
 
 export class Secrets {
@@ -50,24 +52,46 @@ export class Secrets {
 
   /** For a log that has been added. */
   of(log: Log): LogSecrets {
-    const { got, right, hasPaths } = this.valuesOf(log);
+    const { got, right, paths } = this.valuesOf(log);
     const own = [...got, ...right];
     const inNames = new SecretValues(own.filter(({ length }) => length >= SHORTEST_SHARED));
     const inValues = new SecretValues(own);
-    const isUnsure = (): boolean =>
-      typeof log.error === "string" ||
-      got.length < right.length ||
-      got.some((value) => !log.ai_response?.includes(value));
+    const hideInReply: LogSecrets["hideInReply"] = (reasons) => {
+      const text = log.ai_response ?? "";
+      const afterKeys = spansAfterKeys(text, paths.map(lastKeyOf));
+      const found = afterKeys.map((span) => text.slice(...span));
+      const all = [...own, ...found];
+      const inReasons = new SecretValues(all);
+      const reply = hidePartsOf(
+        hideSpans(text, [...afterKeys, ...this.shared.spansIn(text), ...inValues.spansIn(text)]),
+        all,
+      );
+      // A value that was read from the reply must be found in it. A failed log of format 2.0 knows no value at all.
+      const isLost = (value: string): boolean =>
+        found.length === 0 && [...new SecretValues([value]).spansIn(text)].length === 0;
+      const isUnsafe =
+        got.some(isLost) || (paths.length > 0 && !isCaseLog(log) && !!log.error) || this.holdsEscaped(reply);
+      // A quotation is escaped and cut, so it stays only if the reply shows the same.
+      const quoted = reasons.replace(QUOTED, (whole) =>
+        !isUnsafe && (reply === text || reply.includes(unquoted(whole))) ? whole : '"[hidden]"',
+      );
+      return { reasons: hidePartsOf(hideIn(quoted, this.shared, inReasons), all), ...(!isUnsafe && { reply }) };
+    };
     return {
       hide: (text) => hideIn(text, this.shared, inValues),
       hideInName: (name) => (isCaseLog(log) ? hideIn(name, this.shared, inNames) : name),
-      isReplyUnsafe: () => (hasPaths && isUnsure()) || this.holdsEscaped(log.ai_response ?? ""),
+      hideInReply,
     };
+  }
+
+  /** Whether its document has a secret, which an image of it would show. */
+  isInDocument(log: Log): boolean {
+    return this.valuesOf(log).right.length > 0;
   }
 
   private holdsEscaped(reply: string): boolean {
     if (!reply.includes("\\")) return false;
-    const unescaped = this.hide(reply).replace(JSON_ESCAPE, (written) => JSON.parse(`"${written}"`));
+    const unescaped = reply.replace(JSON_ESCAPE, (written) => JSON.parse(`"${written}"`));
     return this.hide(unescaped) !== unescaped;
   }
 
@@ -76,21 +100,28 @@ export class Secrets {
     return this;
   }
 
-  private valuesOf(log: Log): { got: string[]; right: string[]; hasPaths: boolean } {
+  private valuesOf(log: Log): { got: string[]; right: string[]; paths: readonly string[] } {
     const paths = this.options.showSecrets ? [] : secretPathsOf(log, this.options);
-    if (paths.length === 0) return { got: [], right: [], hasPaths: false };
+    if (paths.length === 0) return { got: [], right: [], paths };
     // The documents also hold what a rule ignores.
     if (isCaseLog(log)) {
       const written = (log.as_written ?? []).filter(({ path }) => isSecret(path.reduce<string>(pathTo, ""), paths));
       const got = [...secretValuesIn(log.extracted, paths), ...written.map(({ text }) => text)];
-      return { got, right: secretValuesIn(log.expected, paths), hasPaths: true };
+      return { got, right: secretValuesIn(log.expected, paths), paths };
     }
     const got = [...log.expected_fields, ...log.unexpected_fields].flatMap(({ name, value }) =>
       value && isSecret(name, paths) ? value : [],
     );
-    return { got, right: [], hasPaths: true };
+    return { got, right: [], paths };
   }
 }
+
+const unquoted = (quotation: string): string =>
+  quotation
+    .slice(1, -1)
+    .replace(/…$/, "")
+    .replace(JSON_ESCAPE, (written) => JSON.parse(`"${written}"`));
+const lastKeyOf = (path: string): string => String(stepsOf(path)?.findLast((step) => step !== null) ?? path);
 
 /** A list where an object was expected hides no secret from its path. */
 const keysOf = (path: string): string => withoutIndices(path).replaceAll("[]", "").replace(/^\./, "").toLowerCase();

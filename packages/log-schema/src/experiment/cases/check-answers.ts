@@ -1,20 +1,20 @@
 // The right answers, held against the schema and the rules. A slip here would count against every variant.
 import { capDiagnostics, type Diagnostic, unwrap } from "@kit/core";
 import { fitValue } from "@kit/json-repair/fit";
-import type { LogCode } from "../codes.js";
-import { type Rules, readRules } from "../fields/field-rules.js";
-import { gradeReply } from "../fields/grade-fields.js";
-import { stepsOf, withoutIndices } from "../fields/path.js";
-import { FIELD_BY_FIELD, remarksOf } from "../fields/remarks.js";
-import { unusedRules } from "../fields/unused-rules.js";
-import { checkCase, type ExperimentCase } from "../node/plan.js";
-import type { CaseEntry } from "./read-cases.js";
+import type { LogCode } from "../../codes.js";
+import { type Rules, readRules } from "../../fields/field-rules.js";
+import { gradeReply } from "../../fields/grade-fields.js";
+import { stepsOf, withoutIndices } from "../../fields/path.js";
+import { FIELD_BY_FIELD, remarksOf } from "../../fields/remarks.js";
+import { unusedRules } from "../../fields/unused-rules.js";
+import { checkCase } from "../../node/plan.js";
+import type { Case, CaseEntry } from "./case-entry.js";
 
 const WARNINGS_LISTED = 10;
 const TAKES_ANY_KEY = /"(?:additionalProperties":[{t]|patternProperties")/;
 
 interface Checked {
-  readonly cases: ExperimentCase[];
+  readonly cases: Case[];
   readonly badCases: Diagnostic<LogCode>[];
   readonly warnings: Diagnostic<LogCode>[];
 }
@@ -92,11 +92,7 @@ function lastKeyOf(path: string): string {
 }
 
 /** The rules that match no answer, and whose last key the schema does not name either. */
-export function unmatched(
-  rules: Rules | undefined,
-  cases: readonly ExperimentCase[],
-  schema: object,
-): Diagnostic<LogCode>[] {
+export function unmatched(rules: Rules | undefined, cases: readonly Case[], schema: object): Diagnostic<LogCode>[] {
   const answers = cases.map(({ expected }) => expected);
   const [schemaText, answerText] = [JSON.stringify(schema), JSON.stringify(answers)];
   return unusedRules(unwrap(readRules(rules)), answers).filter(({ path = [] }) => {

@@ -1,0 +1,68 @@
+// The order of an experiment that may stop early, and its logs as the scores that decide that.
+import type { CaseLog } from "../case-log.js";
+import { NO_REPLY } from "../codes.js";
+import { caseRate } from "../stats/case-rate.js";
+import { gatherEvidence } from "../stats/evidence.js";
+import type { Metric } from "../stats/rates.js";
+import { runUntilSettled, type Scores } from "../stats/stop-early.js";
+import type { Group } from "../stats/summarize.js";
+import { hashOf } from "./case-log-name.js";
+import type { ExperimentVariant, Job } from "./plan.js";
+import type { ExperimentOptions } from "./run-options.js";
+
+const HASH_LENGTH = 16;
+
+export function plannedIn({
+  stopEarly,
+  cases,
+  variants,
+  repeats = 1,
+}: Omit<ExperimentOptions<unknown, ExperimentVariant>, "extract">): CaseLog["stop_early"] {
+  return stopEarly && { cases: cases.length, attempts: cases.length * variants.length * repeats };
+}
+
+/** `logs` are those of one variant on one case. */
+function scoresOf(logs: readonly CaseLog[], metric: Metric): Scores {
+  const gathered = gatherEvidence();
+  for (const log of logs) gathered.add(log);
+  const { groups, withoutOddLabels = groups } = gathered.evidence();
+  const rateOf = (some: readonly Group[], isPendingWrong = false): number | undefined =>
+    some.length > 0
+      ? caseRate(
+          metric,
+          some.map((group) => ({ ...group, weight: 1 })),
+          isPendingWrong,
+        )
+      : undefined;
+  return [rateOf(groups), rateOf(groups, true), rateOf(withoutOddLabels)];
+}
+
+export async function untilSettled<Input, Variant extends ExperimentVariant>(
+  jobs: readonly Job<Input, Variant>[],
+  { variants, stopEarly: { metric = "accuracy", seed = 1 } = {} }: ExperimentOptions<Input, Variant>,
+  run: (jobs: readonly Job<Input, Variant>[]) => Promise<CaseLog[] | undefined>,
+): Promise<void> {
+  // By a hash of its id, so that a case keeps its place when others are added.
+  const byHash = new Map<string, Job<Input, Variant>[]>();
+  for (const job of jobs) {
+    const hash = hashOf([seed, job.case.id], HASH_LENGTH);
+    byHash.set(hash, [...(byHash.get(hash) ?? []), job]);
+  }
+  const cases = [...byHash].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, ofCase]) => ofCase);
+  await runUntilSettled(cases, variants, async (next, left) => {
+    const logs = await run(next.flat().filter(({ variant }) => left.includes(variant)));
+    if (!logs) return undefined;
+    const byCase = new Map<string, CaseLog[]>();
+    for (const log of logs) byCase.set(log.case, [...(byCase.get(log.case) ?? []), log]);
+    // A server that was down says nothing of its variant.
+    const answered = [...byCase.values()].filter((ofCase) => ofCase.every((log) => log.error_type !== NO_REPLY));
+    return left.map(({ name }) =>
+      answered.map((ofCase) =>
+        scoresOf(
+          ofCase.filter(({ algo }) => algo === name),
+          metric,
+        ),
+      ),
+    );
+  });
+}
