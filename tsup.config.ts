@@ -39,7 +39,8 @@ const required: Options = { ...shared, entry: programsEndingIn(".cjs.ts"), forma
 // The builds run side by side, so none can be the one that cleans.
 rmSync("dist", { recursive: true, force: true });
 mkdirSync("dist");
-for (const [name, file] of Object.entries(programsEndingIn(".py"))) copyFileSync(file, `dist/${name}.py`);
+for (const file of programs.filter((name) => /\.(?:py|json)$/.test(name)))
+  copyFileSync(`src/programs/${file}`, `dist/${file}`);
 export default defineConfig([
   library,
   ...(manifest.bin ? [command] : []),

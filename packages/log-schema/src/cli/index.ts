@@ -5,6 +5,7 @@ import { METRICS } from "../stats/rates.js";
 import { openBatch, SHARED } from "./batch.js";
 import { compare } from "./compare.js";
 import { exportRows } from "./export.js";
+import { init } from "./init.js";
 import { pending, resolve } from "./judging.js";
 import { regradeLogs } from "./regrade.js";
 import { run } from "./run.js";
@@ -14,8 +15,10 @@ import { summarize } from "./summarize.js";
 const HELP = `
 Tells which prompt or model extracts your documents best. A PATH is a log or a folder of them; - or none is standard input.
 
+kit-log init [FILE] [--force]              Writes a commented experiment file. Default: experiment.yaml
 kit-log run EXPERIMENT.yaml --base-url URL Asks, grades, logs and reports. The key is OPENAI_API_KEY
   --dry-run         Check everything, and count the calls to make
+  --stop-early      End once one variant is surely the best. --seed N gives another order of the cases
   --model NAME      For the variants that name none
   --folder DIR      For the logs and replies. Default: EXPERIMENT-logs
   --out FILE        The report. Default: EXPERIMENT.html
@@ -50,6 +53,7 @@ async function validate(args: string[]): Promise<number> {
 }
 
 await runCommand("kit-log", HELP, {
+  init,
   run,
   summarize,
   compare,
