@@ -43,3 +43,9 @@ export const casesOf = (count, expectedOf) =>
   Array.from({ length: count }, (_, i) => JSON.stringify({ id: `c${i}`, input: `${i}`, expected: expectedOf(i) })).join(
     "\n",
   );
+
+/** A PNG of one pixel. */
+export const PIXEL = Buffer.from(
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg==",
+  "base64",
+);

@@ -75,6 +75,30 @@ describe.skipIf(lacksBrowser("@kit/report"))("in Chromium", () => {
     expect([await page.locator(".row > :first-child").allTextContents(), trouble]).toEqual([["case-7"], []]);
   });
 
+  test("a cell opens with its row's image, and on a phone its last two columns stay side by side", async () => {
+    const pixel = "data:image/gif;base64,R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7";
+    const cell = {
+      value: 0.5,
+      details: [{ rows: [{ cells: ["items[0].description", "wrong", "a".repeat(90), "b".repeat(90)] }] }],
+    };
+    const matrix = { kind: "matrix", unit: "percent", rows: ["near", "far"], columns: ["A"], cells: [[cell], [cell]] };
+    const sections = [
+      { kind: "heatmap", unit: "percent", higher_is_better: true, rows: ["total"], columns: ["A"], values: [[0.5]] },
+      { ...matrix, detail_columns: ["Field", "Status", "Expected", "Got"], row_images: [pixel, "//127.0.0.1:9/a.png"] },
+    ];
+    const { page, trouble } = await open(renderReport({ title: "", sections }, "html"), {
+      viewport: { width: 390, height: 800 },
+    });
+    const colourOf = (locator) => locator.evaluate((element) => getComputedStyle(element).backgroundColor);
+    expect(await colourOf(page.locator(".heat b"))).toBe(await colourOf(page.getByTitle("near / A")));
+    await page.getByTitle("near / A").click();
+    const opened = page.locator("[popover]:visible");
+    await expect.poll(() => opened.locator("img").evaluate((image) => image.naturalWidth)).toBe(1);
+    const [expected, got] = await Promise.all([2, 3].map((at) => opened.locator("td").nth(at).boundingBox()));
+    expect([expected.y, expected.width > 150, got.x + got.width <= 390]).toEqual([got.y, true, true]);
+    expect([await page.locator("img[src^='//']").count(), trouble]).toEqual([0, []]);
+  });
+
   test("without scripts every finding is there and opens", async () => {
     const { page } = await open(pageOf(150), { javaScriptEnabled: false });
     await page.locator(".findings summary").nth(149).click();
