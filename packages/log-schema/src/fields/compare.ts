@@ -13,6 +13,7 @@ export interface Comparator<Read = unknown> {
   compare(got: Read, expected: Read): Verdict;
   /** It compares a number as the reply wrote it. */
   readonly readsAmounts?: true;
+  readonly readsDates?: true;
   /** Comparing two texts takes the product of their lengths. */
   readonly isQuadratic?: true;
   /** Completes "The right answer …", for one that is poor to grade by. */
@@ -103,6 +104,7 @@ export function similarTo(least: number): Comparator<string> {
 
 export function datesIn(order?: DateOrder): Comparator<Day[]> {
   return {
+    readsDates: true,
     doubt(expected) {
       if (!expected) return "is no date, so only the same text equals it";
       const isAmbiguous = expected.some((day) => !isSameDay(day, expected[0] as Day));

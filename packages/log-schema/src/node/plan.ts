@@ -89,7 +89,8 @@ export function checkCase(
   if (typeof input === "string" && input.length > MAX_INPUT_LENGTH)
     return refuse("too-large", `The text is over the limit of ${MAX_INPUT_LENGTH} characters.`);
   const perfect = gradeCase(expected ?? {}, expected, { case: id, algo: "any", rules });
-  return perfect.ok ? withinLimit(perfect.value, rules) : perfect;
+  const stored = perfect.ok ? withinLimit(perfect.value, rules) : perfect;
+  return stored.ok ? perfect : stored;
 }
 
 function faultsOf<Item>(

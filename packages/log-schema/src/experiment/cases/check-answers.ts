@@ -74,7 +74,11 @@ function outOfReach(
   const unnamed = fields.filter(({ path }) => isUnnamed(path));
   return [
     ...changed,
-    ...unnamed.map(({ path }) => warning(`The right answer has ${path}, which the schema does not name.`)),
+    ...unnamed.map(({ path }) =>
+      warning(
+        `The right answer has ${path}, which the schema does not name. Add it there, or give it the rule ignore.`,
+      ),
+    ),
   ];
 }
 

@@ -60,6 +60,8 @@ test.each([
   ['input,total\nx,"1,234"', { total: "number" }, false, /2 .*two numbers/],
   ["input,date\nx,03/04/2026", { date: "date" }, false, /2 .*several days/],
   ["input,vendor\nx,4.00123E+12", {}, false, /2 .*rounded/],
+  ["input,date\nx,46085", { date: "date" }, false, /2 .*count of days/],
+  ["input,total\nx,1.2755E+03", {}, true, /^$/],
   ["input,vendor\nx,#N/A", {}, false, /2 .*error/],
   ["input,date\nx,3/14/2026", {}, true, /2 .*may have rewritten/],
   ["input,total\nx,1,5", {}, true, /2 The row has 3 cells/],

@@ -15,8 +15,10 @@ export interface Cell {
   readonly text: string;
 }
 
-/** As a spreadsheet shows a long number, whose other digits are lost. */
-const ROUNDED = /^\d(?:[.,]\d+)?E\+\d\d$/;
+/** As a spreadsheet shows a long number. */
+const SCIENTIFIC = /^\d(?:[.,](\d+))?E\+(\d\d)$/;
+/** As it counts days, in the years 1954 to 2064. */
+const SERIAL_DAY = /^[2-5]\d{4}(?:[.,]\d+)?$/;
 /** A cell that a spreadsheet could not work out, or show. */
 const SHEET_ERROR = /^#(?:[A-Z/\d]+[!?]|N\/A|#+)$/;
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
@@ -62,7 +64,8 @@ export function answerOf(
     diagnostics.push({ code: severity === "error" ? "bad-case" : "odd-answer", severity, message });
   }
   for (const { path, text } of cells) {
-    if (ROUNDED.test(text))
+    const [, decimals = "", exponent = 0] = SCIENTIFIC.exec(text) ?? [];
+    if (decimals.length < Number(exponent))
       tell(
         "error",
         path,
@@ -80,19 +83,21 @@ export function answerOf(
         path,
         `was read by a guess (${code}). Write a list as JSON, and leave a cell with no value empty`,
       );
-  const amounts = new Map(
-    remarksOf(fitted.diagnostics).as_written?.map(({ path, text }) => [JSON.stringify(path), text]),
-  );
+  const { as_written: asWritten, misfits = [] } = remarksOf(fitted.diagnostics);
+  const unfit = new Set(misfits.map((path) => JSON.stringify(path)));
+  const amounts = new Map(asWritten?.map(({ path, text }) => [JSON.stringify(path), text]));
   const expected = mapLeaves(fitted.ok ? fitted.value : written, (leaf, path) => {
     const { comparator } = effectAt(rules, path);
-    const amount = amounts.get(JSON.stringify(path));
+    const amount = amounts.get(JSON.stringify(path)) ?? (unfit.has(JSON.stringify(path)) && String(leaf));
     const value = (comparator?.readsAmounts && amount) || leaf;
-    if (amount && value !== amount && amountIn(amount)?.byDecimalMark)
+    if (amount && !comparator?.readsAmounts && amountIn(amount)?.byDecimalMark)
       tell("error", path, 'can be read as two numbers. Give the rule { decimal: "." } or { decimal: "," }');
     if (typeof value !== "string") return value;
     const read = comparator?.read(value);
     const doubt = read !== undefined && comparator?.doubt?.(read);
     if (doubt) tell("error", path, doubt);
+    if (comparator?.readsDates && SERIAL_DAY.test(value))
+      tell("error", path, "is the spreadsheet's count of days. Format the column as dates");
     const mayBeRewritten =
       (!ISO_DAY.test(value) && readDate(value).length > 0) || (HAS_DECIMALS.test(value) && amountIn(value));
     if (!comparator && mayBeRewritten)
