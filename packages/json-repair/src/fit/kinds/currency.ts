@@ -9,6 +9,8 @@ const ALSO_WORD = /^(?:KGS|CUP|ALL|TOP|KM)$/;
 let codes: ReadonlySet<string> | undefined;
 let signs: ReadonlyMap<string, readonly string[]> | undefined;
 const WORDS: Readonly<Record<string, string>> = { dollar: "$", euro: "€", yen: "JPY", 円: "JPY", 元: "¥" };
+/** Still in wide use for these, for which `Intl` has another sign. */
+const OLDER_SIGNS: Readonly<Record<string, readonly string[]>> = { rs: ["INR"] };
 
 /** `amount` is the digits. One letter before them is a currency only where they have cents: `R 49.90`, but not `Q3`. */
 export function isCurrency(written: string, side: "before" | "after", amount: string): boolean {
@@ -26,8 +28,8 @@ export function isCurrency(written: string, side: "before" | "after", amount: st
   );
 }
 
-/** The codes that a currency's sign, word or code may stand for. One that `Intl` lacks stands for itself. */
-export function currenciesOf(written: string): readonly string[] {
+/** The codes that a currency's sign, word or code may stand for. Undefined where that is not known. */
+export function currenciesOf(written: string): readonly string[] | undefined {
   const text = written.replace(/\.$/, "");
   const sign = WORDS[text.toLowerCase().replace(/s$/, "")] ?? text;
   codes ??= new Set(Intl.supportedValuesOf("currency"));
@@ -38,7 +40,8 @@ export function currenciesOf(written: string): readonly string[] {
   const same = [...known].flatMap(([each, all]) => (each.toLowerCase() === sign.toLowerCase() ? all : []));
   // As in `US$` and `S$`, the letters start the code.
   const lettered = known.get(symbol)?.filter((code) => letters && code.startsWith(letters)) ?? [];
-  return [same, lettered, [sign]].find(({ length }) => length > 0) as string[];
+  const older = OLDER_SIGNS[sign.toLowerCase()] ?? [];
+  return [[...same, ...older], lettered].find(({ length }) => length > 0);
 }
 
 /** In English, and in the language of the country whose two letters start the code. Each with its codes. */

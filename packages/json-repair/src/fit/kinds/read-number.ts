@@ -91,7 +91,10 @@ export function amountIn(text: string): Amount | undefined {
   const read = (decimalMark: string): number =>
     Number(`${parts.sign}${whole}${mark === decimalMark ? "." : ""}${rest}`);
   // Of `$5 CAD`, the code says more than the sign.
-  const [currencies] = parts.currencies.map(currenciesOf).sort((a, b) => a.length - b.length);
+  const [currencies] = parts.currencies
+    .map(currenciesOf)
+    .filter((codes) => codes !== undefined)
+    .sort((a, b) => a.length - b.length);
   return {
     value,
     ...(mark && { byDecimalMark: { ".": read("."), ",": read(",") } }),
