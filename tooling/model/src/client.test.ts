@@ -114,6 +114,7 @@ test.each([
   [400, { error: { message: "Unsupported value: 'max_tokens' is not supported" } }, 'this "max_tokens"', true],
   [422, { detail: [{ type: "extra_forbidden", loc: ["body", "seed"] }] }, 'this "seed"', true],
   [400, { message: "'max_tokens' is too large: the context has 512 tokens" }, "too large", false],
+  [400, { error: { message: "Could not finish the message because max_tokens was reached" } }, "not finish", false],
   [400, [{ error: { message: "Unable to process input image" } }], "input image", false],
 ])("%i with %j is read", async (status, body, words, stops) => {
   const { ask, requests } = await connect((response) => send(response, status, body), {
@@ -161,8 +162,7 @@ test("it goes through the proxy of the environment, unless NO_PROXY names the se
     return [tunnels.splice(0).length > 0, reply?.text];
   };
   const address = `http://127.0.0.1:${proxy.address().port}`;
-  expect(await tunnelsWith({ HTTP_PROXY: address })).toEqual([true, "a"]);
-  expect(await tunnelsWith({ HTTP_PROXY: address, NO_PROXY: "127.0.0.1" })).toEqual([false, "a"]);
-  expect(await tunnelsWith({ HTTPS_PROXY: address })).toEqual([false, "a"]);
+  expect(await tunnelsWith({ HTTP_PROXY: address })).toEqual([false, "a"]);
+  expect(await tunnelsWith({ HTTPS_PROXY: address, NO_PROXY: "127.0.0.1" }, "https")).toEqual([false, undefined]);
   expect(await tunnelsWith({ HTTPS_PROXY: address }, "https")).toEqual([true, undefined]);
 });

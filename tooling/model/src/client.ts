@@ -46,6 +46,8 @@ export type Client = (messages: Message[], options?: CallOptions) => Promise<Rep
 
 /** A key of fewer letters is a stand-in, and hiding it would garble replies. */
 const SHORTEST_KEY = 8;
+/** A model on this machine, which a proxy elsewhere could not reach. */
+const LOCAL_SERVER = /^http:\/\/(?:localhost|127(?:\.\d+){3}|\[::1\])(?:[:/]|$)/i;
 
 /**
  * A model on an OpenAI-compatible server, or undefined when the openai package is not installed. It retries rate
@@ -70,7 +72,7 @@ export async function connectModel(options: ClientOptions): Promise<Client | und
   }
   // Node's fetch gives up on a server that is silent for five minutes, as one is while a slow model writes.
   const patience = { headersTimeout: 0, bodyTimeout: 0 };
-  const proxy = getProxyForUrl(baseUrl);
+  const proxy = LOCAL_SERVER.test(baseUrl) ? "" : getProxyForUrl(baseUrl);
   if (proxy && !isBaseUrl(proxy))
     return () =>
       Promise.reject(

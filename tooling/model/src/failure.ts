@@ -41,8 +41,9 @@ const KEY_OR_CREDIT = /api.key|credit balance/i;
 /** A filter or a firewall refuses one prompt, and takes the next. */
 const ABOUT_ONE_PROMPT = /moderation|flagged|guardrail|content (?:policy|filter)|<html/i;
 
-/** Such an error names `max_tokens`, and is about one prompt. */
-const ABOUT_LENGTH = /context|too long|input tokens|`inputs` tokens/i;
+/** An error about one long prompt may name `max_tokens` too, but has none of these words. */
+const NOT_TAKEN =
+  /unsupported|not support|unknown|unrecogni[sz]ed|unexpected|not (?:allowed|permitted)|extra_forbidden/i;
 
 const RETRIES = 2;
 const RATE_LIMIT_RETRIES = 6;
@@ -58,7 +59,7 @@ export function withErrorKey(body: object): object {
 
 /** The key of the settings that a server names in refusing a request. */
 export function refusedSetting({ status, message }: Failure, settings: object = {}): string | undefined {
-  if ((status !== BAD_REQUEST && status !== UNPROCESSABLE) || ABOUT_LENGTH.test(String(message))) return undefined;
+  if ((status !== BAD_REQUEST && status !== UNPROCESSABLE) || !NOT_TAKEN.test(String(message))) return undefined;
   const words = new Set(String(message).match(/\w+/g));
   return Object.keys(settings).find((key) => words.has(key));
 }
