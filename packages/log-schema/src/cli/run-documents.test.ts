@@ -56,13 +56,16 @@ test("documents and answers may lie in two folders, and are not paid for again w
   for (const page of ["e.html", "s.html"]) expect(read(moved, page)).toContain(dataUrl);
 });
 
-test("an image with a secret in it is shown only on request", async () => {
-  const line = JSON.stringify({ file: "a.png", expected: { total: 5 } });
-  const cwd = scratch({ "e.yaml": yaml("c.jsonl", "secret: [total]"), "c.jsonl": line, "a.png": PIXEL });
-  await call(cwd, "run", "e.yaml", ...(await serveAnswers(() => TOTAL)).flags);
-  await call(cwd, "run", "e.yaml", "--show-secrets", "--out", "all.html");
-  expect(["e.html", "all.html"].map((page) => read(cwd, page).includes(dataUrl))).toEqual([false, true]);
-});
+test.each([{ total: 5 }, { total: null }])(
+  "an image with a secret in it is shown only on request: %j",
+  async (expected) => {
+    const line = JSON.stringify({ file: "a.png", expected });
+    const cwd = scratch({ "e.yaml": yaml("c.jsonl", "secret: [total]"), "c.jsonl": line, "a.png": PIXEL });
+    await call(cwd, "run", "e.yaml", ...(await serveAnswers(() => TOTAL)).flags);
+    await call(cwd, "run", "e.yaml", "--show-secrets", "--out", "all.html");
+    expect(["e.html", "all.html"].map((page) => read(cwd, page).includes(dataUrl))).toEqual([false, true]);
+  },
+);
 
 test("a PDF that the server refuses says what to do", async () => {
   const cwd = scratch({ "e.yaml": yaml("c"), "c/a.pdf": "%PDF-1.4", "c/a.json": TOTAL });

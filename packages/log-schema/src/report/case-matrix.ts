@@ -55,15 +55,16 @@ export function createCaseMatrix(
           };
         });
         const values = cells.flatMap((cell) => (cell ? (cell.value ?? 0) : []));
-        const [log] = variants.flatMap((variant) => worst.get(variantOf(variant) + name) ?? []);
-        return { name, cells, log, mean: values.reduce((sum, value) => sum + value, 0) / values.length };
+        const logs = variants.flatMap((variant) => worst.get(variantOf(variant) + name) ?? []);
+        return { name, cells, logs, mean: values.reduce((sum, value) => sum + value, 0) / values.length };
       });
       rows.sort((a, b) => a.mean - b.mean);
-      const withImage = options.values
-        ? rows.map(({ log }) => (log && isCaseLog(log) && log.document ? log : undefined))
-        : [];
-      const images = withImage.map((log) => (log && !secrets.isInDocument(log) && files?.imageOf(log)) || null);
-      const isHidden = files && withImage.some((log) => log && secrets.isInDocument(log));
+      const documents = (options.values ? rows : []).map(({ logs }) => {
+        const log = logs.filter(isCaseLog).find(({ document }) => document);
+        return log && { log, isSecret: logs.some((each) => secrets.isInDocument(each)) };
+      });
+      const images = documents.map((each) => (each && !each.isSecret && files?.imageOf(each.log)) || null);
+      const isHidden = files && documents.some((each) => each?.isSecret);
       const isCut = groups.some(({ logs }) => logs > ATTEMPTS_SHOWN);
       return [
         {

@@ -4,7 +4,9 @@ import { hideIn, SecretValues } from "./secret-values.js";
 
 test.each([
   [["pin", "pine"], "a pine, a pin", "a [hidden], a [hidden]"],
-  [["DE89 3704 0044"], "to de89-3704.0044, not DE89, 3704 0044", "to [hidden], not DE89, 3704 0044"],
+  [["DE89 3704 0044"], "to de89-3704.0044, not DE89; 3704 0044", "to [hidden], not DE89; 3704 0044"],
+  [["DE89 3704 0044"], "DE89, 3704\u200b0044", "[hidden]"],
+  [["1250", "84250.5"], "1,250.00 and 84.250,50", "[hidden].00 and [hidden]0"],
   [["abcd", "cdef"], "xabcdefx", "x[hidden]x"],
   [[`${"k".repeat(150)}!`], `<${"k".repeat(150)}!>`, "<[hidden]>"],
   [["strasse 12"], "ß Straße-12.", "ß [hidden]."],

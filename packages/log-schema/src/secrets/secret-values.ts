@@ -3,7 +3,8 @@ import { type Span, TextFinder } from "./text-finder.js";
 
 const HIDDEN = "[hidden]";
 /** A value with so many letters and digits is also known in another letter case, and with other marks between them. */
-const RESPELLED = { shortest: 6, longest: 100, between: /^[\s._/-]{0,3}$/ } as const;
+const RESPELLED = { shortest: 6, longest: 100, between: /^[\s\p{Cf}.,'’_/-]{0,3}$/u } as const;
+const THOUSANDS_MARKS = [",", ".", " ", "'"];
 const WORD = /[\p{L}\d]{1,1000}/gu;
 
 export class SecretValues {
@@ -15,7 +16,7 @@ export class SecretValues {
   }
 
   add(value: string): void {
-    this.exact.add(value);
+    for (const spelling of [value, ...groupedSpellingsOf(value)]) this.exact.add(spelling);
     const signs = value.match(WORD)?.join("") ?? "";
     if (signs.length >= RESPELLED.shortest && signs.length <= RESPELLED.longest)
       this.respelled.add(signs.toUpperCase());
@@ -27,6 +28,12 @@ export class SecretValues {
     const { signs, words } = signsOf(text);
     for (const [from, to] of this.respelled.spansIn(signs)) yield [placeOf(from, words)[0], placeOf(to - 1, words)[1]];
   }
+}
+
+/** `1250` as `1,250` or `1.250`. */
+function groupedSpellingsOf(value: string): string[] {
+  const whole = /^-?(\d{4,15})(?:\.\d+)?$/.exec(value)?.[1];
+  return whole ? THOUSANDS_MARKS.map((mark) => whole.replace(/\B(?=(?:\d{3})+$)/g, mark)) : [];
 }
 
 interface Word {

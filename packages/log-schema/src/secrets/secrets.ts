@@ -84,9 +84,10 @@ export class Secrets {
     };
   }
 
-  /** Whether its document has a secret, which an image of it would show. */
+  /** Whether its label or its reply tells of a secret in its document, which an image of it would show. */
   isInDocument(log: Log): boolean {
-    return this.valuesOf(log).right.length > 0;
+    const { got, right } = this.valuesOf(log);
+    return got.length + right.length > 0;
   }
 
   private holdsEscaped(reply: string): boolean {
