@@ -3,8 +3,7 @@ import { type Diagnostic, fail, ok, type Result } from "@kit/core";
 import { readText } from "@tooling/command";
 import { isCollection, isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
 import type { LogCode } from "../codes.js";
-
-type Path = readonly (string | number)[];
+import type { Path } from "../fields/path.js";
 
 export interface YamlFile {
   readonly value: unknown;

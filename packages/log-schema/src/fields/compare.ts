@@ -14,6 +14,7 @@ export interface Comparator<Read = unknown> {
   /** It compares a number as the reply wrote it. */
   readonly readsAmounts?: true;
   readonly readsDates?: true;
+  readonly dateOrder?: DateOrder;
   /** Comparing two texts takes the product of their lengths. */
   readonly isQuadratic?: true;
   /** Completes "The right answer …", for one that is poor to grade by. */
@@ -53,6 +54,7 @@ export const TEXT: Comparator<string> = {
 const ROUNDING = 8 * Number.EPSILON;
 
 export const DECIMAL_MARKS = [".", ","] as const;
+export const TWO_NUMBERS = 'can be read as two numbers. Give the rule { decimal: "." } or { decimal: "," }';
 type DecimalMark = (typeof DECIMAL_MARKS)[number];
 
 /** With no `decimal`, `60.000` is sooner sixty, and `1,200` twelve hundred. Their other readings are for a judge. */
@@ -68,9 +70,7 @@ export function numbersWithin(tolerance: number, decimal?: DecimalMark): Compara
     readsAmounts: true,
     doubt(expected) {
       if (!expected) return "is no number, so only the same text equals it";
-      return (
-        !!expected.byDecimalMark && 'can be read as two numbers. Give the rule { decimal: "." } or { decimal: "," }'
-      );
+      return !!expected.byDecimalMark && TWO_NUMBERS;
     },
     read(value) {
       if (typeof value !== "string") return Number.isFinite(value) ? { value: Number(value) } : undefined;
@@ -105,6 +105,7 @@ export function similarTo(least: number): Comparator<string> {
 export function datesIn(order?: DateOrder): Comparator<Day[]> {
   return {
     readsDates: true,
+    dateOrder: order,
     doubt(expected) {
       if (!expected) return "is no date, so only the same text equals it";
       const isAmbiguous = expected.some((day) => !isSameDay(day, expected[0] as Day));

@@ -3,6 +3,9 @@
 /** A key, an index, or null for any item. */
 export type Step = string | number | null;
 
+/** The keys and indices that lead to one place. */
+export type Path = readonly (string | number)[];
+
 const MOST_ITEMS = 10_000;
 const PLAIN_KEY = /^[^.[\]]+$/;
 const STEP = /\[\]|\[("(?:[^"\\]|\\.)*")\]|(?:^|(?<!^)\.)([^.[\]]+)/gy;

@@ -79,6 +79,13 @@ export function readDate(written: string, order?: DateOrder): Day[] {
   return order && readings[order].length > 0 ? readings[order] : Object.values(readings).flat();
 }
 
+/** Whether it is a date such as `12/25/2018`, whose first number cannot be what `order` starts with. */
+export function isInOtherOrder(written: string, order: DateOrder): boolean {
+  const first = /^\d\d?(?=[./-]\d+[./-])/.exec(written)?.[0];
+  const [date] = readDate(written, order);
+  return !!first && !!date && Number(first) !== { dmy: date.day, mdy: date.month, ymd: date.year }[order];
+}
+
 export function isSameDay(a: Day, b: Day): boolean {
   const isSameYear = Math.min(a.year, b.year) < 100 ? a.year % 100 === b.year % 100 : a.year === b.year;
   return isSameYear && a.month === b.month && a.day === b.day;

@@ -2,8 +2,7 @@
 import type { Diagnostic } from "@kit/core";
 import { amountIn, type FitDiagnostic } from "@kit/json-repair/fit";
 import { MAX_FIELDS } from "../limits.js";
-
-type Path = readonly (string | number)[];
+import type { Path } from "./path.js";
 
 /** The options of `fitJson` with which it tells of every part. */
 export const FIELD_BY_FIELD = { partial: "keep", maxDiagnostics: MAX_FIELDS } as const;

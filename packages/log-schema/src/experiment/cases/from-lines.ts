@@ -45,7 +45,7 @@ export async function fromLines(file: string): Promise<CaseEntry[]> {
       const { id, input, expected } = data;
       entries.push(
         entryOfRow(
-          { id: id?.toString(), input, file: String(data.file), expected },
+          { id: id?.toString(), input, file: typeof data.file === "string" ? data.file : undefined, expected },
           { file, line, index: entries.length },
         ),
       );

@@ -2,13 +2,12 @@
 import type { Diagnostic } from "@kit/core";
 import { amountIn, fitValue } from "@kit/json-repair/fit";
 import type { LogCode } from "../../codes.js";
+import { TWO_NUMBERS } from "../../fields/compare.js";
 import { effectAt, type RuleNode } from "../../fields/field-rules.js";
 import { asJson } from "../../fields/flatten.js";
-import { pathTo, withoutIndices } from "../../fields/path.js";
-import { readDate } from "../../fields/read-date.js";
+import { type Path, pathTo, withoutIndices } from "../../fields/path.js";
+import { isInOtherOrder, readDate } from "../../fields/read-date.js";
 import { FIELD_BY_FIELD, remarksOf } from "../../fields/remarks.js";
-
-type Path = readonly (string | number)[];
 
 export interface Cell {
   readonly path: Path;
@@ -20,7 +19,9 @@ const SCIENTIFIC = /^\d(?:[.,](\d+))?E\+(\d\d)$/;
 /** As it counts days, in the years 1954 to 2064. */
 const SERIAL_DAY = /^[2-5]\d{4}(?:[.,]\d+)?$/;
 /** A cell that a spreadsheet could not work out, or show. */
-const SHEET_ERROR = /^#(?:[A-Z/\d]+[!?]|N\/A|#+)$/;
+const SHEET_ERROR = /^(?:#(?:[¡¿]?[\p{Lu}/\d_.]+[!?]|\p{Lu}\/\p{Lu}|NV|#+)|(?:Err\p{Ll}*|Fehler|Fout) ?: ?[57]\d\d)$/u;
+/** As pandas writes a cell with no value, once that is text. */
+const NO_VALUE = /^(?:nan|NaN|NaT|<NA>)$/;
 const ISO_DAY = /^\d{4}-\d\d-\d\d$/;
 const HAS_DECIMALS = /\d[.,]\d+$/;
 /** What the fit guesses or leaves out, other than in a number. */
@@ -72,6 +73,7 @@ export function answerOf(
         "is a number that the spreadsheet has rounded. Format the column as text, and enter it again",
       );
     if (SHEET_ERROR.test(text)) tell("error", path, "holds a spreadsheet's error, and no answer. Correct it there");
+    if (NO_VALUE.test(text)) tell("warning", path, "looks like a program's word for no value. If so, leave it empty");
   }
 
   const written = documentOf(cells);
@@ -88,23 +90,29 @@ export function answerOf(
   const amounts = new Map(asWritten?.map(({ path, text }) => [JSON.stringify(path), text]));
   const expected = mapLeaves(fitted.ok ? fitted.value : written, (leaf, path) => {
     const { comparator } = effectAt(rules, path);
-    const amount = amounts.get(JSON.stringify(path)) ?? (unfit.has(JSON.stringify(path)) && String(leaf));
-    const value = (comparator?.readsAmounts && amount) || leaf;
-    if (amount && !comparator?.readsAmounts && amountIn(amount)?.byDecimalMark)
-      tell("error", path, 'can be read as two numbers. Give the rule { decimal: "." } or { decimal: "," }');
+    const place = JSON.stringify(path);
+    const asTyped = unfit.has(place) ? String(leaf) : amounts.get(place);
+    const value = comparator?.readsAmounts ? (asTyped ?? leaf) : leaf;
+    if (!comparator?.readsAmounts && amountIn(asTyped ?? "")?.byDecimalMark) tell("error", path, TWO_NUMBERS);
     if (typeof value !== "string") return value;
     const read = comparator?.read(value);
     const doubt = read !== undefined && comparator?.doubt?.(read);
     if (doubt) tell("error", path, doubt);
     if (comparator?.readsDates && SERIAL_DAY.test(value))
       tell("error", path, "is the spreadsheet's count of days. Format the column as dates");
+    if (comparator?.dateOrder && isInOtherOrder(value, comparator.dateOrder))
+      tell(
+        "warning",
+        path,
+        `is no date in the order ${comparator.dateOrder}, so others may be misread. Check the rule`,
+      );
     const mayBeRewritten =
       (!ISO_DAY.test(value) && readDate(value).length > 0) || (HAS_DECIMALS.test(value) && amountIn(value));
     if (!comparator && mayBeRewritten)
       tell(
         "warning",
         path,
-        "is a date or a number, which a spreadsheet may have rewritten, and is compared as text. Give it the rule date, number or exact",
+        "is a date or a number, which a spreadsheet may have rewritten, and is compared as text. Give it the rule date or number, or exact if it is as the document has it",
       );
     return value;
   });
