@@ -35,7 +35,13 @@ export interface CaseLog extends Log, Remarks {
     /** Its rule cannot read the right answer, or reads it in several ways. */
     readonly odd_label?: true;
     /** The model that judged it, by a hash, and the file of its kept reply. Equal questions share one. */
-    readonly judge?: { readonly by: string; readonly reply: string; readonly usage: StoredUsage };
+    readonly judge?: {
+      readonly by: string;
+      readonly reply: string;
+      readonly usage: StoredUsage;
+      /** It gave no verdict. One that the field has is a person's. */
+      readonly unclear?: true;
+    };
   })[];
   readonly expected: object;
   /** Null on an error log. */
@@ -106,7 +112,7 @@ export function caseLogShape(): z.ZodType {
         expected: name,
         value: text.nullable(),
         status: z.enum(["correct", "wrong", "missing", "pending"]),
-        judge: z.object({ by: text, reply: text, usage }).optional(),
+        judge: z.object({ by: text, reply: text, usage, unclear: z.literal(true).optional() }).optional(),
       }),
     ),
     unexpected_fields: z.array(z.object({ name, value: name, status: z.literal("unexpected") })),

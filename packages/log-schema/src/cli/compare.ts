@@ -30,7 +30,7 @@ export async function compare(args: string[]): Promise<number> {
 
 /** Why b may not take a's place. */
 function objectionTo(
-  { verdict, verdictIfPendingWrong, verdictWithoutOddLabels, lackingInB, b }: Comparison,
+  { verdict, verdictIfPendingWrong, verdictWithoutOddLabels, lackingInB, casesNotReached, b }: Comparison,
   unanswered: number,
 ): string | undefined {
   if (unanswered > 0) return `${counted(unanswered, "request")} got no reply, so run the experiment again`;
@@ -38,6 +38,8 @@ function objectionTo(
   if (verdict === "a") return "b is worse than a";
   if (verdictIfPendingWrong === "a") return "b is worse than a, unless a judge accepts its pending fields";
   if (verdictWithoutOddLabels === "a") return "b is worse than a on the labels that can be read";
+  if (verdict === "too close to call" && casesNotReached)
+    return "the run stopped before these two were told apart, so run it again without --stop-early";
   return lackingInB ? `b did not run ${counted(lackingInB, "case")} that a ran` : undefined;
 }
 

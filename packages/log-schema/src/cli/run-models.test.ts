@@ -106,6 +106,59 @@ test("--stop-early drops what is beaten, says what it saved, and is read alike f
   expect(await run(cwd, "--stop-early", "--concurrency", "9")).toMatchObject({ calls: 0, verdict });
   expect((await call(cwd, "summarize", "e-logs", "--out", "s.md")).stdout).toBe(`${verdict.text}\n`);
   expect((await call(cwd, "run", "e.yaml", "--stop-early", "--shard", "1/2")).status).toBe(2);
+  expect((await call(cwd, "summarize", "e-log", "--out", "s.md")).status).toBe(1);
+  expect(read(cwd, "s.md")).toContain("is better than");
+});
+
+const gate = (cwd, a, b) =>
+  call(cwd, "compare", "e-logs", "--a", `algo=${a}`, "--b", `algo=${b}`, "--fail-on", "worse");
+
+test("the gate does not pass a pair that --stop-early left unsettled", async () => {
+  const variants = `{ ${["top", "a", "b"].map((name) => `${name}: { prompt: '${name} {{input}}' }`)} }`;
+  const { flags } = await serveAnswers((prompt) => ({
+    v: /^top|^a .*[0-3]$|^b .*[0-4]$/.test(prompt) ? "right" : "no",
+  }));
+  const cwd = project(yaml("", variants), 200);
+  await run(cwd, ...flags, "--stop-early");
+  expect(await gate(cwd, "b", "a")).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining("without --stop-early"),
+  });
+});
+
+test("--stop-early leaves the logs of a full run as they are", async () => {
+  const { flags } = await serveAnswers((prompt) => ({ v: /^old .*0$/.test(prompt) ? "wrong" : "right" }));
+  const cwd = project(yaml(""), 60);
+  await run(cwd, ...flags);
+  await run(cwd, "--stop-early");
+  expect((await gate(cwd, "new", "old")).stderr).toContain("b is worse than a");
+});
+
+test("--stop-early goes on while a lead rests on leaving out the requests with no reply", async () => {
+  const { flags } = await serveAnswers((prompt, response) => {
+    const [name, number] = prompt.split(" ");
+    if (name === "new" && number % 4 === 0) return send(response, 400, { error: { message: "busy" } });
+    return { v: name === "old" && number % 4 === 1 ? "wrong" : "right" };
+  });
+  expect((await run(project(yaml(""), 80), ...flags, "--stop-early")).attempts).toBe(160);
+});
+
+test("a person's verdict on what a judge left unclear stays under another judge, which may answer in one word", async () => {
+  const { flags } = await serveAnswers((prompt, _, count) =>
+    prompt.startsWith("{") ? (count > 4 ? "Wrong." : "Hm.") : { v: prompt },
+  );
+  const cwd = project(yaml(JUDGED), 1);
+  await run(cwd, ...flags);
+  const [question] = (await call(cwd, "pending", "e-logs")).stdout.split("\n");
+  writeFileSync(join(cwd, "v.jsonl"), JSON.stringify({ ...JSON.parse(question), verdict: "correct" }));
+  await call(cwd, "resolve", "v.jsonl", "e-logs");
+  writeFileSync(join(cwd, "e.yaml"), yaml(JUDGED.replace("big", "bigger")));
+  await run(cwd, ...flags);
+  expect(
+    logsIn(cwd)
+      .map((log) => log.expected_fields[0].status)
+      .sort(),
+  ).toEqual(["correct", "wrong"]);
 });
 
 test("--stop-early drops no variant for a server that is down, or for fields that are still pending", async () => {
@@ -129,7 +182,7 @@ test("a verdict that turns on labels which their rule cannot read says so", asyn
 
 test("labels that all variants contradict alike are listed", async () => {
   const cwd = project(yaml(""), 3, () => ({ v: "9.00" }));
-  const replies = { "old 0": "RM 8.00", "new 0": "8", "old 1": "7", "new 1": "6" };
+  const replies = { "old 0": "RM 8.00", "new 0": "8", "old 1": "$7", "new 1": "€7" };
   await call(
     cwd,
     "run",

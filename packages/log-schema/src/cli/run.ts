@@ -19,6 +19,7 @@ import { counted } from "../counted.js";
 import { Caller } from "../experiment/caller.js";
 import { type Experiment, readExperiment } from "../experiment/read-experiment.js";
 import type { Endpoint } from "../experiment/read-variant.js";
+import { requestOf } from "../experiment/replies.js";
 import { runWithModels } from "../experiment/run-with-models.js";
 import { caseLogName } from "../node/case-log-name.js";
 import { jobsOf } from "../node/plan.js";
@@ -79,7 +80,7 @@ export async function run(args: string[]): Promise<number> {
     showProgress(`Waiting ${Math.ceil(seconds)} s: ${JSON.stringify(reason)}`);
   const caller = new Caller({ baseUrl, timeoutSeconds, onWait });
   // A missing address or key is told before anything is paid. A run that stopped early may need no more calls.
-  const isBegun = stopEarly && due.length < jobsOf(experiment).length;
+  const isBegun = stopEarly && due.length < new Set(jobsOf(experiment).map((job) => requestOf(job, folder).file)).size;
   const needed =
     isBegun || due.length === 0 ? [] : [...due.map(({ variant }) => variant), experiment.judge ?? []].flat();
   for (const endpoint of new Set(needed)) await caller.connect(endpoint);

@@ -39,6 +39,10 @@ export async function summarize(args: string[]): Promise<number> {
       }
     }
     const summed = reportOn(logs(), new Secrets(options), options, files);
+    if (batch.counts.read === 0 && values.out !== undefined) {
+      console.error(`There is no log to sum up, so ${values.out} is not written.`);
+      return batch.finish();
+    }
     const report = withSkipped(summed, batch.skipped, batch.counts.skipped);
     const written = values.out === undefined || (await writeOutput(values.out, renderReport(report, format)));
     await print(values.out === undefined ? renderReport(report, format) : `${report.verdict?.text}\n`);

@@ -17,6 +17,9 @@ import { adviceOnFiles, messagesToSend } from "./messages.js";
 import type { Endpoint } from "./read-variant.js";
 import { REPLY_FORMAT, type Request, type StoredReply, storedReply } from "./replies.js";
 
+/** `OPENAI_API_KEY` is not sent to a server that a variant names for itself. */
+const NO_KEY = "";
+
 /** `baseUrl` is for the endpoints that have none of their own. */
 export type Defaults = Partial<Pick<ClientOptions, "baseUrl" | "timeoutSeconds" | "onWait">>;
 
@@ -55,7 +58,8 @@ export class Caller {
     const baseUrl = own ?? this.defaults.baseUrl;
     if (baseUrl === undefined)
       throw new UsageError(`Requests to ${model} must be sent. Give --base-url or a base_url, ${BASE_URL_IS}.`);
-    const key = variable ? process.env[variable]?.trim() : own && "";
+    const defaultKey = own === undefined ? undefined : NO_KEY;
+    const key = variable ? process.env[variable]?.trim() : defaultKey;
     if (variable && !key) throw new UsageError(`Set ${variable}, which api_key_env names as the key for ${model}.`);
     const client = await connectModel({ ...this.defaults, baseUrl, model, settings, key });
     if (!client) throw new UsageError("run needs the openai package. Run: npm install openai");

@@ -47,6 +47,6 @@ export async function runWithModels(
         .length
     : 0;
   if (!logs.ok || unclear === 0) return logs;
-  const message = `The judge gave no clear verdict on ${counted(unclear, "field")}. Take another judge, or settle them with kit-log pending.`;
+  const message = `The judge gave no clear verdict on ${counted(unclear, "field")}. It was asked for {"verdict": "correct"} or {"verdict": "wrong"}, and its replies are kept in ${folder}. Take another judge, or settle them with kit-log pending.`;
   return ok(logs.value, [...logs.diagnostics, { code: "judge-failed", severity: "warning", message }]);
 }

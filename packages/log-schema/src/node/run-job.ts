@@ -23,17 +23,19 @@ export async function runJob<Input, Variant extends ExperimentVariant>(
   const { folder, rules, secret, retryFailed, amend } = options;
   const file = join(folder, fileOf(job));
   if (parsed.diagnostics[0]?.code === "newer-version") return fail({ ...parsed.diagnostics[0], file });
-  const made = isDone(old, job, retryFailed)
-    ? regrade({ ...old, secret }, rules, job.case.expected)
-    : await attempt(job, options);
+  const isOld = isDone(old, job, retryFailed);
+  const made = isOld ? regrade({ ...old, secret }, rules, job.case.expected) : await attempt(job, options);
   if (!made?.ok) return made;
-  const graded = { ...withVerdictsOf(old, made.value), request: requestKeyOf(job), stop_early: plannedIn(options) };
+  const planned = plannedIn(options);
+  // The log of a full run stays one on disk, where it keeps the narrower intervals.
+  const stored = isOld && !old.stop_early ? undefined : planned;
+  const graded = { ...withVerdictsOf(old, made.value), request: requestKeyOf(job), stop_early: stored };
   const fitted = withinLimit((await amend?.(graded, job.case)) ?? graded, rules);
   if (!fitted.ok) return fitted;
   try {
     const { log, text } = fitted.value;
     if (!old || formatLog(old) !== text) await replaceFile(file, text);
-    return ok(log);
+    return ok({ ...log, stop_early: planned });
   } catch (error) {
     return fail(unwritable("write the log", file, error));
   }

@@ -21,10 +21,9 @@ export function plannedIn({
   return stopEarly && { cases: cases.length, attempts: cases.length * variants.length * repeats };
 }
 
-/** `logs` are those of one variant on one case. */
-function scoresOf(logs: readonly CaseLog[], metric: Metric): Scores {
+function scoresOf(variant: string, ofCase: readonly CaseLog[], metric: Metric): Scores {
   const gathered = gatherEvidence();
-  for (const log of logs) gathered.add(log);
+  for (const log of ofCase) if (log.algo === variant) gathered.add(log);
   const { groups, withoutOddLabels = groups } = gathered.evidence();
   const rateOf = (some: readonly Group[], isPendingWrong = false): number | undefined =>
     some.length > 0
@@ -34,7 +33,13 @@ function scoresOf(logs: readonly CaseLog[], metric: Metric): Scores {
           isPendingWrong,
         )
       : undefined;
-  return [rateOf(groups), rateOf(groups, true), rateOf(withoutOddLabels)];
+  return {
+    asItStands: rateOf(groups),
+    ifPendingWrong: rateOf(groups, true),
+    withoutOddLabels: rateOf(withoutOddLabels),
+    // A server that was down says nothing of its variant.
+    ifAnswered: ofCase.some((log) => log.error_type === NO_REPLY) ? undefined : rateOf(groups),
+  };
 }
 
 export async function untilSettled<Input, Variant extends ExperimentVariant>(
@@ -54,15 +59,6 @@ export async function untilSettled<Input, Variant extends ExperimentVariant>(
     if (!logs) return undefined;
     const byCase = new Map<string, CaseLog[]>();
     for (const log of logs) byCase.set(log.case, [...(byCase.get(log.case) ?? []), log]);
-    // A server that was down says nothing of its variant.
-    const answered = [...byCase.values()].filter((ofCase) => ofCase.every((log) => log.error_type !== NO_REPLY));
-    return left.map(({ name }) =>
-      answered.map((ofCase) =>
-        scoresOf(
-          ofCase.filter(({ algo }) => algo === name),
-          metric,
-        ),
-      ),
-    );
+    return left.map(({ name }) => [...byCase.values()].map((ofCase) => scoresOf(name, ofCase, metric)));
   });
 }

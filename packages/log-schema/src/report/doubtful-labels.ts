@@ -1,18 +1,21 @@
 // The fields where all variants give one value, and the label another. Often it is the label that is wrong.
-import { numberIn } from "@kit/json-repair/fit";
 import type { Section } from "@kit/report";
 import type { CaseLog } from "../case-log.js";
-import { TEXT } from "../fields/compare.js";
-import { readDate } from "../fields/read-date.js";
+import { type Comparator, datesIn, numbersWithin, TEXT } from "../fields/compare.js";
 import type { Secrets } from "../secrets/secrets.js";
 import { clipped, type ValueOptions } from "./attempt-detail.js";
 
 const MOST_ROWS = 1000;
 
-/** Variants agree though they spell a number or a date in their own ways. */
-function meaningOf(value: string): string {
-  const [day, other] = readDate(value);
-  return JSON.stringify(numberIn(value) ?? (day && !other ? day : TEXT.read(value)));
+const NUMBERS = numbersWithin(0);
+
+/** Variants agree though they spell a number or a date in their own ways. Null is no value. */
+function areAlike(a: string | null, b: string | null | undefined): boolean {
+  if (!a || !b) return a === b;
+  return [NUMBERS, datesIn(), TEXT].some((comparator: Comparator) => {
+    const [one, other] = [comparator.read(a), comparator.read(b)];
+    return one !== undefined && other !== undefined && comparator.compare(one, other) === "correct";
+  });
 }
 
 interface Agreement {
@@ -20,13 +23,13 @@ interface Agreement {
   /** One of the logs, for its secrets. */
   readonly log: CaseLog;
   /** Of the fields that every log so far has against the label alike. */
-  fields: readonly { readonly name: string; readonly value: string; readonly expected: string | null }[];
+  fields: readonly { readonly name: string; readonly value: string | null; readonly expected: string | null }[];
 }
 
 function againstLabel({ expected_fields: expected, unexpected_fields: unexpected }: CaseLog): Agreement["fields"] {
   return [...expected, ...unexpected.map((field) => ({ ...field, expected: null }))].flatMap(
     ({ name, value, status, expected: label }) =>
-      value && status !== "correct" ? { name, value, expected: label } : [],
+      (value || label) && status !== "correct" ? { name, value: value || null, expected: label } : [],
   );
 }
 
@@ -42,8 +45,8 @@ export function createDoubtfulLabels(
       // A failed attempt says nothing of the label.
       if (known === null || log.error) return;
       const own = againstLabel(log);
-      const meanings = new Map(known && own.map(({ name, value }) => [name, meaningOf(value)]));
-      const fields = known ? known.fields.filter(({ name, value }) => meanings.get(name) === meaningOf(value)) : own;
+      const ownValues = new Map(known && own.map(({ name, value }) => [name, value]));
+      const fields = known ? known.fields.filter(({ name, value }) => areAlike(value, ownValues.get(name))) : own;
       const kept = known?.log ?? { ...log, request_content: undefined, ai_response: undefined };
       byCase.set(
         log.case,
@@ -59,7 +62,7 @@ export function createDoubtfulLabels(
           return agreement.fields.map(({ name: field, value, expected }) => [
             name,
             expected === null ? hideInName(field) : field,
-            ...(values ? [clipped(expected && hide(expected)), clipped(hide(value))] : []),
+            ...(values ? [clipped(expected && hide(expected)), clipped(value && hide(value))] : []),
           ]);
         });
       const rest = rows.length > MOST_ROWS ? ` These are the first ${MOST_ROWS} of ${rows.length}.` : "";

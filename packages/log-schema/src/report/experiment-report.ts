@@ -10,7 +10,8 @@ import type { LogFiles, ValueOptions } from "./attempt-detail.js";
 import { createCaseMatrix } from "./case-matrix.js";
 import { createCosts } from "./costs.js";
 import { createDoubtfulLabels } from "./doubtful-labels.js";
-import { createReplies } from "./replies.js";
+import { createFitShare } from "./fit-share.js";
+import { createJudgeFigures } from "./judge-figures.js";
 import { shown, variantsOf, verdictOn } from "./variants.js";
 
 export interface ReportOptions extends ValueOptions {
@@ -35,7 +36,7 @@ export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportO
   const variantBy = by.filter((dimension) => dimension !== "field");
   const [byCase, byField] = [gatherEvidence(variantBy), createSummarizer([...variantBy, "field"], secrets)];
   const [matrix, costs] = [createCaseMatrix(variantBy, secrets, options, files), createCosts()];
-  const [replies, doubtful] = [createReplies(), createDoubtfulLabels(secrets, options)];
+  const [fits, judge, doubtful] = [createFitShare(), createJudgeFigures(), createDoubtfulLabels(secrets, options)];
   for (const log of logs) {
     secrets.addLog(log);
     byCase.add(log);
@@ -43,7 +44,7 @@ export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportO
     if (!values && !isCaseLog(log)) continue;
     const variant = JSON.stringify(Object.fromEntries(variantBy.map((name) => [name, valueIn(log, name)])));
     matrix.add(log, variant);
-    if (isCaseLog(log)) for (const part of [costs, replies, doubtful]) part.add(log, variant);
+    if (isCaseLog(log)) for (const part of [costs, fits, judge, doubtful]) part.add(log, variant);
   }
   const evidence = byCase.evidence();
   const fieldGroups = byField.summary().groups;
@@ -72,13 +73,13 @@ export function reportOn(logs: Iterable<Log>, secrets: Secrets, options: ReportO
         : "Over all of each variant's logs, with 95% intervals that take a log as the unit.",
       bars: variants.flatMap(({ key, [metric]: rate }) => (rate ? { label: labelOf(key), ...rate } : [])),
     },
-    ...replies.fitSections(variants),
+    ...fits.sections(variants),
     ...ofCosts.filter(({ kind }) => kind === "bars"),
     heatMapOf(`${name} by field`, variants, fieldGroups, metric),
     ...matrix.sections(variants, metric),
     tableOf(by.includes("field") ? fieldGroups : variants, all),
     ...ofCosts.filter(({ kind }) => kind !== "bars"),
-    ...replies.judgeSections(),
+    ...judge.sections(),
     ...doubtful.sections(),
   ];
   return { title, verdict: verdictOn(variants, evidence, metric), sections };

@@ -63,7 +63,7 @@ export function compareIn(
     logsLeftOut,
     lackingInB,
     ...(rest && { verdictWithoutOddLabels: ofRest ? verdictOf(ofRest.difference) : "too close to call" }),
-    ...(stopEarly && { anytimeValid: true }),
+    ...(stopEarly && { anytimeValid: true, casesNotReached: Math.max(0, stopEarly.cases - cases.length) }),
   };
   const text = verdictInWords(comparison, {
     names: { a: labelOf(a), b: labelOf(b) },

@@ -26,6 +26,8 @@ export interface Comparison {
   readonly verdictWithoutOddLabels?: Verdict;
   /** The logs are of a run that may stop early, and the intervals allow for that. */
   readonly anytimeValid?: boolean;
+  /** For such a run: how many of its cases the two did not both reach. */
+  readonly casesNotReached?: number;
 }
 
 /** Whether the verdict stands, whatever becomes of pending fields and odd labels. */

@@ -37,7 +37,9 @@ export async function simulate({ gains, fields, cases, runs }: Scenario): Promis
     let calls = 0;
     const [winner = 0, rival] = await runUntilSettled(chances, [...gains.keys()], async (next, variants) => {
       calls += next.length * variants.length;
-      return variants.map((variant) => next.map((chance) => [rateAt(chance + (gains[variant] as number))]));
+      return variants.map((variant) =>
+        next.map((chance) => ({ asItStands: rateAt(chance + (gains[variant] as number)) })),
+      );
     });
     if (rival === undefined) (wins[winner] as number)++;
     shares.push(calls / (cases * gains.length));

@@ -2,18 +2,15 @@
 import { isSurelyAhead } from "./anytime.js";
 import { alphaAmong } from "./paired.js";
 
-/**
- * A variant's rate on one case, in each way that the verdict is worked out: as it stands, with its pending fields wrong,
- * and without odd labels. Undefined where it has none.
- */
-export type Scores = readonly (number | undefined)[];
+/** A variant's rate on one case, in each way that a verdict is worked out, by its name. Undefined where it has none. */
+export type Scores = Readonly<Record<string, number | undefined>>;
 
 /** It looks after this many cases, or after this share of those so far, so that calls can run side by side. */
 const BETWEEN_LOOKS = { cases: 4, share: 0.1 } as const;
 
+/** A lead must hold in every way. */
 function beats(a: readonly Scores[], b: readonly Scores[], alpha: number): boolean {
-  const ways = a.reduce((most, { length }) => Math.max(most, length), 1);
-  return Array.from({ length: ways }).every((_, way) => {
+  return Object.keys(a[0] ?? {}).every((way) => {
     const differences = a.flatMap((scores, at) => {
       const [own, other] = [scores[way], b[at]?.[way]];
       return own === undefined || other === undefined ? [] : own - other;

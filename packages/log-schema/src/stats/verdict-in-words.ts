@@ -13,6 +13,9 @@ interface Context {
 }
 
 const points = (share: number): string => (100 * share).toFixed(1);
+/** An interval that leaves out zero must not seem to hold it. */
+const bound = (share: number): string =>
+  share > 0 && Number(points(share)) === 0 ? (100 * share).toPrecision(1) : points(share);
 
 export function verdictInWords(comparison: Omit<Comparison, "text">, context: Context): string {
   const { verdict, difference, cases, paired, logsLeftOut } = comparison;
@@ -20,7 +23,7 @@ export function verdictInWords(comparison: Omit<Comparison, "text">, context: Co
   const [low, high] = difference.interval;
   const [leader, other, from, to] =
     difference.value < 0 ? [names.b, names.a, -high, -low] : [names.a, names.b, low, high];
-  const interval = `95% ${comparison.anytimeValid ? "anytime-valid " : ""}interval ${points(from)} to ${points(to)}${among > 2 ? `, widened for the choice among ${among}` : ""}`;
+  const interval = `95% ${comparison.anytimeValid ? "anytime-valid " : ""}interval ${bound(from)} to ${points(to)}${among > 2 ? `, widened for the choice among ${among}` : ""}`;
   const figures = `${points(Math.abs(difference.value))} points of ${metric} (${interval}), on the ${cases === 1 ? "one case" : `${cases} cases`} that both ran.`;
   return [
     verdict === "too close to call"
@@ -41,8 +44,10 @@ export function verdictInWords(comparison: Omit<Comparison, "text">, context: Co
     .join(" ");
 }
 
-function whatWouldSettle({ verdict, casesNeeded, anytimeValid }: Omit<Comparison, "text">): string {
-  if (verdict !== "too close to call" || anytimeValid) return "";
+function whatWouldSettle({ verdict, casesNeeded, anytimeValid, casesNotReached }: Omit<Comparison, "text">): string {
+  if (verdict !== "too close to call") return "";
+  if (anytimeValid)
+    return casesNotReached ? `The run ended ${counted(casesNotReached, "case")} early for these two.` : "";
   return casesNeeded
     ? `A difference of this size would take about ${casesNeeded} cases to settle.`
     : "With no difference to go by, more cases may not settle it.";
