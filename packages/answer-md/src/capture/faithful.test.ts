@@ -1,8 +1,8 @@
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { codesOf, readJsonLines, repository, runBuilt, scratch } from "@tooling/testing";
+import { codesOf, readJsonLines, runBuilt, scratch } from "@tooling/testing";
 import fc from "fast-check";
+import { parseDocument } from "htmlparser2";
 import katex from "katex";
 import { fromMarkdown } from "mdast-util-from-markdown";
 import { gfmFromMarkdown } from "mdast-util-gfm";
@@ -213,6 +213,15 @@ test.each([
   [`<p>a</p>${katex.renderToString("x_1", { displayMode: true })}`, "a\n\n$$\nx_1\n$$"],
   ['<a href="u"><h2>a</h2><p>b</p></a>', "## [a](u)\n\n[b](u)"],
   ['<img src="a.png" alt="a">', "![a](a.png)"],
+  ["<table><thead><tr><td>a<td>b</thead><tr><td>1<td>2</table>", "| a | b |\n| - | - |\n| 1 | 2 |"],
+  ["<table><tr><td></td><th>b<tr><th>1<td>2</table>", "| | b |\n| - | - |\n| 1 | 2 |"],
+  ["<table><tr><th>a<td>1</table>", "| | |\n| - | - |\n| a | 1 |"],
+  [
+    "<table><tr><th><code>a|b</code><tr><td><code>a\\|b</code></table>",
+    "| `a\\|b` |\n| - |\n| <code>a\\\\\\|b</code> |",
+  ],
+  ["<ul><li>a<ul><li>b</ul><li>c</ul><ul><li><hr></ul>", "- a\n  - b\n- c\n\n*\n  ---"],
+  ["<b>許可。</b>次<b>a</b><b>b </b>c", "<strong>許可。</strong>次**ab** c"],
 ])("the Markdown of %s", (inner, markdown) => {
   expect(capture(inner, "markdown").value).toMatchObject({
     extracted: markdown,
@@ -280,15 +289,46 @@ test("an unknown form throws", () => {
   expect(() => capture("a", "md")).toThrow(RangeError);
 });
 
-test("the converter is loaded only for Markdown", () => {
-  const script = `const { captureAnswer } = require("@kit/answer-md/capture");
-    for (const as of ["text", "markdown"]) {
-      captureAnswer("<p>a", { scope: "p", as });
-      console.log(Object.keys(require.cache).some((file) => file.includes("mdast")));
-    }`;
-  expect(
-    execFileSync(process.execPath, ["-e", script], { cwd: join(repository, "packages/answer-md"), encoding: "utf8" }),
-  ).toBe("false\ntrue\n");
+test("a ragged table's Markdown grows with its cells", () => {
+  const table = `<table><tr>${"<th>a".repeat(2000)}${"<tr><td>b".repeat(2000)}</table>`;
+  expect(capture(table, "markdown").value.extracted.length).toBeLessThan(table.length);
+});
+
+test("any text and emphasis are read back as they were", () => {
+  const signs = [..."ab1 *_~`$[]()!#>-+.|:\\=許。👍\u00a0", "&lt;", "&amp;", "amp;", "http://a.b", "www.a.b", "a@b.c"];
+  const names = ["strong", "em", "del", "a", "code"];
+  const { run } = fc.letrec((tie) => ({
+    run: fc.array(tie("part"), { maxLength: 5 }).map((parts) => parts.join("")),
+    part: fc.oneof(
+      { maxDepth: 3 },
+      fc.constantFrom(...signs, "<br>"),
+      fc
+        .tuple(fc.constantFrom(...names), tie("run"))
+        .map(([name, inner]) =>
+          name === "code"
+            ? `<code>${inner.replace(/<.*?>/g, "")}</code>`
+            : `<${name} href="u">${inner.replace(name === "a" ? /<\/?a\b.*?>/g : "", "")}</${name}>`,
+        ),
+    ),
+  }));
+  /** Each sign that is no space, with the tags around it. */
+  const signsIn = (node, around = []) =>
+    node.type === "text"
+      ? [...node.data.replace(/\s/g, "")].map((sign) => `${sign} ${names.filter((name) => around.includes(name))}`)
+      : (node.children ?? []).flatMap((child) => signsIn(child, [...around, node.name]));
+  const frames = ["<p>@</p>", "<h2>@</h2>", "<ul><li>a<ul><li>@</ul></ul>", "<table><tr><td>@<td>b</table>"];
+  fc.assert(
+    fc.property(fc.constantFrom(...frames), run, (frame, inner) => {
+      const html = frame.split("@").join(inner);
+      const { extracted } = capture(html, "markdown").value;
+      const again = micromark(extracted, {
+        allowDangerousHtml: true,
+        extensions: [gfm(), math()],
+        htmlExtensions: [gfmHtml(), mathHtml()],
+      });
+      expect(signsIn(parseDocument(again)), extracted).toEqual(signsIn(parseDocument(html)));
+    }),
+  );
 });
 
 test("all gives each answer of a conversation, and the command a file for each", () => {

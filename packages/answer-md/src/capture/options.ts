@@ -18,6 +18,7 @@ export type CaptureCode =
   | "ui-noise"
   | "removed"
   | "math-without-tex"
+  // No longer given.
   | "no-converter"
   | "still-changing"
   | "frame-unread"

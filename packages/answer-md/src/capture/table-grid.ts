@@ -35,12 +35,12 @@ function spanOf(written: string | undefined): number {
   return written === undefined ? 1 : Math.min(WIDEST_SPAN, Math.max(1, Number.parseInt(written, 10) || 1));
 }
 
-export function columnSpanOf({ attribs }: Element): number {
+function columnSpanOf({ attribs }: Element): number {
   return spanOf(attribs.colspan ?? attribs["aria-colspan"]);
 }
 
 /** No further than the last row of its group, which is also what 0 means. */
-export function rowSpanOf({ attribs, parent }: Element): number {
+function rowSpanOf({ attribs, parent }: Element): number {
   const rowspan = attribs.rowspan ?? attribs["aria-rowspan"];
   if (rowspan === undefined || !isTag(parent)) return 1;
   const most = Number.parseInt(rowspan, 10) === 0 ? WIDEST_SPAN : spanOf(rowspan);
@@ -58,8 +58,6 @@ export class TableGrid {
   private readonly widths = new Set<number>();
   /** The row's last cell said which column it is in. */
   private isIndexed = false;
-  /** How many empty columns the last cell skipped to reach the one that it names. */
-  skipped = 0;
 
   startRow(): void {
     this.endRow();
@@ -72,7 +70,7 @@ export class TableGrid {
     const index = cell.name === cell.actsAs ? undefined : cell.attribs["aria-colindex"];
     this.isIndexed = index !== undefined;
     this.skipSpanned();
-    for (this.skipped = 0; this.nextColumn + 1 < Number(index ?? 0) && this.skipped < WIDEST_SPAN; this.skipped++) {
+    for (let skipped = 0; this.nextColumn + 1 < Number(index ?? 0) && skipped < WIDEST_SPAN; skipped++) {
       this.nextColumn++;
       this.skipSpanned();
     }

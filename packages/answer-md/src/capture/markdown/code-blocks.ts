@@ -1,6 +1,5 @@
 // A block of code, without the toolbar that chat pages put in it or above it.
 
-import type { Code } from "mdast";
 import { type PageRules, readText } from "../read-text.js";
 import { type AnyNode, type Element, isTag, isText } from "../tree.js";
 
@@ -27,7 +26,7 @@ function languageOf(...elements: (Element | undefined)[]): string | undefined {
 }
 
 /** `label` is that of a toolbar above it. */
-export function codeOf(pre: Element, rules: PageRules, label?: string): Code {
+export function codeOf(pre: Element, rules: PageRules, label?: string): { value: string; language?: string } {
   const [code, ...others] = codesIn(pre);
   const beside =
     code &&
@@ -35,8 +34,8 @@ export function codeOf(pre: Element, rules: PageRules, label?: string): Code {
   const hasLooseText = pre.children.some((child) => isText(child) && child.data.trim());
   const isAllCode = others.length === 0 && !hasLooseText && beside !== undefined && LABEL.test(beside);
   const { text } = readText(isAllCode && code ? code : pre, rules, true);
-  const lang = languageOf(code, pre) ?? ((isAllCode && beside) || label);
-  return { type: "code", lang: lang || null, value: text.replace(/\n$/, "") };
+  const language = languageOf(code, pre) ?? ((isAllCode && beside) || label);
+  return { language, value: text.replace(/\n$/, "") };
 }
 
 function nextElement({ next }: AnyNode): Element | undefined {

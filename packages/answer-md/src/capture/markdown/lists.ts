@@ -1,12 +1,11 @@
-import type { ElementContent } from "hast";
 import type { ItemNumber } from "../list-numbers.js";
-import { html, inBlocks, tag } from "./nodes.js";
+import { inBlocks, isTagNode, type Node, ready, tag } from "./nodes.js";
 
 /** A list's number has nine digits at most. */
 const LARGEST_NUMBER = 999_999_999;
 
 /** `numbers` has one for each item, or is undefined for a list that shows none. */
-export function listOf(content: ElementContent[], numbers: readonly ItemNumber[] | undefined): ElementContent[] {
+export function listOf(content: Node[], numbers: readonly ItemNumber[] | undefined): Node[] {
   if (!numbers) return [tag("ul", content)];
   const { value: start = 1, type = "1" } = numbers[0] ?? {};
   const counts = numbers.every(({ label }, index) => label === `${start + index}`);
@@ -14,13 +13,13 @@ export function listOf(content: ElementContent[], numbers: readonly ItemNumber[]
   // Markdown counts only up, and in figures.
   const pending = numbers.values();
   const items = content.flatMap((node) =>
-    node.type === "element" && node.tagName === "li"
+    isTagNode(node) && node.name === "li"
       ? [
-          html("block", `<li value="${pending.next().value?.value ?? 0}">`),
+          ready("block", `<li value="${pending.next().value?.value ?? 0}">`),
           ...inBlocks(node.children),
-          html("block", "</li>"),
+          ready("block", "</li>"),
         ]
       : inBlocks([node]),
   );
-  return [html("block", type === "1" ? "<ol>" : `<ol type="${type}">`), ...items, html("block", "</ol>")];
+  return [ready("block", type === "1" ? "<ol>" : `<ol type="${type}">`), ...items, ready("block", "</ol>")];
 }

@@ -1,6 +1,5 @@
-// A page's markup as the plain HTML that the converter reads right. It would drop or bend all that is not.
+// A page's markup as a tree of only what Markdown can say.
 
-import type { ElementContent } from "hast";
 import { holdsLink, isChip } from "../citations.js";
 import {
   breaksOf,
@@ -17,11 +16,27 @@ import { createNumbering, type Numbering } from "../list-numbers.js";
 import { formulaOf } from "../math.js";
 import { type PageRules, readText } from "../read-text.js";
 import type { Look } from "../styles.js";
-import { columnSpanOf, rowSpanOf, TableGrid } from "../table-grid.js";
+import { TableGrid } from "../table-grid.js";
 import { type Element, isTag, isText, tags } from "../tree.js";
 import { asToolbar, codeOf } from "./code-blocks.js";
 import { listOf } from "./lists.js";
-import { html, inBlocks, isBlank, isBlock, LINE_END, ready, tag, text, tidyLines, wrapped } from "./nodes.js";
+import {
+  CHECKED,
+  HARD_BREAK,
+  inBlocks,
+  isBlank,
+  isBlock,
+  isTagNode,
+  LINE_END,
+  type Node,
+  ready,
+  tag,
+  text,
+  tidyLines,
+  UNCHECKED,
+  wrapped,
+} from "./nodes.js";
+import { displayedTex, fencedCode, image, inlineCode, inlineTex } from "./spans.js";
 
 const STRESS: ReadonlyMap<string, string> = new Map(
   Object.entries({ b: "strong", strong: "strong", i: "em", em: "em" }),
@@ -45,9 +60,9 @@ interface Context {
   readonly grid?: TableGrid;
 }
 
-export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<Element>): ElementContent[] {
+export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<Element>): Node[] {
   const labels = new Map<Element, string>();
-  const within = (element: Element, context: Context, out: ElementContent[] = []): ElementContent[] => {
+  const within = (element: Element, context: Context, out: Node[] = []): Node[] => {
     const hasGaps = rules.lookOf(element).hasGaps && !context.isPreserved;
     for (const child of element.children) {
       if (hasGaps && child.prev) out.push(text(" "));
@@ -59,7 +74,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     return out;
   };
 
-  function add(element: Element, outer: Context, out: ElementContent[]): void {
+  function add(element: Element, outer: Context, out: Node[]): void {
     if (holdsFallback(element)) return;
     const look = rules.lookOf(element);
     const formula = formulaOf(element, look);
@@ -74,38 +89,39 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     else if (formula?.text)
       out.push(formula.isTex ? tex(formula.text, formula.isDisplay, context) : text(formula.text));
     else if (!formula && strikes && !isCell(element) && element.actsAs !== "tr") {
-      const inner: ElementContent[] = [];
+      const inner: Node[] = [];
       addElement(element, look, context, inner);
       for (const each of wrapped(inner, (run) => [tag("del", run)])) out.push(each);
     } else if (!formula) addElement(element, look, context, out);
   }
 
-  function addElement(element: Element, look: Look, context: Context, out: ElementContent[]): void {
+  function addElement(element: Element, look: Look, context: Context, out: Node[]): void {
     const { actsAs: name, attribs } = element;
     const asHtml = scriptOf(element, look) ?? (HTML_INLINE.has(name) ? name : undefined);
-    const push = (nodes: readonly ElementContent[]): void => {
+    const push = (nodes: readonly Node[]): void => {
       for (const node of nodes) out.push(node);
     };
-    const inline = (wrap: (run: ElementContent[]) => ElementContent[], inner = context): void =>
+    const inline = (wrap: (run: Node[]) => Node[], inner = context): void =>
       push(wrapped(within(element, inner), wrap));
     const stress = STRESS.get(name);
     if (isChip(element, look) && !holdsLink(element)) out.push(text(readText(element, rules).text));
-    else if (asHtml) inline((run) => [html("inline", `<${asHtml}>`), ...run, html("inline", `</${asHtml}>`)]);
-    else if (name === "br") out.push(context.isInLine ? LINE_END : tag("br"));
-    else if (name === "img") out.push(tag("img", [], { src: attribs.src, alt: attribs.alt, title: attribs.title }));
-    else if (isCheckbox(element)) out.push(tag("input", [], { type: "checkbox", checked: isChecked(element) }));
+    else if (asHtml) inline((run) => [ready("inline", `<${asHtml}>`), ...run, ready("inline", `</${asHtml}>`)]);
+    else if (name === "br") out.push(context.isInLine ? LINE_END : HARD_BREAK);
+    else if (name === "img") out.push(image(element, context.isInCell));
+    else if (isCheckbox(element)) out.push(isChecked(element) ? CHECKED : UNCHECKED);
     else if (name === "a" && attribs.href !== undefined)
       inline((run) => [tag("a", run, { href: attribs.href, title: attribs.title })]);
-    else if (name === "q") inline((run) => [tag(name, run)]);
+    else if (name === "q") inline((run) => [text('"'), ...run, text('"')]);
     else if (stress && !context.stresses.includes(stress))
       inline((run) => [tag(stress, run)], { ...context, stresses: [...context.stresses, stress] });
-    else if (name === "code" || name === "samp" || name === "tt") push(inlineCode(readText(element, rules, true).text));
-    else if (name === "pre" && !context.isInLine) out.push(ready("block", codeOf(element, rules, labels.get(element))));
+    else if (name === "code" || name === "samp" || name === "tt")
+      push(inlineCode(readText(element, rules, true).text, context.isInCell));
+    else if (name === "pre" && !context.isInLine) out.push(fencedCode(codeOf(element, rules, labels.get(element))));
     else if (name === "pre")
       push(
         codeOf(element, rules)
           .value.split("\n")
-          .flatMap((line) => [LINE_END, ...inlineCode(line), LINE_END]),
+          .flatMap((line) => [LINE_END, ...inlineCode(line, context.isInCell), LINE_END]),
       );
     else if (ROW_GROUPS.has(name) && element.parent === context.tablePart && context.tablePart?.actsAs === "table")
       within(element, { ...context, tablePart: element }, out);
@@ -119,7 +135,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
   const itemsOf = (list: Element): Element[] =>
     list.children.filter(isTag).filter((each) => each.name === "li" && !removed.has(each));
 
-  function asLines(element: Element, look: Look, context: Context): ElementContent[] {
+  function asLines(element: Element, look: Look, context: Context): Node[] {
     const { name } = element;
     if (isCell(element)) return [...within(element, context), text(" ")];
     const marker = name === "li" ? [text(context.numbering ? `${context.numbering(element).label}. ` : "• ")] : [];
@@ -130,7 +146,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     return [LINE_END, ...marker, ...tidyLines(inner), LINE_END];
   }
 
-  function asBlocks(element: Element, look: Look, context: Context): ElementContent[] {
+  function asBlocks(element: Element, look: Look, context: Context): Node[] {
     const { actsAs: name, attribs } = element;
     if (name === "ol" || name === "ul") {
       const numbering = numberingOf(element, look);
@@ -145,10 +161,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
       const align = attribs.align ?? /text-align:\s*(\w+)/.exec(attribs.style ?? "")?.[1];
       const line = tidyLines(within(element, { ...context, isInLine: true, isInCell: isCell(element) }));
       const struck = context.isInStruck && isCell(element) && line.length > 0 ? [tag("del", line)] : line;
-      const own = tag(name, struck, { align, colSpan: columnSpanOf(element), rowSpan: rowSpanOf(element) });
-      if (!isCell(element) || !context.grid) return [own];
-      context.grid.place(element);
-      return [...Array.from({ length: context.grid.skipped }, () => tag(name)), own];
+      return [tag(name, struck, { align, column: isCell(element) ? context.grid?.place(element) : undefined })];
     }
     const isRow = name === "tr" && isInPart && holdsOnlyCells(element);
     const isPart = name === "table" || isRow;
@@ -157,15 +170,13 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     const inner = within(element, isPart ? { ...context, tablePart: element, grid } : context);
     if (name === "table") {
       // A caption goes before its table.
-      const isTr = (node: ElementContent): boolean => node.type === "element" && node.tagName === "tr";
+      const isTr = (node: Node): boolean => isTagNode(node) && node.name === "tr";
       const rows = inner.filter(isTr);
       return [...inBlocks(inner.filter((node) => !isTr(node))), ...(rows.length > 0 ? [tag(name, rows)] : [])];
     }
-    if (HTML_BLOCKS.has(name)) return [html("block", `<${name}>`), ...inBlocks(inner), html("block", `</${name}>`)];
-    // A task's box must come first.
-    const first = inner.findIndex((node) => !isBlank(node));
-    if (name === "li") return [tag(name, inner.slice(Math.max(0, first)))];
-    const isKept = isRow || name === "blockquote" || name === "hr" || (name === "p" && !inner.some(isBlock));
+    if (HTML_BLOCKS.has(name)) return [ready("block", `<${name}>`), ...inBlocks(inner), ready("block", `</${name}>`)];
+    if (isRow) return [tag(name, inner, { isInHead: context.tablePart?.actsAs === "thead" })];
+    const isKept = name === "li" || name === "blockquote" || name === "hr" || (name === "p" && !inner.some(isBlock));
     return isKept ? [tag(name, inner)] : inBlocks(inner);
   }
 
@@ -175,7 +186,7 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
     );
   }
 
-  const out: ElementContent[] = [];
+  const out: Node[] = [];
   const outermost = { isPreserved: false, isInLine: false, isInCell: false, isInStruck: false, stresses: [] };
   // An answer's own element may be an item or a cell of the page's layout.
   if (/^(?:li|td|th|tr)$/.test(root.actsAs)) within(root, outermost, out);
@@ -184,20 +195,14 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
 }
 
 /** Markdown collapses spaces, so those that the page keeps become ones that do not break. */
-function addText(data: string, { isPreserved, isInLine }: Context, out: ElementContent[]): void {
+function addText(data: string, { isPreserved, isInLine }: Context, out: Node[]): void {
   if (!isPreserved) return void out.push(text(data));
   for (const [index, line] of data.split(/\r?\n/).entries()) {
-    if (index > 0) out.push(isInLine ? LINE_END : tag("br"));
+    if (index > 0) out.push(isInLine ? LINE_END : HARD_BREAK);
     out.push(text(line.replace(index > 0 ? /^ +| {2,}/g : / {2,}/g, (spaces) => "\u00a0".repeat(spaces.length))));
   }
 }
 
-function tex(value: string, isDisplay: boolean, { isInLine, isInCell }: Context): ElementContent {
-  if (isDisplay && !isInLine) return ready("block", { type: "math", value });
-  const line = value.replace(/\r?\n/g, " ");
-  return ready("inline", { type: "inlineMath", value: isInCell ? line.replaceAll("|", "\\|") : line });
-}
-
-function inlineCode(value: string): ElementContent[] {
-  return value ? [ready("inline", { type: "inlineCode", value: value.replaceAll("\n", " ") })] : [];
+function tex(value: string, isDisplay: boolean, { isInLine, isInCell }: Context): Node {
+  return isDisplay && !isInLine ? displayedTex(value) : inlineTex(value, isInCell);
 }

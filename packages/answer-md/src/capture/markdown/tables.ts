@@ -1,0 +1,35 @@
+import { writeInline } from "./inline.js";
+import { isTagNode, type Tag } from "./nodes.js";
+
+/** A reader fills a short row with empty cells. They are written out only up to this many. */
+const MOST_FILLED = 20;
+const DELIMITERS: ReadonlyMap<string | undefined, string> = new Map(
+  Object.entries({ left: ":-", right: "-:", center: ":-:" }),
+);
+
+const lineOf = (cells: readonly (string | undefined)[]): string =>
+  `|${Array.from(cells, (cell) => (cell ? ` ${cell} |` : " |")).join("")}`;
+
+/** A table with no row of headings gets an empty one, as Markdown needs it. */
+export function writeTable(table: Tag): string {
+  const delimiters: (string | undefined)[] = [];
+  const rows = table.children.filter(isTagNode).map((row) => {
+    const cells: string[] = [];
+    const kinds = new Set<string>();
+    for (const { name, column = cells.length, align, children } of row.children.filter(isTagNode)) {
+      cells[column] = writeInline(children, "cell");
+      delimiters[column] ??= DELIMITERS.get(align);
+      // The corner above the rows' own headings is often an empty `td`.
+      if (name === "th" || cells[column]) kinds.add(name);
+    }
+    return { cells, isHeader: row.isInHead || (kinds.has("th") && !kinds.has("td")) };
+  });
+  const width = delimiters.length;
+  if (width === 0) return "";
+  const filled = (cells: string[]): string[] => Object.assign(cells, { length: width });
+  const header = (rows[0]?.isHeader && rows.shift()?.cells) || [];
+  const body = rows.map(({ cells }) =>
+    width - cells.length <= MOST_FILLED ? filled(cells) : Object.assign([""], cells),
+  );
+  return [filled(header), Array.from(delimiters, (each) => each ?? "-"), ...body].map(lineOf).join("\n");
+}
