@@ -72,8 +72,14 @@ test.each([
   ["<ol reversed><li>a<li hidden>h<li>b</ol>", "2. a\n1. b"],
   [
     '<ol type="A" start="26"><li>a<li>b<ol type="i"><li value="4">c<li></ol><li><ul><li>d</ul></ol>',
-    "Z. a\nAA. b\n  iv. c\nv.\nAB. d",
+    "Z. a\nAA. b\n  iv. c\n  v.\nAB. d",
   ],
+  ["<ul><li>a<ul><li>b<ul><li><p>c</ul></li><li></ul></li><li>d</ul>", "a\n  b\n\n    c\n\nd"],
+  [
+    "$19<sup>99</sup>, <sup>$</sup>5<sup>00</sup>, 1.299<sup>50</sup> €, $3.<sup>25</sup>",
+    "$19.99, $5.00, 1.299,50 €, $3.25",
+  ],
+  ["$10<sup>12</sup>, 2<sup>32</sup>, $1.50<sup>12</sup>", "$10^12, 2^32, $1.50^12"],
   ['<ul><li><input type="checkbox" checked disabled> a<li><input type="checkbox"> b</ul>', "[x] a\n[ ] b"],
   ["<table><tr><td><p>a</p><p>b</p><td>c<br>d<tr><td><td><ol><li>e<li>f</ol></table>g", "a b\tc d\n\t1. e 2. f\ng"],
   ['<ul class="menu"><li class="menu-item">Soup</ul><div class="audio">It plays well.</div>', "Soup\nIt plays well."],
@@ -167,6 +173,7 @@ test.each([
     'In 1998<span class="ml-1 rounded-full"><span>3</span></span>',
     '<span class="mr-1">2</span><span class="mr-1">500</span>',
     'It costs 20<a href="u">9to5mac</a>',
+    "$19<sup>99</sup>",
     '<div class="flex"><span>$19</span><span class="text-xs">99</span></div>',
     '<div class="grid grid-cols-2"><div></div><div>Pro</div><div>Price</div><div>20</div></div>',
     '<table aria-rowcount="90"><tr><td>1</table>',

@@ -17,6 +17,7 @@ import { createNumbering, type Numbering } from "./list-numbers.js";
 import { formulaOf, grouped } from "./math.js";
 import { noiseOf } from "./noise.js";
 import { isMeaningfulPicture, textOfImage } from "./pictures.js";
+import { centsOf, isCurrencySign } from "./prices.js";
 import { doubtAboutStyle, partingOf } from "./style-doubts.js";
 import type { Look } from "./styles.js";
 import { TableGrid } from "./table-grid.js";
@@ -136,9 +137,11 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
 
   function writeElement(element: Element, look: Look, outer: Context): void {
     const context = contextIn(element, look, outer);
-    const number = element.name === "li" ? outer.numbering?.(element).label : undefined;
-    const marker = number && `${writer.isOnOneLine ? "" : INDENT.repeat(outer.listDepth - 1)}${number}. `;
+    const isItem = element.name === "li";
+    const number = isItem ? outer.numbering?.(element).label : undefined;
+    const marker = number && `${number}. `;
     const strikes = context.isInStruck && !outer.isInStruck;
+    if (isItem && outer.listDepth > 1 && !writer.isOnOneLine) writer.indent(INDENT.repeat(outer.listDepth - 1));
     if (marker) writer.lead(marker);
     if (strikes) writer.lead(STRUCK);
 
@@ -157,6 +160,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     if (doubt) unclear.push([element, doubt]);
     if (strikes && !writer.unlead(STRUCK)) writer.trail(STRUCK);
     if (marker && writer.unlead(marker)) writer.words(marker, false);
+    if (isItem) writer.indent("");
   }
 
   /** `outer` itself where nothing changes, as for most elements. */
@@ -254,6 +258,12 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     if (citations.count > 0) return void writer.words(withoutDoubleBrackets(text), false);
     const isWholeLink = context.isInLink && !element.prev && !element.next;
     if (script === "sup" && (isWholeLink || /^\[.*\]$/.test(text))) return void writeCitation(text, citations);
+    if (isCurrencySign(text)) return void writer.words(text, false);
+    const cents = script === "sup" && centsOf(text, writer.ending, element);
+    if (cents) {
+      unclear.push([element, "is raised after a price. Text writes it as cents, though it may be a note's number"]);
+      return void writer.words(cents, false);
+    }
     const group = startsWithDigit(element.next) && /\d$/.test(text) ? `(${text})` : grouped(text);
     writer.words((script === "sup" ? "^" : "_") + group, false);
   }

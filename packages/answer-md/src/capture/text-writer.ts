@@ -1,6 +1,7 @@
 const LINE_BREAKS: readonly string[] = ["", "\n", "\n\n"];
 const COLLAPSIBLE = /[\t\r\n\f]| {2}/;
 const [LINE_FEED, SPACE, ZERO, NINE] = [10, 32, 48, 57];
+const ENDING_LENGTH = 30;
 
 function isDigit(code: number): boolean {
   return code >= ZERO && code <= NINE;
@@ -21,6 +22,8 @@ export class TextWriter {
   private endsInTab = false;
   /** What waits to stand before the next piece. */
   private leading = "";
+  private lastPiece = "";
+  private pieceBefore = "";
 
   block(breaks: number): void {
     if (this.isOnOneLine) this.space ||= breaks > 0;
@@ -60,6 +63,16 @@ export class TextWriter {
     this.leading += mark;
   }
 
+  /** Indents the next piece, unless a mark already waits to stand before it. */
+  indent(spaces: string): void {
+    if (!this.leading.trim()) this.leading = spaces;
+  }
+
+  /** The last few signs that the next piece would touch. To slice `text` would copy all of it. */
+  get ending(): string {
+    return this.space || this.breaks > 0 ? "" : (this.pieceBefore + this.lastPiece).slice(-ENDING_LENGTH);
+  }
+
   /** Takes back a mark that nothing has followed, and says whether it did. */
   unlead(mark: string): boolean {
     const isWaiting = this.leading.endsWith(mark);
@@ -84,6 +97,8 @@ export class TextWriter {
       this.text += LINE_BREAKS[this.breaks - Number(this.atLineStart && !this.endsInTab)];
     else if (this.space && !this.atLineStart) this.text += " ";
     this.text += leading ? leading + piece : piece;
+    this.pieceBefore = this.space || this.breaks > 0 ? `${this.lastPiece.slice(-1)} ` : this.lastPiece;
+    this.lastPiece = piece;
     this.breaks = 0;
     this.space = false;
     this.endsInTab = false;
