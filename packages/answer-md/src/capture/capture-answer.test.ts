@@ -137,3 +137,9 @@ test("the command keeps evidence unless told, and counts what it leaves out", ()
     expect.stringContaining("INVALID"),
   ]);
 });
+
+test("a picked match that is tiny beside another is told", () => {
+  const page = `<p class="a">${"A long answer. ".repeat(20)}</p><a><b class="a">Title</b></a>`;
+  const codes = (pick) => captureAnswer(page, { scope: ".a", pick }).diagnostics.map(({ code }) => code);
+  expect(["last", "first", "all"].map(codes)).toEqual([["tiny-match"], [], []]);
+});

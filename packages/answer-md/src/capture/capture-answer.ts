@@ -1,22 +1,19 @@
-import { capDiagnostics, createLineIndex, ok, type Result } from "@kit/core";
-import { asInnerMatch, captureElement, notFound } from "./capture-element.js";
+import { capDiagnostics, ok, type Result } from "@kit/core";
+import { captureElement, notFound } from "./capture-element.js";
+import { withDoubts } from "./doubtful-match.js";
 import {
   type AnyPick,
   type Capture,
   type CaptureCode,
   type CaptureOptions,
   type ForAll,
-  MAX_PAGE_LENGTH,
   picked,
   readOptions,
-  refuse,
 } from "./options.js";
-import { parsePage, TooDeep } from "./parse-page.js";
-import { createLookReader } from "./styles.js";
-import type { Element } from "./tree.js";
+import { readText } from "./read-text.js";
+import { openPage } from "./saved-page.js";
+import { type Element, outermost } from "./tree.js";
 import { isShown } from "./unfinished.js";
-
-const MAX_DEPTH = 1000;
 
 /** An INVALID capture is still `ok`: it is a true record of the page. Only a wrong selector or a limit is refused. */
 export function captureAnswer(html: string, options: CaptureOptions): Result<Capture, CaptureCode>;
@@ -28,42 +25,27 @@ export function captureAnswer(html: string, options: AnyPick): Result<Capture | 
 
 /** One result for each answer that is picked, and at least one. */
 export function captureEach(html: string, options: AnyPick): Result<Capture, CaptureCode>[] {
-  const { pick, maxLength = MAX_PAGE_LENGTH, maxDepth = MAX_DEPTH } = options;
   const selectors = readOptions("captureAnswer", options);
-  if (typeof html !== "string") return [refuse("not-text", `Expected the page as text, got ${typeof html}.`)];
-  if (html.length > maxLength)
-    return [refuse("too-large", `The page is over the limit of ${maxLength} characters (option maxLength).`)];
+  const opened = openPage(html, options);
+  if (!opened.ok) return [opened];
   if (!selectors.ok) return [selectors];
-  const lines = createLineIndex(html);
-  let matches: Element[];
-  try {
-    matches = parsePage(html, maxDepth).filter(selectors.value.isAnswer);
-  } catch (error) {
-    if (!(error instanceof TooDeep)) throw error;
-    return [
-      refuse(
-        "too-deep",
-        `The page is nested over the limit of ${maxDepth} levels (option maxDepth).`,
-        lines.positionAt(error.at),
-      ),
-    ];
-  }
-  const page = { ...selectors.value, html, lines, lookOf: createLookReader() };
-  const shown = matches.filter((match) => isShown(match, page.lookOf));
-  const roots = picked(pick === "all" ? outermost(shown) : shown, pick);
-  if (roots.length === 0) return [notFound(options)];
-  const isInner = pick !== "all" && !outermost(shown).includes(roots[0] as Element);
-  return roots.map((root) => captureElement(root, page, options)).map((each) => (isInner ? asInnerMatch(each) : each));
-}
+  const page = { ...opened.value, ...selectors.value };
+  const shown = page.elements.filter((element) => page.isAnswer(element) && isShown(element, page.lookOf));
+  const answers = outermost(shown);
+  const [root] = picked(shown, options.pick);
+  if (!root) return [notFound(options)];
+  if (options.pick === "all") return answers.map((answer) => captureElement(answer, page, options));
 
-/** A match within another is a part of that answer. */
-function outermost(matches: readonly Element[]): Element[] {
-  let end = -1;
-  return matches.filter(({ startIndex, endIndex }) => {
-    if (startIndex <= end) return false;
-    end = endIndex;
-    return true;
-  });
+  const captured = captureElement(root, page, options);
+  const others = answers.filter((answer) => answer !== root);
+  if (others.length === 0) return [captured];
+  const lengthOf = (element: Element): number => readText(element, page).text.length;
+  function lengthOfOneOver(length: number): number | undefined {
+    // Markup is never shorter than its text, and its length is known.
+    const other = others.find((each) => each.endIndex - each.startIndex >= length && lengthOf(each) >= length);
+    return other && lengthOf(other);
+  }
+  return [withDoubts(captured, lengthOf(root), { isInner: !answers.includes(root), lengthOfOneOver })];
 }
 
 /** The one result or, for `pick: "all"`, the list. */

@@ -1,21 +1,32 @@
 // One element of a parsed page, as a capture.
 import { type Diagnostic, type LineIndex, ok, quote, type Result } from "@kit/core";
 import { anchorOf } from "./anchor.js";
+import { NEVER_SHOWN } from "./controls.js";
 import { holeOf } from "./holes.js";
 import { writeMarkdown } from "./markdown/write-markdown.js";
-import type { AnyPick, Capture, CaptureCode } from "./options.js";
-import { type PageRules, type Reading, readText } from "./read-text.js";
+import type { AnyPick, Capture, CaptureCode, CaptureOptions } from "./options.js";
+import { type PageRules, type Reading, readText, type Test } from "./read-text.js";
+import { isHidden } from "./styles.js";
 import type { Element } from "./tree.js";
 import { isCutOff, isInBusy } from "./unfinished.js";
 
 const MAX_DIAGNOSTICS = 100;
+const QUOTED_LENGTH = 120;
 
 export interface Page extends PageRules {
   readonly html: string;
   readonly lines: LineIndex;
+  /** Tells a model's reasoning among what is removed. */
+  readonly isReasoning?: Test;
+  /** A removed control that showed no word is not told of. A conversation has hundreds. */
+  readonly skipsIcons?: boolean;
 }
 
-export function captureElement(root: Element, page: Page, options: AnyPick): Result<Capture, CaptureCode> {
+export function captureElement(
+  root: Element,
+  page: Page,
+  options: Omit<CaptureOptions, "scope" | "pick">,
+): Result<Capture, CaptureCode> {
   const { as = "text", noise = {}, maxDiagnostics = MAX_DIAGNOSTICS } = options;
   const reading = readText(root, page);
   const { text, removed, withoutTex } = reading;
@@ -94,15 +105,25 @@ export function captureElement(root: Element, page: Page, options: AnyPick): Res
         element,
         "is a formula with no TeX source, so only the text that it shows was written",
       ]),
-      ...tell("removed", "warning", [...holes], (hole) => hole),
+      ...tell("removed", "warning", [...holes], ([element, why]) => [element, why + wordsOf(element, page)]),
       ...tell(
         "removed",
         "info",
-        removed.filter((element) => !holes.has(element)),
-        (element) => [element, "was removed from Extracted, as a control"],
+        removed.filter((element) => !holes.has(element) && (!page.skipsIcons || wordsOf(element, page))),
+        (element) => [
+          element,
+          `was removed from Extracted, as ${page.isReasoning?.(element) ? "reasoning" : "a control"}${wordsOf(element, page)}`,
+        ],
       ),
     ],
   );
+}
+
+/** The start of what a removed element showed, for the end of a message. */
+function wordsOf(element: Element, { lookOf }: Page): string {
+  if (NEVER_SHOWN.has(element.name) || isHidden(element, lookOf(element))) return "";
+  const words = readText(element, { lookOf }).text.replace(/\s+/g, " ");
+  return /[\p{L}\p{N}]/u.test(words) ? `: ${quote(words, QUOTED_LENGTH)}` : "";
 }
 
 function htmlWithout(root: Element, html: string, { removed }: Reading): string {
@@ -112,10 +133,15 @@ function htmlWithout(root: Element, html: string, { removed }: Reading): string 
   return cuts.map((from, index) => (index % 2 ? "" : html.slice(from, cuts[index + 1]))).join("");
 }
 
-export function asInnerMatch(captured: Result<Capture, CaptureCode>): Result<Capture, CaptureCode> {
-  if (!captured.ok) return captured;
-  const message = `${captured.value.dom_anchor} is inside another match of the scope, so it may be only a part of the answer.`;
-  return ok(captured.value, [{ code: "inner-match", severity: "warning", message }, ...captured.diagnostics]);
+export function invalid<Kind extends Capture>(
+  captured: Result<Kind, CaptureCode>,
+  reason: CaptureCode,
+  message: string,
+): Result<Kind, CaptureCode> {
+  const warning: Diagnostic<CaptureCode> = { code: reason, severity: "warning", message };
+  return captured.ok
+    ? ok({ ...captured.value, status: "INVALID", reason }, [warning, ...captured.diagnostics])
+    : captured;
 }
 
 export function notFound({ scope, pick }: AnyPick): Result<Capture, CaptureCode> {

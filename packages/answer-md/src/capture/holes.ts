@@ -13,6 +13,8 @@ const TEXT_HOLDERS = tags("aside form textarea text foreignobject");
 /** More than a control's label says: six words, fifteen letters of a script without spaces, or a sentence's end. */
 const PROSE = /(?:\s+\S+){6}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}ー]{15}|[^.][.。]$/u;
 const LONGEST_LABEL = 200;
+/** An icon's `alt` is shorter. */
+const SHORTEST_CAPTION = 12;
 const CONTROL_WORD = /cop(?:y|i)|menu|more|audio|play|listen|read|コピー|メニュー|再生|読み上げ|复制/i;
 const VALUELESS_INPUT = /^(?:hidden|submit|button|reset|radio|image)$/i;
 
@@ -37,6 +39,10 @@ function saysMoreThanLabel(control: Element, look: Look): boolean {
   if (control.name === "svg") return control.attribs.role === "img" && Boolean(control.attribs["aria-label"] ?? text);
   // Only its class made it a control, as with `menu-name`.
   if (look.control === "named" && !isControlTag(control)) return /\p{L}/u.test(text) && !CONTROL_WORD.test(text);
+  return isProse(text);
+}
+
+export function isProse(text: string): boolean {
   return text.length > LONGEST_LABEL || PROSE.test(` ${text}`);
 }
 
@@ -44,6 +50,7 @@ function holdsContent(element: Element, isInHolder = false): boolean {
   const { name, actsAs, attribs, children } = element;
   if (isHidden(element)) return false;
   if (attribs["aria-checked"] !== undefined) return true;
+  if (name === "img") return (attribs.alt ?? "").length >= SHORTEST_CAPTION;
   if (name === "input") return Boolean(attribs.value) && !VALUELESS_INPUT.test(attribs.type ?? "");
   const holds = isInHolder || STRUCTURE.has(actsAs) || TEXT_HOLDERS.has(name);
   // A form's own buttons say nothing more than they would outside it.

@@ -3,7 +3,7 @@ import { type Element, isText } from "./tree.js";
 
 const NOISE = [
   ["a sidebar", /^complementary$/, / side ?bar /],
-  ["usage instructions", /^tooltip$/, / (?:tooltip|hint|instructions?|usage|help text|onboarding) /],
+  ["usage instructions", /^tooltip$/, / (?:tooltip(?! trigger)|hint|instructions?|usage|help text|onboarding) /],
   [
     "navigation",
     /^(?:navigation|menu|menubar|tablist|toolbar)$/,

@@ -25,6 +25,11 @@ export type CaptureCode =
   | "folded"
   | "layout-unclear"
   | "inner-match"
+  | "tiny-match"
+  | "unknown-page"
+  | "likely-scope"
+  | "unpaired-turn"
+  | "stray-text"
   | "page-cut-off"
   | "page-unreadable";
 
@@ -55,8 +60,7 @@ export interface Capture extends Omit<Answer, "frontmatter"> {
   readonly raw: string;
 }
 
-export interface Selectors {
-  readonly isAnswer: Test;
+interface Rules {
   readonly isRemoved?: Test;
   readonly isNoise?: Test;
 }
@@ -65,32 +69,42 @@ export function refuse(code: CaptureCode, message: string, place = {}): Result<n
   return fail({ code, severity: "error", message, ...place });
 }
 
-/** Throws for a `pick` or an `as` that there is not. `caller` is named in that message. */
-export function readOptions(caller: string, options: AnyPick): Result<Selectors, CaptureCode> {
-  const { scope, pick = "last", as = "text", remove = [], noise = {} } = options;
+/** Whether one of the selectors matches. Undefined for no selector. */
+export function anyOf(selectors: string | readonly string[]): Result<Test | undefined, CaptureCode> {
+  const tests: Test[] = [];
+  for (const selector of [selectors].flat()) {
+    try {
+      if (!selector.trim() || /[>+~]\s*$/.test(selector)) throw new Error("it is incomplete");
+      tests.push(compile<AnyNode, Element>(selector));
+    } catch (error) {
+      return refuse(
+        "bad-selector",
+        `${quote(String(selector), 80)} is not a CSS selector: ${(error as Error).message.slice(0, 100)}.`,
+      );
+    }
+  }
+  return ok(tests.length < 2 ? tests[0] : (element) => tests.some((test) => test(element)));
+}
+
+/** Throws for an `as` that there is not. `caller` is named in that message. */
+export function readRules(
+  caller: string,
+  { as = "text", remove = [], noise = {} }: Pick<CaptureOptions, "as" | "remove" | "noise">,
+): Result<Rules, CaptureCode> {
+  if (!FORMS.includes(as)) throw new RangeError(`${caller}: as must be one of ${FORMS.join(", ")}, got ${as}.`);
+  const [isRemoved, isNoise] = [anyOf(remove), anyOf(noise.selectors ?? [])];
+  if (!isRemoved.ok) return isRemoved;
+  return isNoise.ok ? ok({ isRemoved: isRemoved.value, isNoise: isNoise.value }) : isNoise;
+}
+
+/** Throws for a `pick` that there is not, too. */
+export function readOptions(caller: string, options: AnyPick): Result<Rules & { isAnswer: Test }, CaptureCode> {
+  const { scope, pick = "last" } = options;
   if (pick !== "first" && pick !== "last" && pick !== "all" && !Number.isInteger(pick))
     throw new RangeError(`${caller}: pick must be "first", "last", "all" or an index, got ${pick}.`);
-  if (!FORMS.includes(as)) throw new RangeError(`${caller}: as must be one of ${FORMS.join(", ")}, got ${as}.`);
-  const groups: Test[][] = [];
-  for (const selectors of [[scope], [remove].flat(), [noise.selectors ?? []].flat()]) {
-    const tests: Test[] = [];
-    for (const selector of selectors) {
-      try {
-        if (!selector.trim() || /[>+~]\s*$/.test(selector)) throw new Error("it is incomplete");
-        tests.push(compile<AnyNode, Element>(selector));
-      } catch (error) {
-        return refuse(
-          "bad-selector",
-          `${quote(String(selector), 80)} is not a CSS selector: ${(error as Error).message.slice(0, 100)}.`,
-        );
-      }
-    }
-    groups.push(tests);
-  }
-  const [isAnswer, isRemoved, isNoise] = groups.map((tests): Test | undefined =>
-    tests.length < 2 ? tests[0] : (element) => tests.some((test) => test(element)),
-  );
-  return ok({ isAnswer: isAnswer as Test, isRemoved, isNoise });
+  const [isAnswer, rules] = [anyOf([scope]), readRules(caller, options)];
+  if (!isAnswer.ok) return isAnswer;
+  return rules.ok ? ok({ ...rules.value, isAnswer: isAnswer.value as Test }) : rules;
 }
 
 /** Those that `pick` chooses. */

@@ -97,7 +97,7 @@ export class TextWriter {
       this.text += LINE_BREAKS[this.breaks - Number(this.atLineStart && !this.endsInTab)];
     else if (this.space && !this.atLineStart) this.text += " ";
     this.text += leading ? leading + piece : piece;
-    this.pieceBefore = this.space || this.breaks > 0 ? `${this.lastPiece.slice(-1)} ` : this.lastPiece;
+    this.pieceBefore = this.space || this.breaks > 0 ? "" : this.lastPiece;
     this.lastPiece = piece;
     this.breaks = 0;
     this.space = false;

@@ -58,3 +58,13 @@ export function textIn(node: AnyNode): string {
 export function bareText(node: AnyNode | null | undefined): string {
   return node && isText(node) ? node.data : "";
 }
+
+/** Of elements in document order, those that are in none of the others. */
+export function outermost(elements: readonly Element[]): Element[] {
+  let end = -1;
+  return elements.filter(({ startIndex, endIndex }) => {
+    if (startIndex <= end) return false;
+    end = endIndex;
+    return true;
+  });
+}

@@ -5,7 +5,7 @@ import { browserUrl, connectToBrowser, lacksBrowser } from "@tooling/testing/bro
 import fc from "fast-check";
 import puppeteer from "puppeteer-core";
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
-import { captureAnswer, capturePage } from "../index.js";
+import { captureAnswer, captureConversationPage, capturePage } from "../index.js";
 import { randomHtml } from "../random-pages.test-data.js";
 
 describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
@@ -43,6 +43,35 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
   ])("it waits through pauses until the answer %s", async (_, html, options) => {
     const { value } = await capturePage(await open(html), { ...now, ...options });
     expect(value).toMatchObject({ extracted: "one two three", status: "VALID" });
+  });
+
+  test("a match that is tiny beside another is told", async () => {
+    const page = await open(`<p class="bot">${"A long answer. ".repeat(20)}</p><b class="bot">Title</b>`);
+    expect(codesOf(await capturePage(page, now))).toEqual(["tiny-match"]);
+  });
+
+  test("a conversation is waited for until its last question has its whole answer", async () => {
+    const page = await open(`<style>.old { display: none }</style>
+      <div data-turn="user" data-message-author-role="user">Count</div><div class="old" data-turn="user">Draft</div>
+      <button data-testid="stop-button">Stop</button><script type="module">
+      const pause = () => new Promise((done) => setTimeout(done, 400));
+      await pause();
+      document.body.insertAdjacentHTML("beforeend", '<div data-message-author-role="assistant">one</div>');
+      await pause();
+      document.body.lastChild.append(" two");
+      document.querySelector("button").remove();</script>`);
+    const { value, diagnostics } = await captureConversationPage(page, { quietMs: 0 });
+    expect([value.turns.map(({ extracted, status }) => `${status} ${extracted}`), diagnostics]).toEqual([
+      ["VALID Count", "VALID one two"],
+      [],
+    ]);
+  });
+
+  test("a conversation that is not finished in time, or not known, says so", async () => {
+    const busy = await open('<user-query>Count</user-query><model-response aria-busy="true">one</model-response>');
+    const { value } = await captureConversationPage(busy, { quietMs: 0, timeoutMs: 300 });
+    expect(value.turns.map(({ reason }) => reason)).toEqual(["ok", "still-changing"]);
+    expect(codesOf(await captureConversationPage(await open("<p>Hi"), { quietMs: 0 }))).toEqual(["unknown-page"]);
   });
 
   const FADES = `<style>@keyframes in { from { opacity: 0 } } .late { animation: in 0.1s 1s backwards }

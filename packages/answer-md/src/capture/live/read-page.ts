@@ -26,10 +26,17 @@ export interface LiveAnswer {
   readonly isBusy: boolean;
   /** It is inside another match. */
   readonly isInner: boolean;
+  /** The length of the longest text among its frame's other matches, where one is picked. */
+  readonly longestOther: number;
   readonly hasUnreadFrame: boolean;
 }
 
 const FRAME = /( data-kit-frame="(\w+)">)(?=<\/div>)/g;
+
+/** For a part of a `LiveAnswer`'s markup. */
+export function holdsUnreadFrame(html: string): boolean {
+  return html.search(FRAME) >= 0;
+}
 
 function snapshotOf(frame: LiveFrame, request: SnapshotRequest): Promise<Snapshot> {
   // Some compilers wrap inner functions in `__name`.
@@ -55,11 +62,17 @@ async function markFrame(frame: LiveFrame, number: number): Promise<boolean> {
 /** The answers that are picked. Those of the page itself come before those of its frames. */
 export async function readPage(
   page: LivePage,
-  options: AnyPick,
+  options: AnyPick & Pick<SnapshotRequest, "keepsBusyMarks">,
   sign: string | undefined,
 ): Promise<{ answers: LiveAnswer[]; hasSign: boolean; isMoving: boolean }> {
-  const { scope, pick = "last", remove = [], noise = {} } = options;
-  const request = { scope, remove: [remove].flat(), noise: [noise.selectors ?? []].flat(), busyClasses: BUSY_CLASSES };
+  const { scope, pick = "last", remove = [], noise = {}, keepsBusyMarks } = options;
+  const request = {
+    scope,
+    remove: [remove].flat(),
+    noise: [noise.selectors ?? []].flat(),
+    busyClasses: BUSY_CLASSES,
+    keepsBusyMarks,
+  };
   const frames = page.frames();
   const counted = await Promise.all(
     frames.map(async (frame, number) => {
@@ -73,7 +86,7 @@ export async function readPage(
     }),
   );
 
-  async function withFrames({ html, isBusy, isInner }: Snapshot["answers"][number]): Promise<LiveAnswer> {
+  async function withFrames({ html, isBusy, isInner, longestOther }: Snapshot["answers"][number]): Promise<LiveAnswer> {
     const inner = await Promise.all(
       [...html.matchAll(FRAME)].map(async ([, , number]) => {
         const frame = counted[Number(number)] && frames[Number(number)];
@@ -86,6 +99,7 @@ export async function readPage(
       html: html.replace(FRAME, (start) => start + (bodies.next().value?.html ?? "")),
       isBusy: isBusy || inner.some((body) => body?.isBusy),
       isInner,
+      longestOther,
       hasUnreadFrame: inner.some((body) => body?.hasUnreadFrame ?? true),
     };
   }

@@ -8,6 +8,8 @@ export interface SnapshotRequest {
   readonly remove: readonly string[];
   readonly noise: readonly string[];
   readonly busyClasses: readonly string[];
+  /** The marks of streaming stay in the markup. */
+  readonly keepsBusyMarks?: boolean;
   readonly sign?: string;
 }
 
@@ -15,13 +17,26 @@ export interface Snapshot {
   /** How many visible elements match. */
   readonly count: number;
   /** What style sheets say is written into the markup, and a frame is an element with `data-kit-frame`. */
-  readonly answers: readonly { readonly html: string; readonly isBusy: boolean; readonly isInner: boolean }[];
+  readonly answers: readonly {
+    readonly html: string;
+    readonly isBusy: boolean;
+    readonly isInner: boolean;
+    readonly longestOther: number;
+  }[];
   readonly hasSign: boolean;
   /** A match or a part of one is fading or sliding, so more may be about to show. */
   readonly isMoving: boolean;
 }
 
-export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }: SnapshotRequest): Snapshot {
+export function takeSnapshot({
+  scope,
+  index,
+  remove,
+  noise,
+  busyClasses,
+  keepsBusyMarks,
+  sign,
+}: SnapshotRequest): Snapshot {
   const VOID = /^(?:area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr)$/;
   const BLOCK =
     /^(?:address|article|aside|blockquote|body|dd|details|div|dl|dt|figcaption|figure|footer|h[1-6]|header|hr|li|main|ol|p|pre|section|summary|table|t[dhr]|ul)$/;
@@ -147,9 +162,8 @@ export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }:
     set("hidden", hides && !holdsColumn && "");
     set("popover", false);
     // Whether a live answer is whole is for the caller to say.
-    set("aria-busy", false);
-    set("data-is-streaming", false);
-    if (element.matches(BUSY))
+    for (const mark of keepsBusyMarks ? [] : ["aria-busy", "data-is-streaming"]) set(mark, false);
+    if (!keepsBusyMarks && element.matches(BUSY))
       set(
         "class",
         Array.from(element.classList)
@@ -223,6 +237,10 @@ export function takeSnapshot({ scope, index, remove, noise, busyClasses, sign }:
       html: write(answer, undefined, false),
       isBusy: isWithin(BUSY, answer) || answer.matches(BUSY) || findAll(BUSY, answer, false, []).length > 0,
       isInner: isWithin(scope, answer),
+      longestOther: (index === "all" ? [] : matches).reduce(
+        (longest, other) => Math.max(longest, other === answer ? 0 : ((other as HTMLElement).textContent ?? "").length),
+        0,
+      ),
     })),
     hasSign: sign !== undefined && findAll(sign, top, false, []).length > 0,
     isMoving: animationsIn(document).some(movesMatch),

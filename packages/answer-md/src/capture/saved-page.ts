@@ -1,0 +1,31 @@
+// A saved page, parsed within its limits.
+import { createLineIndex, ok, type Result } from "@kit/core";
+import type { Page } from "./capture-element.js";
+import { type CaptureCode, type CaptureOptions, MAX_PAGE_LENGTH, refuse } from "./options.js";
+import { parsePage, TooDeep } from "./parse-page.js";
+import { createLookReader } from "./styles.js";
+import type { Element } from "./tree.js";
+
+const MAX_DEPTH = 1000;
+
+export interface SavedPage extends Page {
+  /** In document order. */
+  readonly elements: readonly Element[];
+}
+
+export function openPage(
+  html: string,
+  { maxLength = MAX_PAGE_LENGTH, maxDepth = MAX_DEPTH }: Pick<CaptureOptions, "maxLength" | "maxDepth">,
+): Result<SavedPage, CaptureCode> {
+  if (typeof html !== "string") return refuse("not-text", `Expected the page as text, got ${typeof html}.`);
+  if (html.length > maxLength)
+    return refuse("too-large", `The page is over the limit of ${maxLength} characters (option maxLength).`);
+  const lines = createLineIndex(html);
+  try {
+    return ok({ html, lines, lookOf: createLookReader(), elements: parsePage(html, maxDepth) });
+  } catch (error) {
+    if (!(error instanceof TooDeep)) throw error;
+    const message = `The page is nested over the limit of ${maxDepth} levels (option maxDepth).`;
+    return refuse("too-deep", message, lines.positionAt(error.at));
+  }
+}
