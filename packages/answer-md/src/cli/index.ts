@@ -1,33 +1,31 @@
 import {
   filesToRead,
   inputName,
-  oneOf,
   parseOptions,
   print,
   printDiagnostics,
   protectInputs,
   readFiles,
-  readText,
   runCommand,
   showProgress,
-  UsageError,
-  wholeNumber,
 } from "@tooling/command";
-import { writeOutput } from "@tooling/command/write";
-import { type Answer, MAX_LENGTH, VERSION } from "../answer.js";
-import { captureEach, combine } from "../capture/capture-answer.js";
-import { type Capture, FORMS, MAX_PAGE_LENGTH } from "../capture/options.js";
+import { type Answer, MAX_LENGTH } from "../answer.js";
 import { exportAnswers } from "../export-answers.js";
-import { formatAnswer } from "../format-answer.js";
 import { parseAnswer } from "../parse-answer.js";
+import { capture } from "./capture.js";
 
 const HELP = `
 Captures chat answers as answer.md files, checks them, and hands the valid ones on. - is standard input.
 
-kit-answer capture PAGE --scope SELECTOR --case ID --question ID
-  --out FILE           Write there instead of to stdout. It replaces a file only with --force
+kit-answer capture PAGE     Writes each answer of a ChatGPT, Claude, Gemini, Perplexity or Grok page with its question,
+                            as PAGE-1.md, PAGE-2.md, …
+  --product FILE       JSON that describes another product's page. May be repeated
+  --scope SELECTOR     Capture this element of any page instead, to stdout. It needs --case and --question
+  --case ID            Default: the page's name
+  --question ID        Default: Q
+  --out FILE           Write there. It replaces a file only with --force
   --profile P          normal, or debug to keep Raw for a VALID answer too
-  --pick P             first, last, an index from 0, or all. Default: last
+  --pick P             first, last, an index from 0, or all. Default: all, or last with --scope
                        With all, -1, -2, … is added to the question and to the name of --out
   --as A               text, markdown or html. Default: text
   --remove SELECTOR    One more control to take out. May be repeated
@@ -38,79 +36,12 @@ kit-answer export PATH…     Prints the VALID answers as JSON Lines
 
   --json               For capture and validate: print data instead of text
 
-Example: kit-answer capture page.html --scope .message --case parking --question Q07 --out answer.md
+Example: kit-answer capture page.html --as markdown --out answers/parking.md
 
 Exit code: 0 on success (an INVALID capture is a true record), 1 if input was refused, 2 for a wrong call.`;
 
 const ANSWER_FILE = /\.md$/i;
-const [flag, text, list] = [{ type: "boolean" }, { type: "string" }, { type: "string", multiple: true }] as const;
-
-async function capture(args: string[]): Promise<number> {
-  const options = {
-    scope: text,
-    case: text,
-    question: text,
-    out: text,
-    profile: text,
-    pick: text,
-    as: text,
-    time: text,
-    remove: list,
-    noise: list,
-    "noise-phrase": list,
-    force: flag,
-    json: flag,
-  };
-  const { values, positionals } = parseOptions(args, options, 1);
-  const { scope, case: case_id, question: question_id, pick = "last", time = new Date().toISOString() } = values;
-  if (!scope || !case_id || !question_id) throw new UsageError("Give --scope, --case and --question.");
-  const profile = oneOf("--profile", values.profile ?? "normal", ["normal", "debug"]);
-  const how = {
-    scope,
-    remove: values.remove,
-    noise: { selectors: values.noise, phrases: values["noise-phrase"] },
-    pick: pick === "first" || pick === "last" || pick === "all" ? pick : wholeNumber("--pick", pick, 0),
-    as: oneOf("--as", values.as ?? "text", FORMS),
-  } as const;
-  if (pick === "all" && values.out === undefined && !values.json)
-    throw new UsageError("With --pick all, give --out or --json.");
-  const [file = "-"] = positionals;
-  protectInputs([file], [values.out]);
-  const page = await readText(file, MAX_PAGE_LENGTH);
-  const results = page.ok ? captureEach(page.value, how) : [];
-  const captured = page.ok ? combine(results, how) : page;
-  if (captured.diagnostics[0]?.code === "bad-selector")
-    throw new UsageError(`bad-selector ${captured.diagnostics[0].message}`);
-  printDiagnostics(captured.diagnostics, inputName(file));
-  if (!captured.ok) return 1;
-
-  async function keep(each: Capture, index: number): Promise<boolean> {
-    const suffix = pick === "all" ? `-${index + 1}` : "";
-    const warnings = (results[index]?.diagnostics ?? []).filter(({ severity }) => severity === "warning");
-    const frontmatter = {
-      case_id: case_id as string,
-      question_id: question_id + suffix,
-      generated_at: time,
-      version: VERSION,
-      // A VALID file must not look surer than its capture was.
-      ...(each.status === "VALID" &&
-        warnings.length > 0 && { capture_warnings: [...new Set(warnings.map(({ code }) => code))] }),
-    };
-    const answer: Answer = { frontmatter, ...each };
-    const out = values.out?.replace(/(?:\.md)?$/i, (extension) => suffix + extension);
-    protectInputs([file], [out]);
-    const written = formatAnswer(answer, { profile });
-    if (!written.ok) printDiagnostics(written.diagnostics);
-    if (!written.ok || (out !== undefined && !(await writeOutput(out, written.value, values.force === true))))
-      return false;
-    const line = `${out}: ${answer.status} (${answer.reason})\n`;
-    await print(values.json ? `${JSON.stringify(answer)}\n` : out === undefined ? written.value : line);
-    return true;
-  }
-  let exitCode = 0;
-  for (const [index, each] of [captured.value].flat().entries()) if (!(await keep(each, index))) exitCode = 1;
-  return exitCode;
-}
+const flag = { type: "boolean" } as const;
 
 /** Gives each answer to `take`, and counts the files by status and reason, or by the fault that made them unreadable. */
 async function readAnswers(
