@@ -7,7 +7,7 @@ import { writeMarkdown } from "./markdown/write-markdown.js";
 import type { AnyPick, Capture, CaptureCode, CaptureOptions } from "./options.js";
 import { type PageRules, type Reading, readText, type Test } from "./read-text.js";
 import { isHidden } from "./styles.js";
-import type { Element } from "./tree.js";
+import { type AnyNode, type Element, isTag } from "./tree.js";
 import { isCutOff, isInBusy } from "./unfinished.js";
 
 const MAX_DIAGNOSTICS = 100;
@@ -121,8 +121,11 @@ export function captureElement(
 
 /** The start of what a removed element showed, for the end of a message. */
 function wordsOf(element: Element, { lookOf }: Page): string {
-  if (NEVER_SHOWN.has(element.name) || isHidden(element, lookOf(element))) return "";
-  const words = readText(element, { lookOf }).text.replace(/\s+/g, " ");
+  const shown = (node: AnyNode): string[] => {
+    if (!isTag(node)) return [node.data];
+    return NEVER_SHOWN.has(node.name) || isHidden(node, lookOf(node)) ? [] : node.children.flatMap(shown);
+  };
+  const words = shown(element).join(" ").replace(/\s+/g, " ").trim();
   return /[\p{L}\p{N}]/u.test(words) ? `: ${quote(words, QUOTED_LENGTH)}` : "";
 }
 

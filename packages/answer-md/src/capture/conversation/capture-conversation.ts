@@ -73,6 +73,11 @@ export function transcribe(html: string, options: ConversationOptions): Result<T
   );
 }
 
+/** A closed panel often holds its text still, at no height. */
+function reasoningIn(panel: Element, { lookOf }: SavedPage): string {
+  return readText(panel, { lookOf: (element) => ({ ...lookOf(element), isHidden: lookOf(element).isGone }) }).text;
+}
+
 function captureTurns(
   places: readonly Place[],
   page: SavedPage,
@@ -85,7 +90,7 @@ function captureTurns(
   const unfinished = new Set(shownMatches(page, markup.writing).map((sign) => turnOf(sign) ?? places.length - 1));
   const panels = places.map((): string[] => []);
   for (const panel of outermost(shownMatches(page, markup.reasoning)))
-    panels[turnOf(panel) ?? -1]?.push(readText(panel, { lookOf: page.lookOf }).text);
+    panels[turnOf(panel) ?? -1]?.push(reasoningIn(panel, page));
   const signs = places.map((): Diagnostic<CaptureCode>[] => []);
   for (const [at, sign] of [...unpairedTurns(places, page), ...strayProse(places, page, markup)]) signs[at]?.push(sign);
 

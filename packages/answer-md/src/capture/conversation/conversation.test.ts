@@ -19,7 +19,7 @@ const PAGES = {
     (text) =>
       `<div data-test-render-count="1"><i>AB</i><div data-testid="user-message">${text}</div><span>Feb 7</span></div>`,
     (text) =>
-      `<div data-is-streaming="false"><div class="font-claude-response"><div class="row-start-1"><button class="group/status"></button><p class="standard-markdown">Hm</p></div><div class="row-start-2"><div class="row-start-1"><p class="standard-markdown">${text}</p></div></div></div></div>`,
+      `<div data-is-streaming="false"><div class="font-claude-response"><div class="row-start-1"><button class="group/status"></button><p class="standard-markdown" style="opacity:0">Hm</p></div><div class="row-start-2"><div class="row-start-1"><p class="standard-markdown">${text}</p></div></div></div></div>`,
     '<div data-is-streaming="true"></div>',
   ],
   Gemini: [
