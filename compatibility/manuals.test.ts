@@ -18,8 +18,12 @@ const checker = program.getTypeChecker();
 const names = readdirSync(join(repository, "packages"));
 const filesIn = (folder) =>
   program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(join(repository, folder, "src")));
-const manualOf = (name) => readFileSync(join(repository, "packages", name, "README.md"), "utf8");
-const sectionOf = (name, title) => new RegExp(`^## ${title}\\n([\\s\\S]*?)^## `, "m").exec(manualOf(name))?.[1] ?? "";
+const manualOf = (name) =>
+  readFileSync(
+    ["docs/reference.md", "README.md"].map((page) => join(repository, "packages", name, page)).find(existsSync),
+    "utf8",
+  );
+const sectionOf = (name, title) => new RegExp(`^## ${title}\\n([\\s\\S]*?)^## `, "m").exec(`${manualOf(name)}## `)?.[1] ?? "";
 const hasCommand = (name) => existsSync(join(repository, "packages", name, "bin.js"));
 
 function collect(files, pick) {
@@ -72,7 +76,7 @@ test.each(names.filter((name) => name !== "core"))("the manual of @kit/%s has ev
   const section = sectionOf(name, "Diagnostics");
   // A code that it only passes on is in the manual that it links to.
   const linked = names
-    .filter((other) => section.includes(`../${other}/README.md`))
+    .filter((other) => section.includes(`../${other}/`))
     .map((other) => sectionOf(other, "Diagnostics"))
     .join();
   const isOwn = (code) => own.some(({ text }) => text.includes(`"${code}"`));
