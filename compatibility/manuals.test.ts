@@ -23,7 +23,8 @@ const manualOf = (name) =>
     ["docs/reference.md", "README.md"].map((page) => join(repository, "packages", name, page)).find(existsSync),
     "utf8",
   );
-const sectionOf = (name, title) => new RegExp(`^## ${title}\\n([\\s\\S]*?)^## `, "m").exec(`${manualOf(name)}## `)?.[1] ?? "";
+const sectionOf = (name, title) =>
+  new RegExp(`^## ${title}\\n([\\s\\S]*?)^## `, "m").exec(`${manualOf(name)}## `)?.[1] ?? "";
 const hasCommand = (name) => existsSync(join(repository, "packages", name, "bin.js"));
 
 function collect(files, pick) {

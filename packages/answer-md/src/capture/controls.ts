@@ -59,7 +59,7 @@ function isLabel(element: Element, isButton: boolean): boolean {
   return text.length < 100 && !SENTENCE.test(text) && (isButton || !text.trim() || !standsInText(element));
 }
 
-export function followsWord({ prev }: Element): boolean {
+function followsWord({ prev }: Element): boolean {
   return /[\p{L}\p{N},:] ?$/u.test(bareText(prev).slice(-4));
 }
 

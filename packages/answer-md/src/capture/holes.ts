@@ -1,6 +1,6 @@
 // Which of the elements that are left out a reader would miss.
 
-import { followsWord, isControlTag, NEVER_SHOWN, precedesWordOrStop } from "./controls.js";
+import { isControlTag, NEVER_SHOWN, precedesWordOrStop } from "./controls.js";
 import { isAllOfCell } from "./layout.js";
 import type { PageRules } from "./read-text.js";
 import { isHidden, type Look } from "./styles.js";
@@ -15,6 +15,7 @@ const PROSE = /(?:\s+\S+){6}|[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai
 const LONGEST_LABEL = 200;
 /** An icon's `alt` is shorter. */
 const SHORTEST_CAPTION = 12;
+const WORD_AND_SPACE = /[\p{L}\p{N},:]\s+$/u;
 const CONTROL_WORD = /cop(?:y|i)|menu|more|audio|play|listen|read|コピー|メニュー|再生|読み上げ|复制/i;
 const VALUELESS_INPUT = /^(?:hidden|submit|button|reset|radio|image)$/i;
 
@@ -66,7 +67,7 @@ function standsAsWord(control: Element): boolean {
   const { prev, next, parent } = element;
   const says = textIn(control).trim() !== "";
   // With no space before it, it is an icon or a mark on the last word.
-  const startsWord = prev ? bareText(prev).endsWith(" ") && followsWord(element) : says;
+  const startsWord = prev ? WORD_AND_SPACE.test(bareText(prev).slice(-LONGEST_LABEL)) : says;
   const isHeading = says && !prev && !next && isTag(parent) && /^h[1-6]$/.test(parent.name);
   return (startsWord && precedesWordOrStop(element)) || isAllOfCell(element) || isHeading;
 }

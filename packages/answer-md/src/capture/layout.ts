@@ -5,6 +5,7 @@ import { type AnyNode, type Element, isTag, isText, textIn } from "./tree.js";
 
 const BLOCKS =
   "address article blockquote caption center dd details dialog div dl dt fieldset figcaption figure footer h1 h2 h3 h4 h5 h6 header hr legend li main menu ol option pre section summary table tr ul";
+const CELL_ROLE = /^(?:cell|gridcell|columnheader|rowheader)$/;
 const BREAKS = new Map([["p", 2], ...BLOCKS.split(" ").map((name) => [name, 1] as const)]);
 
 /** The line breaks that an element has around it. */
@@ -59,5 +60,9 @@ function isAlone({ prev, next }: Element): boolean {
 
 export function isAllOfCell(element: Element): boolean {
   const { parent } = element;
-  return isTag(parent) && isAlone(element) && (isCell(parent) || isAllOfCell(parent));
+  return (
+    isTag(parent) &&
+    isAlone(element) &&
+    (isCell(parent) || CELL_ROLE.test(parent.attribs.role ?? "") || isAllOfCell(parent))
+  );
 }

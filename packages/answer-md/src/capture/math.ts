@@ -22,7 +22,10 @@ export function formulaOf(element: Element, look: Look): Formula | undefined {
     return { text: "", isTex: true, isDisplay: false };
 
   const math = find(element, (each) => each.name === "math");
-  const annotation = find(element, (each) => each.name === "annotation" && /tex/i.test(each.attribs.encoding ?? ""));
+  const annotation = find(
+    element,
+    (each) => each.name === "annotation" && /tex(?!t)/i.test(each.attribs.encoding ?? ""),
+  );
   const holder = find(element, (each) => TEX_ATTRIBUTES.some((key) => each.attribs[key]));
   const tex = annotation ? textIn(annotation) : TEX_ATTRIBUTES.map((key) => holder?.attribs[key]).find(Boolean);
   const isDisplay =

@@ -13,7 +13,7 @@ const NOISE = [
   [
     "a system message",
     /^(?:alert|alertdialog|dialog|status)$/,
-    / (?:alert|toast|snackbar|notice|notification|warning|banner|system (?:message|msg)) /,
+    / (?:alert|toast|snackbar|notice|notification|warning|(?<!code block )banner|system (?:message|msg)) /,
   ],
 ] as const;
 const FEEDBACK_SIGNS = /^\s*(?:[👍👎]\p{Emoji_Modifier}?\ufe0f?\s*){1,4}$/u;

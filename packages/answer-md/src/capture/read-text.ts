@@ -17,7 +17,7 @@ import { createNumbering, type Numbering } from "./list-numbers.js";
 import { formulaOf, grouped } from "./math.js";
 import { noiseOf } from "./noise.js";
 import { isMeaningfulPicture, textOfImage } from "./pictures.js";
-import { centsOf, isCurrencySign } from "./prices.js";
+import { isCurrencySign, priceRaised } from "./prices.js";
 import { doubtAboutStyle, partingOf } from "./style-doubts.js";
 import type { Look } from "./styles.js";
 import { TableGrid } from "./table-grid.js";
@@ -141,7 +141,8 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     const number = isItem ? outer.numbering?.(element).label : undefined;
     const marker = number && `${number}. `;
     const strikes = context.isInStruck && !outer.isInStruck;
-    if (isItem && outer.listDepth > 1 && !writer.isOnOneLine) writer.indent(INDENT.repeat(outer.listDepth - 1));
+    const { margin } = writer;
+    if (isItem && outer.listDepth > 1) writer.margin = INDENT.repeat(outer.listDepth - 1);
     if (marker) writer.lead(marker);
     if (strikes) writer.lead(STRUCK);
 
@@ -160,7 +161,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     if (doubt) unclear.push([element, doubt]);
     if (strikes && !writer.unlead(STRUCK)) writer.trail(STRUCK);
     if (marker && writer.unlead(marker)) writer.words(marker, false);
-    if (isItem) writer.indent("");
+    writer.margin = margin;
   }
 
   /** `outer` itself where nothing changes, as for most elements. */
@@ -207,7 +208,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
         const parting =
           lastText && writer.wouldJoinFigures(text) && !context.isInCode && partingOf(lastText, child, lookOf);
         if (parting) unclear.push([parting, "has figures that run on from others, and may be a number of their own"]);
-        writer.words(text, context.isPreserved);
+        writer.words(text, context.isPreserved, context.isInCode);
         lastText = child;
       } else if (isTag(child)) {
         if (isCell(child)) column = writeCell(child, context, name === "tr" ? context.grid : undefined, column);
@@ -259,10 +260,10 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     const isWholeLink = context.isInLink && !element.prev && !element.next;
     if (script === "sup" && (isWholeLink || /^\[.*\]$/.test(text))) return void writeCitation(text, citations);
     if (isCurrencySign(text)) return void writer.words(text, false);
-    const cents = script === "sup" && centsOf(text, writer.ending, element);
-    if (cents) {
-      unclear.push([element, "is raised after a price. Text writes it as cents, though it may be a note's number"]);
-      return void writer.words(cents, false);
+    const price = script === "sup" && priceRaised(text, writer.ending, element);
+    if (price) {
+      unclear.push([element, price.doubt]);
+      return void writer.words(price.written, false);
     }
     const group = startsWithDigit(element.next) && /\d$/.test(text) ? `(${text})` : grouped(text);
     writer.words((script === "sup" ? "^" : "_") + group, false);

@@ -35,6 +35,8 @@ export interface Look {
 const STYLING = /^(?:text|bg|border|ring|fill|hljs|language|lang|markdown)-|[:[/]/;
 /** What ChatGPT's answer has while it is being written. */
 export const BUSY_CLASSES: readonly string[] = ["result-streaming", "streaming-animation"];
+/** The class of the lines in a CodeMirror editor. */
+export const CODE_EDITOR = "cm-content";
 const PLAIN: Look = lookOf("", "");
 
 /** Without a `look`, only by its tag and attributes. */
@@ -80,7 +82,10 @@ function lookOf(names: string, style: string): Look {
       .map((each) => each.split(":", 2).map((part) => part.replace("!important", "").trim()) as [string, string]),
   );
   const [display = "", align] = [
-    declared.get("display") ?? classes.find((name) => name === "block"),
+    declared.get("display") ??
+      (classes.some((name) => name === "!hidden" || name === "hidden!")
+        ? "none"
+        : classes.find((name) => name === "block")),
     declared.get("vertical-align"),
   ];
   const whiteSpace = declared.get("white-space");
@@ -105,7 +110,7 @@ function lookOf(names: string, style: string): Look {
     isSizeless: isZero("font-size"),
     keepsSpaces: whiteSpace
       ? /^(?:pre|break-spaces)/.test(whiteSpace)
-      : classes.some((name) => name.startsWith("whitespace-pre")) || undefined,
+      : classes.some((name) => name.startsWith("whitespace-pre") || name === CODE_EDITOR) || undefined,
     isStruck:
       classes.includes("line-through") ||
       /line-through/.test(`${declared.get("text-decoration")} ${declared.get("text-decoration-line")}`),

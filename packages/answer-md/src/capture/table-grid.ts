@@ -82,10 +82,12 @@ export class TableGrid {
   }
 
   /** What the text may get wrong of a table, once all its cells are placed. */
-  doubtAbout({ name, attribs }: Element): string | undefined {
+  doubtAbout({ name, attribs, children }: Element): string | undefined {
     this.endRow();
     const rows = Number(attribs["aria-rowcount"] ?? 0);
     if (rows > this.row || rows === UNKNOWN_COUNT) return "has more rows than the page holds";
+    if (name !== "table" && this.row === 0 && children.length > 0)
+      return "is a table with no rows, so the text does not tell its columns";
     // Only a real table's short row is known to start at the first column.
     if (name !== "table" && this.widths.size > 1)
       return "has rows of unequal length, so a cell may be in the wrong column";

@@ -14,6 +14,8 @@ export class TextWriter {
   pieces = 0;
   /** All stays on one line, as in a table's row. */
   isOnOneLine = false;
+  /** Before each line that is no code, as in a nested list. */
+  margin = "";
   private breaks = 0;
   private lastCode = 0;
   private space = false;
@@ -22,8 +24,10 @@ export class TextWriter {
   private endsInTab = false;
   /** What waits to stand before the next piece. */
   private leading = "";
-  private lastPiece = "";
-  private pieceBefore = "";
+  /** The margin of the line on which that will stand. */
+  private leadingMargin = "";
+  /** What was written since the last gap, or the end of that. */
+  private tail = "";
 
   block(breaks: number): void {
     if (this.isOnOneLine) this.space ||= breaks > 0;
@@ -34,22 +38,29 @@ export class TextWriter {
   separator(sign: string): void {
     this.space = this.isOnOneLine;
     if (this.isOnOneLine) return;
-    this.write(sign, "");
+    this.write(sign, "", sign === "\n" ? "" : this.margin);
     this.atLineStart = true;
     this.endsInTab = sign !== "\n";
   }
 
-  words(data: string, preserved: boolean): void {
+  words(data: string, preserved: boolean, isInCode = false): void {
     const isBlank = !data.trim();
     if (!isBlank) this.pieces++;
     if (preserved && !this.isOnOneLine)
-      return void (data && this.write(data.replaceAll("\r\n", "\n"), isBlank ? "" : this.takeLeading()));
+      return void (
+        data &&
+        this.write(
+          data.replaceAll("\r\n", "\n"),
+          isBlank ? "" : this.takeLeading(),
+          isInCode || isBlank ? "" : this.margin,
+        )
+      );
     const collapsed = COLLAPSIBLE.test(data) ? data.replace(/[ \t\r\n\f]+/g, " ") : data;
     const leading = collapsed.charCodeAt(0) === SPACE;
     const trailing = collapsed.charCodeAt(collapsed.length - 1) === SPACE;
     const inner = leading || trailing ? collapsed.slice(Number(leading), trailing ? -1 : undefined) : collapsed;
     this.space ||= leading;
-    if (inner) this.write(inner, this.takeLeading());
+    if (inner) this.write(inner, this.takeLeading(), this.margin);
     this.space ||= trailing;
   }
 
@@ -60,17 +71,13 @@ export class TextWriter {
 
   /** Puts a mark right before the next piece, whatever space or breaks come first. */
   lead(mark: string): void {
+    if (!this.leading) this.leadingMargin = this.margin;
     this.leading += mark;
-  }
-
-  /** Indents the next piece, unless a mark already waits to stand before it. */
-  indent(spaces: string): void {
-    if (!this.leading.trim()) this.leading = spaces;
   }
 
   /** The last few signs that the next piece would touch. To slice `text` would copy all of it. */
   get ending(): string {
-    return this.space || this.breaks > 0 ? "" : (this.pieceBefore + this.lastPiece).slice(-ENDING_LENGTH);
+    return this.space || this.breaks > 0 ? "" : this.tail.slice(-ENDING_LENGTH);
   }
 
   /** Takes back a mark that nothing has followed, and says whether it did. */
@@ -92,13 +99,14 @@ export class TextWriter {
     return leading;
   }
 
-  private write(piece: string, leading: string): void {
+  private write(piece: string, leading: string, margin: string): void {
+    const startsLine = this.breaks > 0 || (this.atLineStart && !this.endsInTab);
     if (this.breaks > 0 && this.text)
       this.text += LINE_BREAKS[this.breaks - Number(this.atLineStart && !this.endsInTab)];
     else if (this.space && !this.atLineStart) this.text += " ";
+    if (startsLine) this.text += leading ? this.leadingMargin : margin;
     this.text += leading ? leading + piece : piece;
-    this.pieceBefore = this.space || this.breaks > 0 ? "" : this.lastPiece;
-    this.lastPiece = piece;
+    this.tail = this.space || this.breaks > 0 ? piece : this.tail.slice(-ENDING_LENGTH) + piece;
     this.breaks = 0;
     this.space = false;
     this.endsInTab = false;

@@ -1,4 +1,5 @@
 // `capture`: a saved page's answers as files.
+import { existsSync } from "node:fs";
 import { join, parse } from "node:path";
 import {
   inputName,
@@ -15,7 +16,8 @@ import { writeOutput } from "@tooling/command/write";
 import { type Answer, VERSION } from "../answer.js";
 import { FORMS, MAX_PAGE_LENGTH } from "../capture/options.js";
 import { formatAnswer } from "../format-answer.js";
-import { byScope, type Found, inConversation, readProduct, warningsIn } from "./found-answers.js";
+import { byScope, type Found, inConversation, warningsIn } from "./found-answers.js";
+import { readProduct } from "./product-file.js";
 
 const [flag, text, list] = [{ type: "boolean" }, { type: "string" }, { type: "string", multiple: true }] as const;
 const OPTIONS = {
@@ -67,12 +69,15 @@ export async function capture(args: string[]): Promise<number> {
   printDiagnostics(found.diagnostics, inputName(file));
   if (!found.ok) return 1;
 
+  const suffixOf = (index: number): string => (pick === "all" ? `-${index + 1}` : "");
+  const outOf = (index: number): string | undefined =>
+    target?.replace(/(?:\.md)?$/i, (extension) => suffixOf(index) + extension);
+
   async function keep({ capture: each, diagnostics, about }: Found, index: number): Promise<boolean> {
-    const suffix = pick === "all" ? `-${index + 1}` : "";
     const warnings = warningsIn(diagnostics);
     const frontmatter = {
       case_id,
-      question_id: question + suffix,
+      question_id: question + suffixOf(index),
       generated_at: time,
       version: VERSION,
       ...about,
@@ -80,7 +85,7 @@ export async function capture(args: string[]): Promise<number> {
       ...(each.status === "VALID" && warnings.length > 0 && { capture_warnings: warnings }),
     };
     const answer: Answer = { frontmatter, ...each };
-    const out = target?.replace(/(?:\.md)?$/i, (extension) => suffix + extension);
+    const out = outOf(index);
     protectInputs(inputs, [out]);
     const written = formatAnswer(answer, { profile });
     if (!written.ok) printDiagnostics(written.diagnostics);
@@ -92,5 +97,7 @@ export async function capture(args: string[]): Promise<number> {
   }
   let exitCode = 0;
   for (const [index, each] of found.value.entries()) if (!(await keep(each, index))) exitCode = 1;
+  const next = pick === "all" && outOf(found.value.length);
+  if (next && existsSync(next)) console.error(`${next} is not of this capture, and was left as it is.`);
   return exitCode;
 }

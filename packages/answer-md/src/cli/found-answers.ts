@@ -1,11 +1,7 @@
 // The answers that `capture` writes: the matches of a selector, or those of a conversation with their questions.
 import { type Diagnostic, ok, type Result } from "@kit/core";
-import { printDiagnostics, readText, UsageError } from "@tooling/command";
-import * as z from "zod";
-import { MAX_LENGTH } from "../answer.js";
 import { captureEach, combine } from "../capture/capture-answer.js";
 import { asConversation, type ConversationOptions, transcribe } from "../capture/conversation/capture-conversation.js";
-import type { ChatProduct } from "../capture/conversation/products.js";
 import { type AnyPick, type Capture, picked, refuse } from "../capture/options.js";
 
 /** So that the frontmatter stays within its limit. */
@@ -30,26 +26,28 @@ export function inConversation(html: string, options: ConversationOptions, pick:
   if (!transcript.ok) return transcript;
   const { product, turns } = transcript.value;
   const told: Diagnostic[] = [...asConversation(transcript).diagnostics];
-  const answers = turns.flatMap(({ turn: { role, reasoning: _, ...capture }, diagnostics }, at): Found[] => {
-    if (role !== "answer") return [];
-    const asked = turns[at - 1];
-    if (asked?.turn.role !== "question") return [{ capture, diagnostics, about: { product } }];
-    const { extracted } = asked.turn;
-    const warnings = warningsIn(asked.diagnostics);
-    if (extracted.length > LONGEST_QUESTION) {
-      const message = `The file holds the first ${LONGEST_QUESTION} of this question's ${extracted.length} characters.`;
-      told.push({ code: "question-cut", severity: "warning", message, path: [at - 1] });
-      warnings.push("question-cut");
-    }
-    const question_text = extracted.slice(0, LONGEST_QUESTION).replace(/\p{Surrogate}$/u, "");
-    return [
-      {
-        capture,
-        diagnostics,
-        about: { product, question_text, ...(warnings.length > 0 && { question_warnings: warnings }) },
-      },
-    ];
-  });
+  const answers = turns.flatMap(
+    ({ turn: { role, question: at = -1, reasoning: _, ...capture }, diagnostics }): Found[] => {
+      if (role !== "answer") return [];
+      const asked = turns[at];
+      if (!asked) return [{ capture, diagnostics, about: { product } }];
+      const { extracted } = asked.turn;
+      const warnings = warningsIn(asked.diagnostics);
+      if (extracted.length > LONGEST_QUESTION) {
+        const message = `The file holds the first ${LONGEST_QUESTION} of this question's ${extracted.length} characters.`;
+        told.push({ code: "question-cut", severity: "warning", message, path: [at] });
+        warnings.push("question-cut");
+      }
+      const question_text = extracted.slice(0, LONGEST_QUESTION).replace(/\p{Surrogate}$/u, "");
+      return [
+        {
+          capture,
+          diagnostics,
+          about: { product, question_text, ...(warnings.length > 0 && { question_warnings: warnings }) },
+        },
+      ];
+    },
+  );
   const wanted = picked(answers, pick);
   if (wanted.length > 0) return ok([...wanted], told);
   return refuse(
@@ -62,29 +60,4 @@ export function inConversation(html: string, options: ConversationOptions, pick:
 
 export function warningsIn(diagnostics: readonly Diagnostic[]): string[] {
   return [...new Set(diagnostics.flatMap(({ severity, code }) => (severity === "warning" ? code : [])))];
-}
-
-const selector = z.string().min(1);
-const productShape = z.strictObject({
-  name: z.string().min(1),
-  question: selector,
-  answer: selector,
-  page: selector.optional(),
-  prose: selector.optional(),
-  controls: selector.optional(),
-  reasoning: selector.optional(),
-  writing: selector.optional(),
-});
-
-export async function readProduct(file: string): Promise<ChatProduct> {
-  const text = await readText(file, MAX_LENGTH);
-  printDiagnostics(text.diagnostics, file);
-  if (!text.ok) throw new UsageError("The file given as --product cannot be read.");
-  try {
-    return productShape.parse(JSON.parse(text.value));
-  } catch (error) {
-    throw new UsageError(
-      `${file} is no product: ${error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message}`,
-    );
-  }
 }

@@ -92,6 +92,49 @@ test("a question that is only a pasted text is an empty turn, which names it", (
   ]);
 });
 
+test("prose in several tags, and what is attached to the first question, are missed too", () => {
+  const first = ask("A?").replace(
+    "<i>",
+    `<div class="flex-wrap"><div data-testid="file-thumbnail"><button>${PROSE}</button></div></div><i>`,
+  );
+  const captured = captureConversation(`${first}Here <b>is some</b> prose <i>of no</i> turn${answer("a")}`);
+  expect([captured.value.turns.length, warningsOf(captured)]).toEqual([2, ["stray-text 0", "stray-text 1"]]);
+});
+
+test("the page's own numbers tell which question an answer is to", () => {
+  const [q, a, writing] = PAGES.ChatGPT;
+  const numbered = (write, number) => write("x").replace("<article", `$& data-testid="conversation-turn-${number}"`);
+  const turns = [
+    numbered(q, 1),
+    numbered(a, 2),
+    numbered(a, 3),
+    numbered(q, 4),
+    numbered(a, 9),
+    numbered(q, 10),
+    writing,
+  ];
+  const captured = captureConversation(turns.join(""));
+  expect(captured.value.turns.map(({ question }) => question)).toEqual([
+    undefined,
+    0,
+    0,
+    undefined,
+    undefined,
+    undefined,
+  ]);
+  expect(warningsOf(captured)).toEqual(["unpaired-turn 2", "unpaired-turn 4", "still-changing 5", "unpaired-turn 5"]);
+});
+
+test("a panel of reasoning before an answer is that answer's, and a question is no heading", () => {
+  const products = [{ name: "Mine", question: "h1", answer: "p", reasoning: "div" }];
+  const { value } = captureConversation("<h1>A?</h1><div>Hm</div><p>a</p>", { products, as: "markdown" });
+  expect(value.turns).toMatchObject([{ extracted: "A?" }, { extracted: "a", reasoning: "Hm" }]);
+});
+
+test("a page that is too deep to search is refused", () => {
+  expect(codesOf(captureConversation(`${"<div>".repeat(20_000)}a`, { maxDepth: 1e5 }))).toEqual(["too-deep"]);
+});
+
 const OTHER = `<nav class="side">${PROSE}</nav><main class="flex">${[1, 2].map((n) => `<div class="flex me">Q${n}</div><div class="flex reply"><p>${n}. ${PROSE}</p></div>`).join("")}</main>`;
 const MINE = { name: "Mine", question: ".me", answer: ".reply" };
 

@@ -1,10 +1,9 @@
 import { ok, type Result } from "@kit/core";
-import { invalid } from "../capture-element.js";
 import {
   asConversation,
   type Conversation,
   type ConversationOptions,
-  type Transcript,
+  flawed,
   transcribe,
 } from "../conversation/capture-conversation.js";
 import type { CaptureCode } from "../options.js";
@@ -28,18 +27,10 @@ export async function captureConversationPage(
   if (!transcript.ok) return transcript;
   const { product, turns } = transcript.value;
   const judged = turns.map((each, at) => {
-    const isLate = timedOut && at === turns.length - 1 && each.turn.role === "answer";
-    if (isLate) return asInvalid(each, "still-changing", timedOut);
-    return holdsUnreadFrame(each.turn.raw) ? asInvalid(each, "frame-unread", FRAME_UNREAD) : each;
+    if (timedOut && at === turns.length - 1) return flawed(each, "still-changing", timedOut);
+    return holdsUnreadFrame(each.turn.raw) ? flawed(each, "frame-unread", FRAME_UNREAD) : each;
   });
   return asConversation(ok({ product, turns: judged }));
-}
-
-type Entry = Transcript["turns"][number];
-
-function asInvalid({ turn, diagnostics }: Entry, reason: CaptureCode, message: string): Entry {
-  const marked = invalid(ok(turn, diagnostics), reason, message);
-  return { turn: marked.ok ? marked.value : turn, diagnostics: marked.diagnostics };
 }
 
 function progressOf([body]: readonly LiveAnswer[], options: ConversationOptions): Result<Progress, CaptureCode> {

@@ -52,7 +52,7 @@ describe.skipIf(lacksBrowser("capturePage"))("in Chromium", () => {
 
   test("a conversation is waited for until its last question has its whole answer", async () => {
     const page = await open(`<style>.old { display: none }</style>
-      <div data-turn="user" data-message-author-role="user">Count</div><div class="old" data-turn="user">Draft</div>
+      <div data-turn="user"><p data-message-author-role="user">Count</p></div><div class="old" data-turn="user">Draft</div>
       <button data-testid="stop-button">Stop</button><script type="module">
       const pause = () => new Promise((done) => setTimeout(done, 400));
       await pause();

@@ -76,7 +76,8 @@ function captureLive({ html, hasUnreadFrame }: LiveAnswer, options: AnyPick): Ca
 function withRivals(answer: LiveAnswer, options: AnyPick): Captured {
   const { isInner, longestOther } = answer;
   const text = captureLive(answer, { ...options, as: "text" });
-  return withDoubts(captureLive(answer, options), text.ok ? text.value.extracted.length : 0, {
+  const isText = (options.as ?? "text") === "text";
+  return withDoubts(isText ? text : captureLive(answer, options), text.ok ? text.value.extracted.length : 0, {
     isInner,
     lengthOfOneOver: (length) => (longestOther >= length ? longestOther : undefined),
   });

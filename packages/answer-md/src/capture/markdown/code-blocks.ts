@@ -1,6 +1,7 @@
 // A block of code, without the toolbar that chat pages put in it or above it.
 
 import { type PageRules, readText } from "../read-text.js";
+import { CODE_EDITOR } from "../styles.js";
 import { type AnyNode, type Element, isTag, isText } from "../tree.js";
 
 const LANGUAGE_CLASS = /(?:^|\s)lang(?:uage)?-(\S+)/;
@@ -9,10 +10,12 @@ const LABEL = /^[\w#+.-]{0,20}$/;
 /** A toolbar has fewer characters of markup than this. */
 const LARGEST_TOOLBAR = 8000;
 
+export const isEditor = ({ attribs }: Element): boolean => attribs.class?.split(" ").includes(CODE_EDITOR) === true;
+
 /** The elements that hold code, which in a CodeMirror editor is a `div`. */
 function codesIn(element: Element, found: Element[] = []): Element[] {
   for (const child of element.children.filter(isTag)) {
-    if (child.name === "code" || child.attribs.class?.split(" ").includes("cm-content")) found.push(child);
+    if (child.name === "code" || isEditor(child)) found.push(child);
     else codesIn(child, found);
   }
   return found;

@@ -37,14 +37,14 @@ export function targetOf(address: string, title: string | undefined): string {
 }
 
 /** A run of `sign` that is longer than any in the text. */
-export function fenceFor(text: string, sign: "`" | "$", shortest: number): string {
+export function longerRun(text: string, sign: "`" | "$", shortest: number): string {
   const runs = text.match(sign === "`" ? /`+/g : /\$+/g) ?? [];
   return sign.repeat(runs.reduce((length, run) => Math.max(length, run.length + 1), shortest));
 }
 
 /** Code or TeX in a line. A reader drops one space from each end, if both have one. */
 export function spanOf(text: string, sign: "`" | "$"): string {
-  const fence = fenceFor(text, sign, 1);
+  const fence = longerRun(text, sign, 1);
   const hasSpaces = text.startsWith(" ") && text.endsWith(" ") && text.trim() !== "";
   const padding = hasSpaces || text.startsWith(sign) || text.endsWith(sign) ? " " : "";
   return fence + padding + text + padding + fence;

@@ -18,7 +18,7 @@ import { type PageRules, readText } from "../read-text.js";
 import type { Look } from "../styles.js";
 import { TableGrid } from "../table-grid.js";
 import { type Element, isTag, isText, tags } from "../tree.js";
-import { asToolbar, codeOf } from "./code-blocks.js";
+import { asToolbar, codeOf, isEditor } from "./code-blocks.js";
 import { listOf } from "./lists.js";
 import {
   CHECKED,
@@ -116,7 +116,8 @@ export function plainTree(root: Element, rules: PageRules, removed: ReadonlySet<
       inline((run) => [tag(stress, run)], { ...context, stresses: [...context.stresses, stress] });
     else if (name === "code" || name === "samp" || name === "tt")
       push(inlineCode(readText(element, rules, true).text, context.isInCell));
-    else if (name === "pre" && !context.isInLine) out.push(fencedCode(codeOf(element, rules, labels.get(element))));
+    else if ((name === "pre" || isEditor(element)) && !context.isInLine)
+      out.push(fencedCode(codeOf(element, rules, labels.get(element))));
     else if (name === "pre")
       push(
         codeOf(element, rules)

@@ -1,6 +1,7 @@
 // Code, formulas and images, as ready Markdown.
+import { fenceFor } from "@kit/core";
 import type { Element } from "../tree.js";
-import { escapeText, fenceFor, spanOf, targetOf } from "./escapes.js";
+import { escapeText, longerRun, spanOf, targetOf } from "./escapes.js";
 import { type Node, ready } from "./nodes.js";
 
 export function inlineCode(value: string, isInCell: boolean): Node[] {
@@ -13,12 +14,12 @@ export function inlineCode(value: string, isInCell: boolean): Node[] {
 }
 
 export function fencedCode({ value, language = "" }: { value: string; language?: string }): Node {
-  const fence = fenceFor(value, "`", 3);
+  const fence = fenceFor(value);
   return ready("block", `${fence}${language.replaceAll("`", "")}\n${value && `${value}\n`}${fence}`);
 }
 
 export function displayedTex(value: string): Node {
-  const fence = fenceFor(value, "$", 2);
+  const fence = longerRun(value, "$", 2);
   return ready("block", `${fence}\n${value}\n${fence}`);
 }
 

@@ -7,8 +7,8 @@ const DELIMITERS: ReadonlyMap<string | undefined, string> = new Map(
   Object.entries({ left: ":-", right: "-:", center: ":-:" }),
 );
 
-const lineOf = (cells: readonly (string | undefined)[]): string =>
-  `|${Array.from(cells, (cell) => (cell ? ` ${cell} |` : " |")).join("")}`;
+const lineOf = (cells: readonly (string | undefined)[], length: number): string =>
+  `|${Array.from({ length }, (_, at) => (cells[at] ? ` ${cells[at]} |` : " |")).join("")}`;
 
 /** A table with no row of headings gets an empty one, as Markdown needs it. */
 export function writeTable(table: Tag): string {
@@ -26,10 +26,10 @@ export function writeTable(table: Tag): string {
   });
   const width = delimiters.length;
   if (width === 0) return "";
-  const filled = (cells: string[]): string[] => Object.assign(cells, { length: width });
   const header = (rows[0]?.isHeader && rows.shift()?.cells) || [];
+  const rule = Array.from(delimiters, (each) => each ?? "-");
   const body = rows.map(({ cells }) =>
-    width - cells.length <= MOST_FILLED ? filled(cells) : Object.assign([""], cells),
+    lineOf(cells, width - cells.length <= MOST_FILLED ? width : Math.max(1, cells.length)),
   );
-  return [filled(header), Array.from(delimiters, (each) => each ?? "-"), ...body].map(lineOf).join("\n");
+  return [lineOf(header, width), lineOf(rule, width), ...body].join("\n");
 }
