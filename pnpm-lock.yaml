@@ -454,6 +454,8 @@ importers:
         specifier: ^1.64.1
         version: 1.66.1
 
+  tooling/text: {}
+
 packages:
 
   '@ai-sdk-tool/parser@4.1.26':

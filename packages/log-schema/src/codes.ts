@@ -1,6 +1,6 @@
 import { fail, type Result } from "@kit/core";
 
-/** Every diagnostic code of this package. The README explains each. */
+/** Every diagnostic code of this package. docs/reference.md explains each. */
 export type LogCode =
   // Reading and writing
   | "not-json"

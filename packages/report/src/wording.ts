@@ -1,4 +1,5 @@
 // Numbers and values as the formats for people show them.
+import { counted } from "@tooling/text";
 import type { Bars, Cell } from "./report.js";
 
 const DECIMAL = new Intl.NumberFormat("en-US", {
@@ -27,10 +28,6 @@ export function formatCell(cell: Cell | undefined): string {
   return String(cell ?? "");
 }
 
-export function counted(count: number, one: string, many = `${one}s`): string {
-  return `${formatNumber(count)} ${count === 1 ? one : many}`;
-}
-
 /** A cell with several lines and this much text is folded under its first line. */
 export function foldCell(text: string): readonly [summary: string, rest: string] | undefined {
   const lineBreak = text.length > 200 ? text.indexOf("\n") : -1;
@@ -57,3 +54,7 @@ export function outline(value: unknown, indent = ""): string {
 export function controlPicture(control: string): string {
   return String.fromCharCode(0x2400 + control.charCodeAt(0));
 }
+
+/** With its thousands grouped, as all of a report's numbers are. */
+export const formatCount = (count: number, one: string, many?: string): string =>
+  counted(count, one, many, formatNumber);

@@ -76,8 +76,3 @@ export function splitId(id: string): { module: string; titles: string[] } {
   const [, module = id, rest] = /^(.*?)(?:::| > )(.*)$/s.exec(id) ?? [];
   return { module, titles: rest?.split(" > ") ?? [] };
 }
-
-/** The order of code units, which is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}

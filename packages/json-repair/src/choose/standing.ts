@@ -1,8 +1,8 @@
 // What the reply itself says of each value, before any schema is asked.
+import { isRecord } from "@kit/core";
 import type { Candidate } from "../find/candidate.js";
 import type { Found } from "../find/find-candidates.js";
 import { RANKS } from "../find/rank.js";
-import { isObject } from "../is-object.js";
 import { mayBeExample } from "./examples.js";
 
 export interface Standing {
@@ -52,5 +52,5 @@ function areAlike(first: Candidate, second: Candidate): boolean {
   const [a, b] = [first.value, second.value];
   if (Array.isArray(a) && Array.isArray(b)) return true;
   const [one, other] = [a, b].map((value) => (Array.isArray(value) ? value[0] : value));
-  return isObject(one) && isObject(other) && Object.keys(one).some((key) => Object.hasOwn(other, key));
+  return isRecord(one) && isRecord(other) && Object.keys(one).some((key) => Object.hasOwn(other, key));
 }

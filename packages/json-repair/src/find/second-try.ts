@@ -1,5 +1,5 @@
 // A reply that breaks off and starts its value again.
-import { isObject } from "../is-object.js";
+import { isRecord } from "@kit/core";
 import type { Candidate } from "./candidate.js";
 import { CONTEXT_LENGTH } from "./sighting.js";
 import { matchAt } from "./text.js";
@@ -41,10 +41,10 @@ export function standsAsSecondTry(reply: string, { problem, isUnclosed, end }: C
 /** Whether `second` is whole where `first` broke off, and opens alike or has all of its keys. */
 export function isSecondTry(reply: string, first: Candidate, second: Candidate): boolean {
   if (!first.isUnclosed || second.problem || second.isUnclosed) return false;
-  const keys = isObject(first.value) ? Object.keys(first.value) : [];
+  const keys = isRecord(first.value) ? Object.keys(first.value) : [];
   const { value } = second;
   return (
     opensAlike(reply, first, second.start) ||
-    (keys.length > 0 && isObject(value) && keys.every((key) => Object.hasOwn(value, key)))
+    (keys.length > 0 && isRecord(value) && keys.every((key) => Object.hasOwn(value, key)))
   );
 }

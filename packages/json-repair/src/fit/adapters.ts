@@ -3,7 +3,7 @@
 import { type Diagnostic, fail, type Result, unwrap } from "@kit/core";
 import { wasCutOff } from "@tooling/model/finish-reason";
 import { extractJson } from "../extract-json.js";
-import type { JsonObject } from "../is-object.js";
+import type { JsonObject } from "../json-object.js";
 import { type LimitOptions, refuse } from "../options.js";
 import { ASYNC } from "../schema.js";
 import { type TextChunk, textOfChunk } from "../stream/chunk.js";

@@ -1,8 +1,7 @@
 // The pipeline's check, for fitting: the validator first, the fitter where that is not enough, and the validator again.
 
-import { fail, ok, type Result } from "@kit/core";
+import { fail, isRecord, ok, type Result } from "@kit/core";
 import { type Candidate, readCandidate } from "../find/candidate.js";
-import { isObject } from "../is-object.js";
 import { refuse } from "../options.js";
 import { validate } from "../schema.js";
 import type { FitCode, FitDiagnostic } from "./codes.js";
@@ -52,7 +51,7 @@ function fitAndValidate(
 ): Result<Fitted, FitCode> {
   try {
     const { value } = candidate;
-    const isWhole = !candidate.isUnclosed && !isJoined(candidate) && !(isObject(value) && isFormOfSchema(value, shape));
+    const isWhole = !candidate.isUnclosed && !isJoined(candidate) && !(isRecord(value) && isFormOfSchema(value, shape));
     const asItIs = isWhole && !mayLoseData(value, shape) ? validate(validator, value) : undefined;
     if (asItIs?.ok) return ok({ input: value, output: asItIs.value });
 

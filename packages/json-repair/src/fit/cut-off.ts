@@ -1,7 +1,6 @@
 // What to make of a value whose text ends early. Both work on the value in place.
 
-import { quote } from "@kit/core";
-import { isObject } from "../is-object.js";
+import { isRecord, quote } from "@kit/core";
 import type { Cut } from "../mend/reading.js";
 import { after, type Fit, faulty, kept, type Remark, type Step } from "./fit.js";
 import { nameFor } from "./keys.js";
@@ -36,12 +35,12 @@ export function dropUnfinished({ open, within, key }: Cut, root: unknown): Fit {
 /** In `{"a": {"p": 1, "q": 2}`, the schema may tell that the missing brace belongs before `q`. */
 export function moveStrayKeys(value: unknown, shape: Shape): Remark[] {
   const outer = branchesOf(shape).find(({ kind }) => kind === "object");
-  const lastKey = isObject(value) ? Object.keys(value).at(-1) : undefined;
-  if (outer?.kind !== "object" || !isObject(value) || lastKey === undefined) return [];
+  const lastKey = isRecord(value) ? Object.keys(value).at(-1) : undefined;
+  if (outer?.kind !== "object" || !isRecord(value) || lastKey === undefined) return [];
   const last = value[lastKey];
   const innerShape = outer.properties.get(outer.properties.has(lastKey) ? lastKey : (nameFor(lastKey, outer) ?? ""));
   const inner = innerShape && branchesOf(innerShape).find(({ kind }) => kind === "object");
-  if (inner?.kind !== "object" || inner.isRecord || !isObject(last)) return [];
+  if (inner?.kind !== "object" || inner.isRecord || !isRecord(last)) return [];
 
   const deeper = moveStrayKeys(last, inner);
   const keys = Object.keys(last);

@@ -1,6 +1,7 @@
 // A value that is still arriving, with the schema's keys and types. What does not fit yet is not shown.
 // It is updated in place: each call reads only the containers that are open, and of a list only its new items.
-import { isObject, type JsonObject } from "../is-object.js";
+import { isRecord } from "@kit/core";
+import type { JsonObject } from "../json-object.js";
 import type { Growing } from "../stream/json-stream.js";
 import type { Fit, Fitter } from "./fit.js";
 import { nameFor } from "./keys.js";
@@ -110,7 +111,7 @@ export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growin
     const object = branchesOf(wanted).find((each) => each.kind === "object");
     const only = Array.isArray(value) && object ? onlyListOf(object) : undefined;
     if (only) return growing(Object.fromEntries([[only[0], show(value, only[1], false)]]));
-    if (list && isObject(value) && resembles(value, list.rest)) return growing([show(value, list.rest, false)]);
+    if (list && isRecord(value) && resembles(value, list.rest)) return growing([show(value, list.rest, false)]);
     const inner = Object.values(value).findLast((part) => typeof part === "object" && part !== null);
     return inner && (list || object) ? showContainer(inner, wanted) : undefined;
   }

@@ -1,7 +1,6 @@
 // The outcome of fitting one value, and how the kinds of shape call on each other.
 
-import { capDiagnostics, quote } from "@kit/core";
-import { isObject } from "../is-object.js";
+import { capDiagnostics, isRecord, quote } from "@kit/core";
 import { describePath } from "../schema.js";
 import { type ChangeCode, type FitCode, type FitDiagnostic, severityOf } from "./codes.js";
 import { describeShape, type Shape } from "./shape.js";
@@ -62,7 +61,7 @@ export function faulty(value: unknown, code: FitCode, message: string): Fit {
 
 export function show(value: unknown): string {
   if (Array.isArray(value)) return `a list of ${value.length}`;
-  return typeof value === "string" ? quote(value) : isObject(value) ? "an object" : String(value);
+  return typeof value === "string" ? quote(value) : isRecord(value) ? "an object" : String(value);
 }
 
 /** Gathers the outcomes of a container's parts. */

@@ -3,7 +3,7 @@
 import { quote } from "@kit/core";
 import { REPAIRS } from "../codes.js";
 import { readOnlyValue } from "../find/only-value.js";
-import type { JsonObject } from "../is-object.js";
+import type { JsonObject } from "../json-object.js";
 import type { ReadOptions } from "../mend/source.js";
 import type { Limits } from "../options.js";
 import { after, type Fit, type Fitter, faulty, kept, type Step } from "./fit.js";

@@ -1,11 +1,11 @@
 // Several values in a row, where the schema wants one list of them, become one candidate.
+import { isRecord } from "@kit/core";
 import { choose } from "../choose/choose.js";
 import { mayBeExample } from "../choose/examples.js";
 import type { RepairCode } from "../codes.js";
 import { type Candidate, candidateOf, jsonTextOf } from "../find/candidate.js";
 import type { Found } from "../find/find-candidates.js";
 import { RANKS } from "../find/rank.js";
-import { isObject } from "../is-object.js";
 import { after, type Fit, kept } from "./fit.js";
 import { isSameJson, resembles } from "./recognize.js";
 import { ANY, branchesOf, onlyListOf, type Shape } from "./shape.js";
@@ -35,7 +35,7 @@ export function joinValues(found: Found, shape: Shape): Found {
   const isItem = ({ value, problem, isUnclosed }: Candidate): boolean =>
     problem !== undefined ||
     isUnclosed ||
-    (!resembles(value, shape) && (item.kind === "any" ? isObject(value) : resembles(value, item)));
+    (!resembles(value, shape) && (item.kind === "any" ? isRecord(value) : resembles(value, item)));
   const best = choose(found).candidate;
   const real = candidates.filter(
     (each) =>

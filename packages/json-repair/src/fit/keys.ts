@@ -1,5 +1,5 @@
 // Which of a shape's properties a key stands for.
-import type { JsonObject } from "../is-object.js";
+import type { JsonObject } from "../json-object.js";
 import { looseKey } from "./loose.js";
 import type { ObjectShape } from "./shape.js";
 

@@ -1,6 +1,7 @@
 // The enum member, truth value or number that a reply gives in words, or inside an object.
+import { isRecord } from "@kit/core";
 import { escapeRegExp } from "../find/text.js";
-import { isObject, type JsonObject } from "../is-object.js";
+import type { JsonObject } from "../json-object.js";
 import { ANSWER_FORMS, type AnswerForm, LETTER_WITH_TEXT, SLOT, WORD_FORMS, YES_OR_NO } from "./answer-forms.js";
 import { after, type Fit, type Fitter, show } from "./fit.js";
 import { scales } from "./kinds/units.js";
@@ -25,7 +26,7 @@ export function findAnswer(value: unknown, shape: Shape, fitter: Fitter): Fit | 
   const named =
     typeof value === "string"
       ? answersIn(value, shape)
-      : isObject(value) && !isFailure(value, shape)
+      : isRecord(value) && !isFailure(value, shape)
         ? answersHeld(value, shape, fitter)
         : [];
   const [first, ...others] = named.map((each) => fitter.fitInPlace(each, shape));

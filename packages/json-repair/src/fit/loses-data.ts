@@ -1,5 +1,5 @@
 // A value can pass its validator and still lose data behind optional keys. This quick walk tells when to look closer.
-import type { JsonObject } from "../is-object.js";
+import type { JsonObject } from "../json-object.js";
 import { nameFor } from "./keys.js";
 import { discriminated } from "./kinds/union.js";
 import { branchesOf, type ObjectShape, type Shape } from "./shape.js";

@@ -1,7 +1,6 @@
 // What is left of a value when each part that does not fit is taken out, and named. With `keep`, it is only named.
-import { capDiagnostics, ok, type Result } from "@kit/core";
+import { capDiagnostics, isRecord, ok, type Result } from "@kit/core";
 import { DOES_NOT_FIT } from "../choose/choose.js";
-import { isObject } from "../is-object.js";
 import type { FitCode, FitDiagnostic } from "./codes.js";
 import type { Step } from "./fit.js";
 import type { FitSettings } from "./fitter.js";
@@ -69,7 +68,7 @@ function without(value: unknown, removals: Removals, shape: Shape | undefined): 
           : undefined;
     return inner === true ? [] : [inner ? without(part, inner, partShape) : part];
   }
-  if (isObject(value))
+  if (isRecord(value))
     return Object.fromEntries(
       Object.entries(value).flatMap(([key, part]) => keep(key, part).map((kept) => [key, kept])),
     );

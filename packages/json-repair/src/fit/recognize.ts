@@ -1,5 +1,6 @@
 // What a value looks like, whether or not it fits.
-import { isObject, type JsonObject } from "../is-object.js";
+import { isRecord } from "@kit/core";
+import type { JsonObject } from "../json-object.js";
 import { countKnownKeys } from "./keys.js";
 import { branchesOf, type Shape } from "./shape.js";
 
@@ -9,13 +10,13 @@ const FAILURE_KEY = /^(?:errors?|err|exception|refusal|error_?(?:message|code))$
 export function resembles(value: unknown, shape: Shape): boolean {
   return branchesOf(shape).some((branch) => {
     if (branch.kind === "object")
-      return isObject(value) && (branch.isRecord || branch.properties.size === 0 || countKnownKeys(value, branch) > 0);
+      return isRecord(value) && (branch.isRecord || branch.properties.size === 0 || countKnownKeys(value, branch) > 0);
     if (branch.kind !== "list" || !Array.isArray(value)) return false;
     const item = branch.first[0] ?? branch.rest;
     return (
       value.length === 0 ||
       item.kind === "any" ||
-      (isObject(value[0]) ? resembles(value[0], item) : !branchesOf(item).every(({ kind }) => kind === "object"))
+      (isRecord(value[0]) ? resembles(value[0], item) : !branchesOf(item).every(({ kind }) => kind === "object"))
     );
   });
 }
@@ -34,14 +35,14 @@ export function isFailure(value: JsonObject, shape: Shape): boolean {
 /** `{"type": "object", "properties": {…}}`, with schemas or with values in it, unless the shape has such a key itself. */
 export function isFormOfSchema(value: JsonObject, shape: Shape): boolean {
   const holder = value.type === "object" ? "properties" : value.type === "array" ? "items" : undefined;
-  if (holder === undefined || !isObject(value[holder])) return false;
+  if (holder === undefined || !isRecord(value[holder])) return false;
   return shape.kind !== "object" || !(shape.properties.has(holder) || shape.isRecord || shape.properties.size === 0);
 }
 
 /** A schema whose properties or items are schemas too. */
 export function isEchoOfSchema(value: JsonObject, shape: Shape): boolean {
   const isSchema = (part: unknown): boolean =>
-    isObject(part) &&
+    isRecord(part) &&
     (/^(?:string|number|integer|boolean|array|object)$/.test(`${typeof part.type === "string" && part.type}`) ||
       "$ref" in part ||
       "anyOf" in part);

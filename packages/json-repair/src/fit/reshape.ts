@@ -1,7 +1,7 @@
 // A value that is the wrong kind of container, or in one too many.
 
-import { quote } from "@kit/core";
-import { isObject, type JsonObject } from "../is-object.js";
+import { isRecord, quote } from "@kit/core";
+import type { JsonObject } from "../json-object.js";
 import { after, type Fit, type Fitter, faulty } from "./fit.js";
 import { countKnownKeys } from "./keys.js";
 import { makeList } from "./kinds/list.js";
@@ -33,7 +33,7 @@ export function reshape(value: unknown, shape: Shape, fitter: Fitter, spelling?:
     if (inner && (inner.faults === 0 || resembles(only, shape))) return inner;
     return shape.kind === "object" ? makeObject(value, shape, fitter) : undefined;
   }
-  if (isObject(value) && isContainer) {
+  if (isRecord(value) && isContainer) {
     if (isEchoOfSchema(value, shape))
       return faulty(value, "not-an-answer", "This is a schema. Give a value that fits it.");
     const item = shape.kind === "list" ? (shape.first[0] ?? shape.rest) : undefined;
@@ -65,11 +65,11 @@ function takeFromWrapper(wrapper: JsonObject, shape: Shape, fitter: Fitter): Fit
     if (
       known > 0 &&
       shape.kind === "object" &&
-      !(isWrapperKey(key) && !shape.properties.has(key) && isObject(content) && countKnownKeys(content, shape) >= known)
+      !(isWrapperKey(key) && !shape.properties.has(key) && isRecord(content) && countKnownKeys(content, shape) >= known)
     )
       return [];
     const fit = fitter.fitPart(wrapper, key, shape);
-    const isEmptyObject = isObject(content) && Object.keys(content).length === 0;
+    const isEmptyObject = isRecord(content) && Object.keys(content).length === 0;
     return (fit.faults === 0 && !(isEmptyObject && !isWrapperKey(key))) || resembles(content, shape)
       ? [{ key, fit }]
       : [];

@@ -1,6 +1,6 @@
 // Asked for `{ reasoning, answer }`, a model may write its reasoning as text, and end with "The final answer is: 16".
-import { quote } from "@kit/core";
-import { isObject, type JsonObject } from "../is-object.js";
+import { isRecord, quote } from "@kit/core";
+import type { JsonObject } from "../json-object.js";
 import type { Remark } from "./fit.js";
 import { nameFor } from "./keys.js";
 import { looseKey } from "./loose.js";
@@ -68,7 +68,7 @@ function isBalanced(text: string): boolean {
 /** For an object that lacks its answer, as the model wrote that at the end of the reasoning. */
 export function withAnswerMovedOut(value: unknown, shape: Shape): { value: JsonObject; remark: Remark } | undefined {
   const keys = keysOf(shape);
-  if (!keys || !isObject(value) || Object.keys(value).some((key) => nameFor(key, keys.object) === keys.answer))
+  if (!keys || !isRecord(value) || Object.keys(value).some((key) => nameFor(key, keys.object) === keys.answer))
     return undefined;
   const reasoning = value[keys.reasoning];
   if (typeof reasoning !== "string") return undefined;

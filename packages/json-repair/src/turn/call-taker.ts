@@ -1,9 +1,9 @@
 // Reads what looks like a call, and decides whether the model makes it. One that starts with a token, outside quotes
 // and fences, is taken as soon as it is whole. Any other is a draft until the text around it has been seen.
 
+import { isRecord } from "@kit/core";
 import { isEchoOfSchema } from "../fit/recognize.js";
 import { ANY } from "../fit/shape.js";
-import { isObject } from "../is-object.js";
 import type { Extent } from "./calls/brackets.js";
 import { ARGUMENT_KEYS, mentionsKey, TELLING_KEYS, WRAPPER_KEYS } from "./calls/call-keys.js";
 import type { Context, Draft } from "./calls/draft.js";
@@ -219,7 +219,7 @@ function isCut({ notes }: Refusal): boolean {
 }
 
 function isSchema(given: unknown): boolean {
-  return isObject(given) && isEchoOfSchema(given, ANY);
+  return isRecord(given) && isEchoOfSchema(given, ANY);
 }
 
 /** A tool's definition has the keys of a call. */

@@ -1,6 +1,6 @@
 import { oneOf, parseOptions, print, printDiagnostics, UsageError } from "@tooling/command";
+import { counted } from "@tooling/text";
 import { NO_REPLY } from "../codes.js";
-import { counted } from "../counted.js";
 import type { Log } from "../schema.js";
 import { compareVariants, type Variant } from "../stats/compare.js";
 import type { Comparison } from "../stats/comparison.js";

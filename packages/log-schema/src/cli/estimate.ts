@@ -1,7 +1,8 @@
 // What a run has yet to pay for.
+
 import { estimateTokens } from "@kit/core";
 import { print } from "@tooling/command";
-import { counted } from "../counted.js";
+import { counted } from "@tooling/text";
 import { piecesOf } from "../experiment/messages.js";
 import type { Experiment } from "../experiment/read-experiment.js";
 import type { ModelVariant } from "../experiment/read-variant.js";

@@ -1,4 +1,5 @@
 // `run`: an experiment from its file to its report.
+
 import { join, parse } from "node:path";
 import { renderReport } from "@kit/report";
 import {
@@ -14,8 +15,8 @@ import {
 } from "@tooling/command";
 import { formatOf, writeOutput } from "@tooling/command/write";
 import { BASE_URL_IS, isBaseUrl } from "@tooling/model";
+import { counted } from "@tooling/text";
 import type { CaseLog } from "../case-log.js";
-import { counted } from "../counted.js";
 import { Caller } from "../experiment/caller.js";
 import { type Experiment, readExperiment } from "../experiment/read-experiment.js";
 import type { Endpoint } from "../experiment/read-variant.js";

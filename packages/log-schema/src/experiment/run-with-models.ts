@@ -1,9 +1,10 @@
 // An experiment file, run against its servers.
+
 import { relative, sep } from "node:path";
 import { ok, type Result } from "@kit/core";
+import { counted } from "@tooling/text";
 import type { CaseLog } from "../case-log.js";
 import type { LogCode } from "../codes.js";
-import { counted } from "../counted.js";
 import { runExperiment } from "../node/run-experiment.js";
 import type { RunOptions } from "../node/run-options.js";
 import type { Secrets } from "../secrets/secrets.js";

@@ -1,9 +1,10 @@
 // The logs in an experiment's folder that are not of its plan.
+
 import { mkdir, rename } from "node:fs/promises";
 import { join } from "node:path";
 import type { Diagnostic } from "@kit/core";
+import { counted } from "@tooling/text";
 import type { LogCode } from "../codes.js";
-import { counted } from "../counted.js";
 import { type ExperimentVariant, jobsOf, type Plan } from "./plan.js";
 import { LOG_FILE } from "./read-logs.js";
 import { fileOf, fingerprintOf, storedLog, variantKeyOf } from "./request.js";

@@ -1,6 +1,7 @@
 // The variants of a report, the best first, and the verdict on the best.
+
 import type { Report } from "@kit/report";
-import { counted } from "../counted.js";
+import { counted } from "@tooling/text";
 import { caseRate } from "../stats/case-rate.js";
 import { compareIn } from "../stats/compare.js";
 import { type Comparison, isFirm } from "../stats/comparison.js";

@@ -1,4 +1,4 @@
-import { counted } from "../counted.js";
+import { counted } from "@tooling/text";
 import type { Comparison } from "./comparison.js";
 import { FEWEST_CASES } from "./paired.js";
 import type { Metric } from "./rates.js";

@@ -1,7 +1,7 @@
 import { type Diagnostic, type Finding, isRecord, ok, type Result } from "@kit/core";
 import type { Bars, Figures, Report, Section, Table, Tone } from "../report.js";
 import { check, type ReadOptions, type ReportCode, readInput } from "../shape.js";
-import { counted, formatNumber, outline } from "../wording.js";
+import { formatCount, formatNumber, outline } from "../wording.js";
 import { type Analysis, analysisShape, type Chain } from "./analysis.js";
 import { ratingOf, ruleOf, severityOf, severityRank, suppressionOf } from "./describe-finding.js";
 import { countVerdict, DIAGNOSTICS, gapsOf, verdictOf } from "./outcome.js";
@@ -101,7 +101,7 @@ function countBy(findings: readonly Finding[], keyOf: (finding: Finding) => stri
 
 function countBars(title: string, counts: readonly [string, number][]): Bars {
   const rest = counts.slice(MOST_BARS);
-  const note = `Not shown: ${formatNumber(rest.length)} more, with ${counted(
+  const note = `Not shown: ${formatNumber(rest.length)} more, with ${formatCount(
     rest.reduce((sum, [, count]) => sum + count, 0),
     "finding",
   )}.`;

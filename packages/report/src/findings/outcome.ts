@@ -1,6 +1,6 @@
 // What an analysis comes to, and what it leaves open.
 import type { Gap, Verdict } from "../report.js";
-import { counted, formatNumber } from "../wording.js";
+import { formatCount, formatNumber } from "../wording.js";
 import type { Analysis, Chain } from "./analysis.js";
 import { reviewOf, suppressionOf } from "./describe-finding.js";
 import { countOf } from "./scope.js";
@@ -29,13 +29,14 @@ export function verdictOf(analysis: Analysis): Verdict {
     nothing
       ? "Nothing was analysed."
       : findings.length > 0
-        ? `${counted(findings.length, "finding")}.`
+        ? `${formatCount(findings.length, "finding")}.`
         : "No findings.",
-    vulnerable > 0 && `${formatNumber(vulnerable)} of ${counted(all.length, "chain")} judged vulnerable.`,
-    inconclusive > 0 && `${counted(inconclusive, "chain is", "chains are")} inconclusive, which does not mean safe.`,
-    all.length > 0 && vulnerable + inconclusive === 0 && `${counted(all.length, "chain")} judged safe.`,
+    vulnerable > 0 && `${formatNumber(vulnerable)} of ${formatCount(all.length, "chain")} judged vulnerable.`,
+    inconclusive > 0 &&
+      `${formatCount(inconclusive, "chain is", "chains are")} inconclusive, which does not mean safe.`,
+    all.length > 0 && vulnerable + inconclusive === 0 && `${formatCount(all.length, "chain")} judged safe.`,
     all.length === 0 && !nothing && findings.length === 0 && "No chain has a verdict.",
-    errors > 0 && `${counted(errors, "error")} left input unread: see Diagnostics.`,
+    errors > 0 && `${formatCount(errors, "error")} left input unread: see Diagnostics.`,
   ];
   const tone = findings.length + vulnerable > 0 ? "bad" : gapsOf(analysis).length > 0 ? "unsure" : "good";
   return { tone, text: sentences.filter(Boolean).join(" ") };
@@ -52,15 +53,15 @@ function verdictOfTrace(analysis: Analysis, { functions, followed }: { functions
     .flatMap(([verdict, count]) => (count > 0 ? `${formatNumber(count)} ${verdict}` : []));
   const fresh = findings.filter(({ meta }) => meta.baseline === "new").length;
   const notes = diagnostics.reduce((sum, { severity, omitted = 1 }) => sum + (severity === "info" ? 0 : omitted), 0);
-  const link = { text: `see ${counted(notes, "diagnostic")}`, section: DIAGNOSTICS };
+  const link = { text: `see ${formatCount(notes, "diagnostic")}`, section: DIAGNOSTICS };
   const sentences = [
-    `${findings.length > 0 ? counted(findings.length, "finding") : "None found"} in ${counted(followed, "function")}.`,
+    `${findings.length > 0 ? formatCount(findings.length, "finding") : "None found"} in ${formatCount(followed, "function")}.`,
     all.length > findings.length && `Ignored by a comment: ${formatNumber(all.length - findings.length)}.`,
     below > 0 && `Left out as below ${scope?.min_confidence} confidence: ${formatNumber(below)}.`,
     findings.some(({ meta }) => meta.baseline) && `New since the baseline: ${formatNumber(fresh)}.`,
     reviewed.length > 0 && `The model's review: ${reviewed.join(", ")}.`,
-    followed < functions && `${counted(functions - followed, "function was", "functions were")} not followed.`,
-    inPart > 0 && `${counted(inPart, "function was", "functions were")} followed only in part.`,
+    followed < functions && `${formatCount(functions - followed, "function was", "functions were")} not followed.`,
+    inPart > 0 && `${formatCount(inPart, "function was", "functions were")} followed only in part.`,
     countOf(analysis, "large-program") > 0 && "The program is too large for its numbers to be followed everywhere.",
     notes > 0 && `There may be more: ${link.text}.`,
   ];

@@ -1,6 +1,6 @@
 // What a scan looked at, and how much of that it followed.
 
-import { counted } from "../wording.js";
+import { formatCount } from "../wording.js";
 import type { Analysis } from "./analysis.js";
 
 export function countOf({ diagnostics = [] }: Analysis, wanted: string): number {
@@ -9,7 +9,7 @@ export function countOf({ diagnostics = [] }: Analysis, wanted: string): number 
 
 export function describeScope({ source_folder: folder, scan_scope: scope, statistics }: Analysis): string {
   const { files } = statistics?.trace ?? {};
-  const what = files === undefined ? "Scanned" : `Scanned ${counted(files, "file")}`;
+  const what = files === undefined ? "Scanned" : `Scanned ${formatCount(files, "file")}`;
   const where = folder ? ` in ${folder}` : "";
   return [
     `${what}${where}${scope ? `, with the rules ${scope.rules}` : ""}.`,

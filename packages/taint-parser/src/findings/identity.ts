@@ -9,8 +9,3 @@ export function withId(finding: Omit<Finding, "id">): Finding {
   const id = `${finding.file}:${finding.function}:${primaryRule(finding)}:${Math.floor(finding.line / 2)}`;
   return Object.assign({ id }, finding, { id });
 }
-
-/** The order of code units, which is the same in every locale. */
-export function compareText(a: string, b: string): number {
-  return a < b ? -1 : Number(a > b);
-}

@@ -1,5 +1,6 @@
 import type { Finding } from "@kit/core";
-import { compareText, primaryRule } from "../findings/identity.js";
+import { compareText } from "@tooling/text";
+import { primaryRule } from "../findings/identity.js";
 
 /**
  * Merges the findings of one file, function and primary rule that lie within `window` lines of the first of them.

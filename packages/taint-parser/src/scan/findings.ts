@@ -1,7 +1,9 @@
 // From hits to findings: one for each line and rule, with the path of its data.
+
 import type { Finding } from "@kit/core";
+import { compareText } from "@tooling/text";
 import { codeAround } from "../findings/excerpt.js";
-import { compareText, primaryRule, withId } from "../findings/identity.js";
+import { primaryRule, withId } from "../findings/identity.js";
 import { groupBy } from "../group-by.js";
 import { chainOf, dataPathOf } from "./data-path.js";
 import { originsOf } from "./origins.js";

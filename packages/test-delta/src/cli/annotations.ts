@@ -1,7 +1,8 @@
 // GitHub's workflow commands, which mark a line in a pull request.
+
 import { randomUUID } from "node:crypto";
+import { counted } from "@tooling/text";
 import type { FailureGroup } from "../group/group-failures.js";
-import { counted } from "../summary/quote-output.js";
 
 const LONGEST_MESSAGE = 500;
 

@@ -1,11 +1,12 @@
 // Puts each cause down to a change, and joins the causes that have the same one.
 
+import { compareText } from "@tooling/text";
 import { append } from "../append.js";
 import type { Coverage } from "../cover/coverage.js";
 import type { Member } from "../group/examine.js";
 import { examplesOf } from "../group/examples.js";
 import type { Cause } from "../group/group-failures.js";
-import { compareText, type TestRun } from "../test-run.js";
+import type { TestRun } from "../test-run.js";
 import type { Basis, Blame, Change, Explanation, Verdict } from "./change.js";
 import { type Described, describeChanges } from "./describe-change.js";
 import { withImports } from "./imports.js";

@@ -1,6 +1,7 @@
 // Each failure gives a few clues, and failures that share a clue are one group.
+import { compareText } from "@tooling/text";
 import type { Basis, Change, Explanation, Verdict } from "../edit/change.js";
-import { compareText, isFailing, type TestRun } from "../test-run.js";
+import { isFailing, type TestRun } from "../test-run.js";
 import { cluesOf, evidenceOf, keyOf } from "./clues.js";
 import { examine, type Member } from "./examine.js";
 import { type Examples, examplesOf } from "./examples.js";

@@ -1,10 +1,10 @@
 // Finds for each failing test the smallest set of changes whose undoing makes it pass. It starts with the test alone.
 // One that does not fail so gets more beside it, scope by scope, and is flaky only if it passes in the widest.
+import { counted } from "@tooling/text";
 import type { Change } from "../edit/change.js";
 import { changesInstalledPackages } from "../edit/dependencies.js";
 import type { Finding, Inquiry } from "../edit/explain.js";
 import { OUTSIDE_TESTS } from "../run/run-once.js";
-import { counted } from "../summary/quote-output.js";
 import type { TestCase } from "../test-run.js";
 import { statesWithoutEdit } from "./failed-before.js";
 import type { Search } from "./judge.js";

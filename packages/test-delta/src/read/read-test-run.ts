@@ -36,7 +36,7 @@ export interface ReadOptions {
   readonly maxLength?: number;
 }
 
-/** Reads a report in any of the formats that the README lists. JSON may come as text or parsed. */
+/** Reads a report in any of the formats that the manual lists. JSON may come as text or parsed. */
 export function readTestRun(
   report: unknown,
   { format, root = "", maxLength = MAX_LENGTH }: ReadOptions = {},

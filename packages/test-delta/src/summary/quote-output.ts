@@ -17,7 +17,3 @@ export function block(text: string): string {
   const fence = fenceFor(shown);
   return `${fence}\n${shown}\n${fence}`;
 }
-
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? "" : "s"}`;
-}

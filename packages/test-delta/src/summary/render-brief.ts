@@ -1,7 +1,8 @@
 // The brief, at each of its lengths. Step 0 is the headline. Each step adds one cause's line and, once all have
 // one, raises one cause's detail. The last step is the whole brief.
+import { counted } from "@tooling/text";
 import type { Analysis } from "./analyze-run.js";
-import { block, counted, span } from "./quote-output.js";
+import { block, span } from "./quote-output.js";
 import { type Detail, renderCause } from "./render-cause.js";
 
 export interface Brief {

@@ -1,3 +1,4 @@
+import { counted } from "@tooling/text";
 import type { Explanation } from "../edit/change.js";
 import type { Member } from "../group/examine.js";
 import { unlikeness } from "../group/examples.js";
@@ -5,7 +6,7 @@ import { localFrames, nameOf, ownFrames } from "../group/frames.js";
 import type { Cause } from "../group/group-failures.js";
 import type { Frame } from "../test-run.js";
 import { differenceOf } from "../trace/difference.js";
-import { counted, span } from "./quote-output.js";
+import { span } from "./quote-output.js";
 import { renderDifference } from "./render-difference.js";
 import { explanationFacts, renderInShort } from "./render-explanation.js";
 import { messageOf, renderTest } from "./render-test.js";

@@ -1,7 +1,8 @@
 // What a cause has to do with the edit.
+import { counted } from "@tooling/text";
 import type { Blame, Change, Explanation, Verdict } from "../edit/change.js";
 import { sharedStart } from "../trace/difference.js";
-import { counted, span } from "./quote-output.js";
+import { span } from "./quote-output.js";
 import { fromNearDifference } from "./render-difference.js";
 
 const LINES_SHOWN = 3;

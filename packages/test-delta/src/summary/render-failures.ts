@@ -1,7 +1,8 @@
 // Failing tests in full, each trace once.
+import { compareText, counted } from "@tooling/text";
 import { isLibrary } from "../group/frames.js";
-import { compareText, type TestCase } from "../test-run.js";
-import { counted, span } from "./quote-output.js";
+import type { TestCase } from "../test-run.js";
+import { span } from "./quote-output.js";
 import type { Brief } from "./render-brief.js";
 import { renderTest } from "./render-test.js";
 

@@ -1,4 +1,5 @@
-import { isObject, type JsonObject } from "../../is-object.js";
+import { isRecord } from "@kit/core";
+import type { JsonObject } from "../../json-object.js";
 import { after, type Fit, type Fitter, faulty, mismatch, Parts, show } from "../fit.js";
 import { resembles } from "../recognize.js";
 import { hasKind, type ListShape } from "../shape.js";
@@ -20,11 +21,11 @@ export function makeList(value: unknown, shape: ListShape, fitter: Fitter, spell
   const itemShape = shape.first[0] ?? shape.rest;
   const asList = (items: unknown[]): Fit =>
     after("to-list", `Read ${show(value)} as a list of ${items.length}.`, fitList(items, shape, fitter));
-  if (readAsNothing(value) || (isObject(value) && Object.keys(value).length === 0)) return undefined;
+  if (readAsNothing(value) || (isRecord(value) && Object.keys(value).length === 0)) return undefined;
   if (
-    isObject(value) &&
+    isRecord(value) &&
     isNumbered(value) &&
-    !(itemShape.kind === "object" && itemShape.isRecord && !Object.values(value).every(isObject))
+    !(itemShape.kind === "object" && itemShape.isRecord && !Object.values(value).every(isRecord))
   ) {
     const parts = new Parts();
     const items = Object.keys(value).map((key, i) =>

@@ -1,5 +1,5 @@
-import { quote } from "@kit/core";
-import { isObject, type JsonObject } from "../../is-object.js";
+import { isRecord, quote } from "@kit/core";
+import type { JsonObject } from "../../json-object.js";
 import { after, type Fit, type Fitter, faulty, kept, mismatch, Parts, show } from "../fit.js";
 import { nameFor } from "../keys.js";
 import { isFailure, isFormOfSchema, isSameJson } from "../recognize.js";
@@ -8,7 +8,7 @@ import { readAsNothing } from "./null.js";
 import { readWithUnit } from "./units.js";
 
 export function fitObject(value: unknown, shape: ObjectShape, fitter: Fitter): Fit {
-  if (!isObject(value)) return mismatch(value, shape);
+  if (!isRecord(value)) return mismatch(value, shape);
   if (isFormOfSchema(value, shape))
     return faulty(value, "not-an-answer", "This is a schema. Give a value that fits it.");
   const parts = new Parts();

@@ -1,4 +1,4 @@
-import { isObject } from "../../is-object.js";
+import { isRecord } from "@kit/core";
 import { type Fit, faulty, mismatch, show } from "../fit.js";
 import { isSameJson, resembles } from "../recognize.js";
 import { describeShape, type EnumShape, type ObjectShape, type Shape, type UnionShape } from "../shape.js";
@@ -33,7 +33,7 @@ export function fitUnion(value: unknown, shape: UnionShape, fitBranch: (branch: 
 
 /** The branches with constant keys, all of which the value has. */
 export function discriminated(value: unknown, branches: readonly Shape[]): Shape[] {
-  if (!isObject(value)) return [];
+  if (!isRecord(value)) return [];
   return branches.filter((branch) => {
     const tags = branch.kind === "object" ? tagsOf(branch) : [];
     return (

@@ -1,7 +1,7 @@
 // A plain JSON Schema as a Standard Schema, checked by a library that generates no code.
 
 import { validate as checkAgainst, type Schema as LibrarySchema } from "@cfworker/json-schema";
-import type { JsonObject } from "../../is-object.js";
+import type { JsonObject } from "../../json-object.js";
 import type { Outcome, Schema } from "../../schema.js";
 import type { Document, JsonSchema, SchemaObject } from "./document.js";
 

@@ -1,5 +1,5 @@
 // Every kind of schema as the two things that fitting takes: a shape to fit to, and a validator with the last word.
-import { isObject } from "../../is-object.js";
+import { isRecord } from "@kit/core";
 import { ASYNC, isStandardSchema, type Outcome, type Schema } from "../../schema.js";
 import type { DeepPartial } from "../../stream/json-stream.js";
 import type { Shape } from "../shape.js";
@@ -83,8 +83,8 @@ function fromStandard(validator: Schema<unknown>): Prepared {
 }
 
 function fromJsonSchema(schema: unknown): Prepared {
-  const keys = isObject(schema) ? Object.keys(schema) : [];
-  const isPlain = isObject(schema) && !(schema instanceof Promise) && !Object.values(schema).some(isStandardSchema);
+  const keys = isRecord(schema) ? Object.keys(schema) : [];
+  const isPlain = isRecord(schema) && !(schema instanceof Promise) && !Object.values(schema).some(isStandardSchema);
   if (typeof schema !== "boolean" && !(isPlain && (keys.length === 0 || keys.some((key) => KEYWORD.test(key)))))
     throw new TypeError(`This is no schema that can be read at once. ${WHAT_WORKS}`);
   const document = openDocument(schema);

@@ -1,5 +1,4 @@
-// From a JSON Schema to a `Shape`. References may make it a graph with rings.
-import { isObject } from "../../is-object.js";
+import { isRecord } from "@kit/core";
 import { looseKey, looseWord } from "../loose.js";
 import { ANY, type ListShape, type Member, type ObjectShape, type Shape } from "../shape.js";
 import type { Document, JsonSchema, SchemaObject } from "./document.js";
@@ -152,9 +151,9 @@ function enumShapes(all: readonly Member[]): Shape[] {
 }
 
 function emptyObject(all: AllOf): ObjectShape {
-  const isRecord = all.some(
+  const takesAnyKey = all.some(
     ({ patternProperties, additionalProperties: others }) =>
-      patternProperties || (isObject(others) && Object.keys(others).length > 0),
+      patternProperties || (isRecord(others) && Object.keys(others).length > 0),
   );
   return {
     kind: "object",
@@ -162,7 +161,7 @@ function emptyObject(all: AllOf): ObjectShape {
     alike: new Map(),
     required: new Set(all.flatMap(({ required }) => (Array.isArray(required) ? required : []))),
     rest: ANY,
-    isRecord,
+    isRecord: takesAnyKey,
     isLoose: all.some(({ additionalProperties }) => Boolean(additionalProperties)),
   };
 }

@@ -1,7 +1,7 @@
 // Calls in JSON: an object that names the tool, or the arguments after a name.
 
-import { quote } from "@kit/core";
-import { isObject, type JsonObject } from "../../is-object.js";
+import { isRecord, quote } from "@kit/core";
+import type { JsonObject } from "../../json-object.js";
 import type { JsonCalls } from "../formats/format.js";
 import type { Wait } from "../marks/input-buffer.js";
 import { badCall } from "../notes.js";
@@ -32,11 +32,11 @@ export function callsOf(value: unknown, form: JsonCalls, mayLackArguments: boole
     const each = value.map((item) => (Array.isArray(item) ? undefined : callsOf(item, form, mayLackArguments)));
     return each.every((calls) => calls !== undefined) ? each.flat() : undefined;
   }
-  if (!isObject(value)) return undefined;
+  if (!isRecord(value)) return undefined;
   const { keys, nameIsKey } = form;
   if (nameIsKey) {
     const [first, second] = Object.entries(value);
-    return first && !second && isObject(first[1]) ? [{ name: first[0], arguments: first[1] }] : undefined;
+    return first && !second && isRecord(first[1]) ? [{ name: first[0], arguments: first[1] }] : undefined;
   }
   const id = value[firstOf(value, keys?.id, ID_KEYS) ?? ""];
   const withId = typeof id === "string" ? { id } : {};
@@ -88,14 +88,14 @@ export function followCalls(
 }
 
 function startedCall(item: unknown, { keys, nameIsKey }: JsonCalls): Call | undefined {
-  if (!isObject(item)) return undefined;
-  const object = isObject(item.function) ? item.function : item;
+  if (!isRecord(item)) return undefined;
+  const object = isRecord(item.function) ? item.function : item;
   const nameKey = firstOf(object, keys?.name, NAME_KEYS);
   const argumentsKey = firstOf(object, keys?.arguments, ARGUMENT_KEYS);
   for (const key in object) {
     const name = nameIsKey ? key : key === nameKey ? object[key] : undefined;
     const given = object[nameIsKey ? key : (argumentsKey ?? "")];
-    if (typeof name === "string") return isObject(given) ? { name, arguments: given } : undefined;
+    if (typeof name === "string") return isRecord(given) ? { name, arguments: given } : undefined;
     if (key === argumentsKey || !(isAboutCall(key) || key === keys?.id)) break;
   }
   return undefined;

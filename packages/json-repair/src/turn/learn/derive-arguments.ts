@@ -1,7 +1,7 @@
 // How the arguments of a call may be written, judging by one rendered call. Each guess is then read back.
 
+import { isRecord } from "@kit/core";
 import { readCandidate } from "../../find/candidate.js";
-import { isObject } from "../../is-object.js";
 import { limitsOf } from "../../options.js";
 import { callsOf } from "../calls/json-calls.js";
 import type { CallFormat, JsonCalls, TagArguments } from "../formats/format.js";
@@ -54,7 +54,7 @@ function* valuesIn(reply: string): Generator<{ value: unknown; start: number; en
 function withOwnKeys(reply: string): JsonCalls[] {
   return [...valuesIn(reply)].flatMap(({ value }): JsonCalls[] => {
     const keyOf = (text: string): string | undefined =>
-      Object.entries(isObject(value) ? value : {}).find(([, each]) => JSON.stringify(each).includes(text))?.[0];
+      Object.entries(isRecord(value) ? value : {}).find(([, each]) => JSON.stringify(each).includes(text))?.[0];
     const [name, given, id] = [keyOf(NAME), keyOf(KEYS[0]), keyOf("{id}")];
     return name && given ? [{ as: "json-call", keys: { name, arguments: given, ...(id && { id }) } }] : [];
   });

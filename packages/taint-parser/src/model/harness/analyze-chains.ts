@@ -1,7 +1,7 @@
 import { capDiagnostics, type Diagnostic, type Finding, type TokenCounter } from "@kit/core";
+import { compareText } from "@tooling/text";
 import pMap from "p-map";
 import type { Analysis, ChainVerdict } from "../../findings/analysis.js";
-import { compareText } from "../../findings/identity.js";
 import { frozen, type Sources } from "../../program/sources.js";
 import { dedupeFindings } from "../../reply/dedupe-findings.js";
 import { groundFindings } from "../../reply/ground-findings.js";

@@ -1,8 +1,9 @@
 // What every run with a model keeps count of: replies, tokens and progress.
+
 import type { TokenCounter } from "@kit/core";
 import { mergeTallies, type Tally, tallyResults } from "@kit/json-repair";
+import { compareText } from "@tooling/text";
 import type { TokenTotals } from "../../findings/analysis.js";
-import { compareText } from "../../findings/identity.js";
 import type { Sources } from "../../program/sources.js";
 import type { Asker } from "./ask.js";
 import { createReplies, type ReplySource } from "./replies.js";

@@ -1,5 +1,6 @@
 // Takes out the branches of an `#if` that the known macros rule out. A macro that no file defines may come from the
 // build, so a condition on it stays open, and all of its branches are read.
+// code-extractor knows no macro's value, so its reading of `#if`, which only keeps braces paired, is not shared.
 import { fold } from "./forms.js";
 import { readNumber } from "./literals.js";
 import { conditionalRole, isName, type Token } from "./tokens.js";

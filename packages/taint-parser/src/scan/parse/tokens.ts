@@ -1,4 +1,5 @@
 // The tokens of a C file, with each directive folded into one.
+// code-extractor's lexer is not shared: it keeps offsets and expands nothing, where this needs tokens that macros rewrite.
 
 export interface Token {
   /** `#` for a directive. */

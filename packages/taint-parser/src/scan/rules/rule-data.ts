@@ -7,7 +7,7 @@ const calls = z.union([name, z.array(name).readonly()]);
 const argument = z.number().int().min(0);
 const slot = z.union([argument, z.literal("return")]);
 
-/** `own-user`: the person who runs the program gives it. `unnamed`: it may be no secret. See the README's levels. */
+/** `own-user`: the person who runs the program gives it. `unnamed`: it may be no secret. See the levels in docs/scan.md. */
 const doubt = z.enum(["own-user", "unnamed"]).optional();
 
 const callSource = z.strictObject({
