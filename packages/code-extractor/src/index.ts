@@ -10,4 +10,4 @@ export {
 export type { CallContext, CallTarget } from "./call-context.js";
 export type { ExtractedFunction, FunctionTarget, TokenBudget } from "./extract-function.js";
 export type { Call, CodeCode, Definition, FunctionRange } from "./outline.js";
-export type { SourceIndex } from "./source-index.js";
+export type { FullIndex, SourceIndex } from "./source-index.js";

@@ -19,18 +19,21 @@ import type { Located, Scanned } from "./scanned.js";
 export interface SourceIndex {
   readonly source: string;
   listFunctions(): Result<FunctionRange[], CodeCode>;
-  /** The same functions and those that a macro defines, with what a call graph needs. */
-  listDefinitions(): Result<Definition[], CodeCode>;
+  /** The same functions and those that a macro defines, with what a call graph needs. An index of your own may lack it. */
+  listDefinitions?(): Result<Definition[], CodeCode>;
   extractFunction(target: FunctionTarget & TokenBudget): Result<ExtractedFunction, CodeCode>;
   extractCallContext(target: CallTarget): Result<CallContext, CodeCode>;
   findCalls(callee?: string): Result<Call[], CodeCode>;
 }
 
+/** One that Kit made. */
+export type FullIndex = Required<SourceIndex>;
+
 export function createIndex(
   source: string,
   options: LimitOptions,
   scan: (source: string) => Outline,
-): Result<SourceIndex, CodeCode> {
+): Result<FullIndex, CodeCode> {
   const { maxLength = MAX_LENGTH, maxDiagnostics } = options;
   if (typeof source !== "string") return refuse("not-text", `Expected the source as text, got ${typeof source}.`);
   if (source.length > maxLength)
@@ -80,7 +83,7 @@ export function createIndex(
       calls: placedCalls().byFunction.get(located) ?? [],
     };
   };
-  const index: SourceIndex = {
+  const index: FullIndex = {
     source,
     listFunctions: () =>
       ok(

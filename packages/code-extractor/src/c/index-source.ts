@@ -1,6 +1,6 @@
 import type { Result } from "@kit/core";
 import type { CodeCode, LimitOptions } from "../outline.js";
-import { createIndex, type Questions, questionsOf, type SourceIndex } from "../source-index.js";
+import { createIndex, type FullIndex, type Questions, questionsOf } from "../source-index.js";
 import { scanCalls } from "./scan-calls.js";
 import { scanFunctions } from "./scan-functions.js";
 
@@ -10,7 +10,7 @@ export interface SourceOptions extends LimitOptions {
 }
 
 /** Scans C or C++ once, for many questions. */
-export function indexSource(source: string, options: SourceOptions = {}): Result<SourceIndex, CodeCode> {
+export function indexSource(source: string, options: SourceOptions = {}): Result<FullIndex, CodeCode> {
   const { language = "c" } = options;
   if (language !== "c" && language !== "cpp") {
     throw new RangeError(

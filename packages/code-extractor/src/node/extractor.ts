@@ -5,7 +5,7 @@ import { LRUCache } from "lru-cache";
 import { indexSource } from "../c/index-source.js";
 import { type Grammar, languageOf } from "../language-of.js";
 import { type CodeCode, MAX_LENGTH, refuse } from "../outline.js";
-import type { SourceIndex } from "../source-index.js";
+import type { FullIndex, SourceIndex } from "../source-index.js";
 
 export type FileCode = CodeCode | "outside-root" | "file-not-found" | "unreadable-file" | "not-utf8" | "no-grammar";
 
@@ -31,9 +31,22 @@ type OfFile<Question> = Question extends (...args: infer Args) => Result<infer T
 /** The four functions, with a path in place of the source. The extension tells the language. */
 export type Extractor = { readonly [Name in keyof Questions]: OfFile<Questions[Name]> } & {
   /** The file's index, which has its text as `source`. */
-  open(file: string): Result<SourceIndex, FileCode>;
+  open(file: string): Result<FullIndex, FileCode>;
   stats(): { readonly hits: number; readonly misses: number; readonly files: number; readonly bytes: number };
 };
+
+/** An index of the caller's own may lack `listDefinitions`. */
+function asFull(index: SourceIndex): FullIndex {
+  if (index.listDefinitions) return index as FullIndex;
+  return {
+    source: index.source,
+    listFunctions: () => index.listFunctions(),
+    listDefinitions: () => refuse("no-function", "The index of this language has no listDefinitions."),
+    extractFunction: (target) => index.extractFunction(target),
+    extractCallContext: (target) => index.extractCallContext(target),
+    findCalls: (callee) => index.findCalls(callee),
+  };
+}
 
 export function createExtractor({
   root,
@@ -41,12 +54,12 @@ export function createExtractor({
   maxCacheBytes = 4 * MAX_LENGTH,
   languages = [],
 }: ExtractorOptions): Extractor {
-  const cache = new LRUCache<string, { stamp: string; index: Result<SourceIndex, FileCode> }>({
+  const cache = new LRUCache<string, { stamp: string; index: Result<FullIndex, FileCode> }>({
     maxSize: maxCacheBytes,
   });
   const counts = { hits: 0, misses: 0 };
 
-  function scan(path: string): Result<SourceIndex, FileCode> {
+  function scan(path: string): Result<FullIndex, FileCode> {
     const text = decodeUtf8(readFileSync(path), true);
     if (!text.ok) return text;
     const language = languageOf(path);
@@ -60,10 +73,10 @@ export function createExtractor({
         "no-grammar",
         `This is ${language}. Pass the result of loadLanguage("${language}") in the option languages.`,
       );
-    return index.ok ? ok(index.value, text.diagnostics) : index;
+    return index.ok ? ok(asFull(index.value), text.diagnostics) : index;
   }
 
-  function open(file: string): Result<SourceIndex, FileCode> {
+  function open(file: string): Result<FullIndex, FileCode> {
     try {
       const path = resolveInside(root, file);
       if (path === undefined) return refuse("outside-root", `${quote(file, 200)} is outside the root folder.`);

@@ -4,13 +4,13 @@ import { parserFor } from "@tooling/command/tree-sitter";
 import type * as TreeSitter from "web-tree-sitter";
 import { GRAMMARS, type Grammar } from "../language-of.js";
 import type { CodeCode, LimitOptions } from "../outline.js";
-import { createIndex, type Questions, questionsOf, type SourceIndex } from "../source-index.js";
+import { createIndex, type FullIndex, type Questions, questionsOf } from "../source-index.js";
 import { outlineOf } from "./outline-of.js";
 import { RULES } from "./rules.js";
 
 export interface LoadedLanguage extends Questions<LimitOptions> {
   readonly name: Grammar;
-  indexSource(source: string, options?: LimitOptions): Result<SourceIndex, CodeCode>;
+  indexSource(source: string, options?: LimitOptions): Result<FullIndex, CodeCode>;
 }
 
 const parsers = new Map<string, Promise<TreeSitter.Parser>>();
@@ -40,7 +40,7 @@ export async function loadLanguage(name: Grammar): Promise<LoadedLanguage> {
   const loading = parsers.get(name) ?? loadParser(name);
   parsers.set(name, loading);
   const parser = await loading;
-  const indexSource = (source: string, options: LimitOptions = {}): Result<SourceIndex, CodeCode> =>
+  const indexSource = (source: string, options: LimitOptions = {}): Result<FullIndex, CodeCode> =>
     createIndex(source, options, () => outlineOf(parser, source, RULES[name]));
   return { name, indexSource, ...questionsOf(indexSource) };
 }

@@ -1,4 +1,4 @@
-import { indexSource, type SourceIndex } from "@kit/code-extractor";
+import { type FullIndex, indexSource } from "@kit/code-extractor";
 import { createLineIndex, type LineIndex } from "@kit/core";
 import { memo } from "../memo.js";
 
@@ -11,7 +11,7 @@ export interface SourceFile {
   readonly language: "c" | "cpp";
   readonly lines: LineIndex;
   /** Scanned on first use. Undefined for a file past the size limit. */
-  code(): SourceIndex | undefined;
+  code(): FullIndex | undefined;
 }
 
 const indexes = new WeakMap<Sources, Map<string, SourceFile>>();
@@ -36,7 +36,7 @@ function sourceFile(file: string, text: string): SourceFile {
     text,
     language,
     lines: createLineIndex(text),
-    code(): SourceIndex | undefined {
+    code(): FullIndex | undefined {
       index ??= indexSource(text, { language });
       return index.ok ? index.value : undefined;
     },
