@@ -22,7 +22,9 @@ test.each(readdirSync(join(repository, "packages")))(
       );
     const help = built.includes("cli.js") ? runBuilt(name, ["--help"]).stdout : "";
     const flags = new Set(help.match(/^kit-[a-z-]+ [a-z]+|--[a-z][a-z-]*/gm));
-    const documented = /^## Diagnostics\n([\s\S]*?)^## /m.exec(read("README.md"))?.[1] ?? "";
+    const documented =
+      /^## Diagnostics\n([\s\S]*?)^## /m.exec(`${read(name === "core" ? "README.md" : "docs/reference.md")}## `)?.[1] ??
+      "";
     const codes = [...documented.matchAll(/^\| (`.*?) \|/gm)].flatMap(([, cell]) => cell.match(/[a-z\d-]+/g));
     const code = built
       .filter((file) => /\.(?:js|d\.ts)$/.test(file))

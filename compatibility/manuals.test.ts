@@ -1,6 +1,7 @@
-// Each manual names every diagnostic code, flag and exit code that its package's source has.
+// Each reference names every diagnostic code, flag and exit code that its package's source has.
+import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { repository, runBuilt } from "@tooling/testing";
 import ts from "typescript";
 import { describe, expect, test } from "vitest";
@@ -18,11 +19,7 @@ const checker = program.getTypeChecker();
 const names = readdirSync(join(repository, "packages"));
 const filesIn = (folder) =>
   program.getSourceFiles().filter(({ fileName }) => fileName.startsWith(join(repository, folder, "src")));
-const manualOf = (name) =>
-  readFileSync(
-    ["docs/reference.md", "README.md"].map((page) => join(repository, "packages", name, page)).find(existsSync),
-    "utf8",
-  );
+const manualOf = (name) => readFileSync(join(repository, "packages", name, "docs/reference.md"), "utf8");
 const sectionOf = (name, title) =>
   new RegExp(`^## ${title}\\n([\\s\\S]*?)^## `, "m").exec(`${manualOf(name)}## `)?.[1] ?? "";
 const hasCommand = (name) => existsSync(join(repository, "packages", name, "bin.js"));
@@ -116,4 +113,41 @@ describe.each(names.filter(hasCommand))("the command of @kit/%s", (name) => {
       ]);
     });
   });
+});
+
+test.each(names)("the README of @kit/%s installs it with all of Kit that it needs", (name) => {
+  const read = (each, file) => readFileSync(join(repository, "packages", each, file), "utf8");
+  const needs = (each) => [
+    each,
+    ...Object.keys(JSON.parse(read(each, "package.json")).dependencies ?? {}).flatMap((key) =>
+      key.startsWith("@kit/") ? needs(key.slice(5)) : [],
+    ),
+  ];
+  const installed = read(name, "README.md").match(/(?<=\/path\/to\/kit\/dist\/kit-)[a-z-]+(?=-\*\.tgz)/g);
+  expect(new Set(installed)).toEqual(new Set(needs(name)));
+});
+
+test("every link between pages leads to a file, and to a heading that it has", () => {
+  const proseOf = (file) => readFileSync(file, "utf8").replace(/^ *(`{3,})[\s\S]*?^ *\1$/gm, "");
+  const anchorsOf = (file) =>
+    [...proseOf(file).matchAll(/^#+ (.*)/gm)].map(([, title]) =>
+      title
+        .toLowerCase()
+        .replace(/[^\p{L}\d _-]/gu, "")
+        .replaceAll(" ", "-"),
+    );
+  const pages = execFileSync("git", ["ls-files", "*.md", ":!*fixtures*"], { cwd: repository, encoding: "utf8" })
+    .trim()
+    .split("\n");
+  const broken = pages.flatMap((page) =>
+    [
+      ...proseOf(join(repository, page))
+        .replace(/`[^`\n]*`/g, "")
+        .matchAll(/\]\((?!https?:)([^)#\s]*)(?:#([^)\s]*))?\)/g),
+    ].flatMap(([link, path, anchor]) => {
+      const file = join(repository, path ? join(dirname(page), path) : page);
+      return existsSync(file) && (!anchor || anchorsOf(file).includes(anchor)) ? [] : `${page} ${link}`;
+    }),
+  );
+  expect(broken).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { repository, scratch } from "@tooling/testing";
 import { readmeExamples } from "@tooling/testing/readme";
@@ -71,12 +71,20 @@ test("capture-answer exports the VALID answer alone", () => {
 });
 
 const folders = [".", ...readdirSync(join(repository, "packages")).map((name) => `packages/${name}`)];
+const pagesIn = (folder) => [
+  "README.md",
+  ...(existsSync(join(repository, folder, "docs")) ? readdirSync(join(repository, folder, "docs")) : [])
+    .filter((file) => file.endsWith(".md"))
+    .map((file) => `docs/${file}`),
+];
 const examples = folders.flatMap((folder) =>
-  readmeExamples(join(repository, folder)).map((example, i) => ({
-    ...example,
-    folder,
-    name: `${folder}/README.md, example ${i + 1}`,
-  })),
+  pagesIn(folder).flatMap((page) =>
+    readmeExamples(join(repository, folder), page).map((example, i) => ({
+      ...example,
+      folder,
+      name: `${folder}/${page}, example ${i + 1}`,
+    })),
+  ),
 );
 
 test("every README has an example that is run", () => {

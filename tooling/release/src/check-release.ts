@@ -1,6 +1,6 @@
 // Rehearses a release of the last commit, in a clone and against a registry on loopback, and then uses it as a stranger would.
 import assert from "node:assert/strict";
-import { existsSync, mkdtempSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -13,7 +13,7 @@ import { checkSizes } from "./sizes.js";
 const scratch = mkdtempSync(join(tmpdir(), "kit-release-"));
 const clone = join(scratch, "clone");
 const packages = join(clone, "packages");
-const tarballs = join(scratch, "tarballs");
+const tarballs = join(clone, "dist");
 const folderOf = (project: string): string => join(scratch, "projects", project);
 const registry = await startRegistry(scratch);
 const npmrc = `@kit:registry=${registry.url}\n${registry.url.slice("http:".length)}:_authToken=rehearsal\n`;
@@ -47,15 +47,26 @@ async function fromRegistry(name: string): Promise<Project> {
   return project;
 }
 
+async function fromFrontPage(): Promise<Project> {
+  const [, given = ""] =
+    /^npm install (\/path\/to\/kit.*)$/m.exec(readFileSync(join(clone, "README.md"), "utf8")) ?? [];
+  const files = await run(clone, "sh", ["-c", `ls ${given.replaceAll("/path/to/kit", '"$PWD"')}`]);
+  return tryOut("front-page", "@kit", ["json-repair"], files.trim().split("\n"));
+}
+
 async function fromRelease(): Promise<Project[]> {
-  await release(clone, registry.url, npmrc, tarballs);
+  await release(clone, registry.url, npmrc);
   tell("Versioned, built and published");
   const files = readdirSync(tarballs).map((file) => join(tarballs, file));
   const lint = async (tarball: string): Promise<void> => {
     await run(scratch, tool("publint"), ["--strict", tarball]);
     await run(scratch, tool("attw"), ["--profile", "node16", "--no-definitely-typed", tarball]);
   };
-  const projects = await together([...NAMES.map(fromRegistry), tryOut("tarballs", "@kit", NAMES, files)]);
+  const projects = await together([
+    ...NAMES.map(fromRegistry),
+    tryOut("tarballs", "@kit", NAMES, files),
+    fromFrontPage(),
+  ]);
   await together(files.map(lint));
   return projects;
 }

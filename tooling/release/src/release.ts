@@ -23,8 +23,8 @@ export async function cloneTo(clone: string): Promise<void> {
   await run(clone, "git", ["checkout", "--quiet", "-B", "main"]);
 }
 
-/** Sets new versions, builds, publishes to the registry that `npmrc` names, and packs into `tarballs`. */
-export async function release(clone: string, url: string, npmrc: string, tarballs: string): Promise<void> {
+/** Sets new versions, builds, publishes to the registry that `npmrc` names, and packs as the front page says. */
+export async function release(clone: string, url: string, npmrc: string): Promise<void> {
   const script = (...args: string[]): Promise<string> => run(clone, "npm", ["run", "-s", ...args]);
   await script("setup");
   writeFileSync(
@@ -45,5 +45,5 @@ export async function release(clone: string, url: string, npmrc: string, tarball
     PATH: pathWithPnpm,
     GITHUB_REPOSITORY: "example/kit",
   });
-  await script("pnpm", "--", "--filter", "./packages/*", "pack", "--pack-destination", tarballs);
+  await script("pack");
 }
