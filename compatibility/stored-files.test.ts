@@ -1,5 +1,5 @@
 // Files that a release wrote. Every later one must open them whole, so they are only ever added to.
-import { readFileSync } from "node:fs";
+import { cpSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { formatAnswer, parseAnswer } from "@kit/answer-md";
 import { unwrap } from "@kit/core";
@@ -70,9 +70,9 @@ test("a run history, 1", async () => {
   });
 });
 
-test("a case log, 1", () => {
-  const { value, diagnostics } = parseLog(read("case-log-1.json"));
-  expect([formatLog(value), diagnostics]).toEqual([read("case-log-1.json"), []]);
+test.each(["case-log-1.json", "case-log-1-judged.json"])("%s", (name) => {
+  const { value, diagnostics } = parseLog(read(name));
+  expect([formatLog(value), diagnostics]).toEqual([read(name), []]);
 });
 
 test("a kept reply, 1, leaves no call to be paid again", () => {
@@ -86,8 +86,8 @@ test("a kept reply, 1, leaves no call to be paid again", () => {
   expect([status, JSON.parse(stdout)]).toMatchObject([0, { attempts: 1, calls: 0, failed: 0 }]);
 });
 
-test("a report, 2", () => {
-  expect(renderReport(unwrap(parseReport(read("report-2.json"))), "json")).toBe(read("report-2.json"));
+test.each(["report-2.json", "report-2-images.json"])("%s", (name) => {
+  expect(renderReport(unwrap(parseReport(read(name))), "json")).toBe(read(name));
 });
 
 test("an answer.md, v0.1r, that was captured as Markdown", () => {
@@ -116,4 +116,30 @@ test("a turn's format, 1", () => {
   const reply = "⟦muse⟧Hm.⟦/muse⟧Wait.⟦calls⟧⟦fn:save⟧⟦path⟧a⟦/path⟧⟦/fn⟧⟦/calls⟧<|end|>";
   const calls = [{ name: "save", arguments: { path: "a" } }];
   expect(unwrap(readTurn(reply, { format }))).toEqual({ text: "Wait.", reasoning: "Hm.", calls });
+});
+
+test("the kept replies of an image, a structured request and a judge leave no call to be paid again", () => {
+  const cwd = scratch({});
+  cpSync(path("judged/replies"), join(cwd, "logs/.replies"), { recursive: true });
+  const args = ["run", path("judged/experiment.yaml"), "--folder", "logs", "--out", "r.md", "--json"];
+  expect(JSON.parse(runBuilt("log-schema", args, { cwd }).stdout)).toMatchObject({
+    attempts: 2,
+    calls: 0,
+    judgeCalls: 0,
+    failed: 0,
+  });
+});
+
+test("an analysis, 1, with a silenced finding is a report that gives its reason, and a baseline", () => {
+  expect(renderReport(unwrap(parseReport(read("analysis-1-ci.json"))), "md")).toContain("checked by the caller");
+  const { findings } = scanVault("--baseline", path("analysis-1-ci.json"));
+  expect(findings.map(({ line, meta }) => `${line} ${meta.baseline}`)).toEqual(["12 new", "20 known"]);
+});
+
+test("an answer.md, v0.1r, of a conversation", () => {
+  const answer = unwrap(parseAnswer(read("answer-v0.1r-conversation.md")));
+  expect([answer.frontmatter.question_text, unwrap(formatAnswer(answer))]).toEqual([
+    "How long: a year?",
+    read("answer-v0.1r-conversation.md"),
+  ]);
 });
