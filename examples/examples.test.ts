@@ -25,7 +25,7 @@ test("read-replies prints its findings and writes a report", () => {
   expect(read("replies.md")).toContain("2 findings. 2 of 3 chains judged vulnerable. 1 chain is inconclusive");
 });
 
-test("analyze-c mends, retries, moves a wrong line and writes a page", () => {
+test("analyze-c repairs, retries, moves a wrong line and writes a page", () => {
   const { stdout, read } = runExample("analyze-c");
   expect(stdout).toMatch(/retried[\s\S]*safe .*set_label[\s\S]*keys.c:12 \(moved\)[\s\S]*12 calls; 3 more/);
   expect(read("vault.html")).toContain("2 findings. 2 of 3 chains judged vulnerable.");

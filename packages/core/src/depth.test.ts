@@ -8,7 +8,7 @@ test.each([0, 1, 999, 1000, 1001, 50_000])("%i levels are within that limit, and
 });
 
 test("a value that holds itself is too deep", () => {
-  const ring = {};
-  Object.assign(ring, { a: ring, b: ring });
-  expect(isDeeperThan(ring, 1000)).toBe(true);
+  const cycle = {};
+  Object.assign(cycle, { a: cycle, b: cycle });
+  expect(isDeeperThan(cycle, 1000)).toBe(true);
 });

@@ -3,7 +3,7 @@ import { equal } from "node:assert";
 import type { Result } from "@kit/core";
 import { columnOf } from "@tooling/fuzz";
 import fc from "fast-check";
-import { Budget } from "../src/mend/budget.js";
+import { Budget } from "../src/repair/budget.js";
 import { writtenReply } from "../src/replies.test-data.js";
 
 export const FIXTURES = "packages/json-repair/src/fixtures";

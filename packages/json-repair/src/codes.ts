@@ -46,7 +46,7 @@ export const REPAIRS = {
   "unsafe-number": ["warning", "This number is too large to be held exactly. Send it as a string."],
   "duplicate-key": ["warning", "This key is repeated. Its last value was kept."],
   "doubled-key": ["warning", "This key stands twice before one value. Removed it once."],
-  "last-resort": ["warning", "This was mended by the jsonrepair package, which does not list its changes."],
+  "last-resort": ["warning", "This was repaired by the jsonrepair package, which does not list its changes."],
 } as const;
 
 export type RepairCode = keyof typeof REPAIRS;

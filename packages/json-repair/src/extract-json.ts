@@ -17,7 +17,7 @@ export interface ExtractOptions<T = unknown> extends RepairOptions {
 }
 
 /**
- * Finds the JSON in a model's reply, and mends it. An object or array is taken as it is.
+ * Finds the JSON in a model's reply, and repairs it. An object or array is taken as it is.
  *
  * @example
  * extractJson("Sure! {count: 2,}"); // { ok: true, value: { count: 2 }, diagnostics: [unquoted-key, trailing-comma], … }

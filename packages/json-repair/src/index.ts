@@ -1,4 +1,4 @@
-// Finds and mends the JSON in a model's reply, and says what it changed.
+// Finds and repairs the JSON in a model's reply, and says what it changed.
 export type { JsonCode } from "./codes.js";
 export { extractAllJson, type JsonSpan } from "./extract-all.js";
 export { type ExtractOptions, extractJson, extractJsonText } from "./extract-json.js";

@@ -8,7 +8,7 @@ import type { Candidate } from "./find/candidate.js";
 import type { Found } from "./find/find-candidates.js";
 import { HEAD_LENGTH } from "./find/sighting.js";
 import { skipSpace } from "./find/text.js";
-import { opensJson } from "./mend/ascii.js";
+import { opensJson } from "./repair/ascii.js";
 import { takenBack } from "./taken-back.js";
 
 /** The start of a member, or of its value, right after a value. */

@@ -1,9 +1,9 @@
 // The fast path: valid JSON costs `JSON.parse`, a walk for its depth and a look at each escape.
 
 import { isDeeperThan } from "@kit/core";
-import { OPEN_BRACE, OPEN_BRACKET, opensJson } from "./mend/ascii.js";
-import { isSuspectEscape } from "./mend/backslashes.js";
-import type { Note } from "./mend/source.js";
+import { OPEN_BRACE, OPEN_BRACKET, opensJson } from "./repair/ascii.js";
+import { isSuspectEscape } from "./repair/backslashes.js";
+import type { Note } from "./repair/source.js";
 
 /** A first key with no double quotes, and a comma before the last brackets. */
 const BROKEN_START = /^[[\s]{0,40}\{\s{0,40}[\w']/;

@@ -62,13 +62,13 @@ test("every prefix of a valid object gives a part of its value, and truncated", 
   );
 });
 
-test("the mended text is valid, holds the value, and mending it again changes nothing", () => {
+test("the repaired text is valid, holds the value, and repairing it again changes nothing", () => {
   fc.assert(
     fc.property(anyReply, (reply) => {
-      const mended = extractJsonText(reply);
-      if (!mended.ok) return;
-      expect(JSON.parse(mended.value)).toEqual(extractJson(reply).value);
-      expect(extractJsonText(mended.value).value).toBe(mended.value);
+      const repaired = extractJsonText(reply);
+      if (!repaired.ok) return;
+      expect(JSON.parse(repaired.value)).toEqual(extractJson(reply).value);
+      expect(extractJsonText(repaired.value).value).toBe(repaired.value);
     }),
   );
 });

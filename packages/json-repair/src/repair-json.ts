@@ -6,7 +6,7 @@ import type { RepairOptions } from "./options.js";
 import { runPipeline } from "./pipeline.js";
 
 /**
- * Mends text that is meant to be one JSON value. Text around the value is left out, with a warning.
+ * Repairs text that is meant to be one JSON value. Text around the value is left out, with a warning.
  *
  * @example
  * repairJson("{'on': True}"); // { ok: true, value: { on: true }, diagnostics: [wrong-quotes, foreign-literal] }

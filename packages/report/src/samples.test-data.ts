@@ -93,7 +93,7 @@ export function everySection(text: (plain: string) => string): Report {
               details: [
                 {
                   title: text("Run 1"),
-                  note: text("Mended."),
+                  note: text("Repaired."),
                   rows: [{ cells: [text("total"), text("12")], tone: "bad" }],
                   text: text("{}"),
                 },

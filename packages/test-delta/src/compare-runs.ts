@@ -30,7 +30,7 @@ export function compareRuns(current: TestRun, previous?: TestRun): RunDelta {
   const passedNow = failingBefore.size > 0 ? current.tests.filter(({ outcome }) => outcome === "passed") : [];
   const fixed = new Set(passedNow.filter(({ id }) => failingBefore.has(id)).map(({ id }) => id));
   const errors = previous?.tests.filter(({ id, outcome }) => outcome === "error" && !fixed.has(id)) ?? [];
-  for (const id of mendedAmong(errors, current)) fixed.add(id);
+  for (const id of repairedAmong(errors, current)) fixed.add(id);
   const most = Math.max(failingNow.size, failingBefore.size);
   return {
     ...delta,
@@ -41,7 +41,7 @@ export function compareRuns(current: TestRun, previous?: TestRun): RunDelta {
 }
 
 /** Of earlier errors, those of a file or suite that has no error now, and whose tests ran. */
-export function mendedAmong(errors: readonly TestCase[], { tests }: TestRun): string[] {
+export function repairedAmong(errors: readonly TestCase[], { tests }: TestRun): string[] {
   if (errors.length === 0) return [];
   const present = new Set(tests.map(({ id }) => id));
   const absent = errors.map(({ id }) => id).filter((id) => !present.has(id));

@@ -5,7 +5,7 @@ import { OutputError, print, printDiagnostics } from "./terminal.js";
 /** Set by the build, from the package that holds the command. */
 declare const PACKAGE_VERSION: string;
 
-/** A wrong call. The command prints the message and exits with 2. */
+/** A usage error. The command prints the message and exits with 2. */
 export class UsageError extends Error {}
 
 /** As a shell reports a program that Ctrl-C ended. */
@@ -14,7 +14,7 @@ export const EXIT_INTERRUPTED = 130;
 /** Takes the arguments and gives the exit code. */
 export type Command = (args: string[]) => Promise<number>;
 
-/** Runs a command, or the subcommand that the first argument names. Handles `--help`, `--version` and wrong calls. */
+/** Runs a command, or the subcommand that the first argument names. Handles `--help`, `--version` and usage errors. */
 export async function runCommand(
   name: string,
   help: string,
@@ -43,7 +43,7 @@ export async function runCommand(
   }
 }
 
-/** `parseArgs`, with its complaints, and more than `maxPositionals` arguments, as wrong calls. */
+/** `parseArgs`, with its complaints, and more than `maxPositionals` arguments, as usage errors. */
 export function parseOptions<const Options extends ParseArgsConfig["options"]>(
   args: string[],
   options: Options,

@@ -38,7 +38,7 @@ kit-answer export PATH…     Prints the VALID answers as JSON Lines
 
 Example: kit-answer capture page.html --as markdown --out answers/parking.md
 
-Exit code: 0 on success (an INVALID capture is a true record), 1 if input was refused, 2 for a wrong call.`;
+Exit code: 0 on success (an INVALID capture is a true record), 1 if input was refused, 2 for a usage error.`;
 
 const ANSWER_FILE = /\.md$/i;
 const flag = { type: "boolean" } as const;

@@ -35,7 +35,7 @@ kit-code call FILE LINE            One call, marked, with the lines around it
 
 Example: kit-code function src/keys.c load_key
 
-Exit code: 0 on success, 1 if a file, function or call was not found, 2 for a wrong call.`;
+Exit code: 0 on success, 1 if a file, function or call was not found, 2 for a usage error.`;
 
 const [flag, text] = [{ type: "boolean" }, { type: "string" }] as const;
 const SHARED = { language: text, json: flag };

@@ -12,7 +12,7 @@ test("--last, --partial and --drop-units", () => {
   expect(run(["--schema", file, "--last", "--partial", "--drop-units"], reply).stdout).toBe('{"a":2}\n');
 });
 
-test("prints the mended JSON, and the repairs apart", () => {
+test("prints the repaired JSON, and the repairs apart", () => {
   expect(run([], "\ufeffSure:\r\n{n: 1.50}")).toEqual({
     status: 0,
     stdout: '{"n":1.50}\n',

@@ -22,7 +22,7 @@ import { explain } from "./explain.js";
 import { readSchema } from "./read-schema.js";
 
 const HELP = `
-Finds and mends the JSON in a model's reply. The JSON goes to stdout, and each repair to stderr.
+Finds and repairs the JSON in a model's reply. The JSON goes to stdout, and each repair to stderr.
 
 Usage: kit-json [FILE] [options]      With - or no FILE, it reads standard input.
 
@@ -41,7 +41,7 @@ Usage: kit-json [FILE] [options]      With - or no FILE, it reads standard input
 
 Example: echo "Sure! {name: 'Ada',}" | kit-json --explain
 
-Exit code: 0 if a value was read, 1 if the input (or a line of it) was refused, 2 for a wrong call.`;
+Exit code: 0 if a value was read, 1 if the input (or a line of it) was refused, 2 for a usage error.`;
 
 /** A character takes up to three bytes per UTF-16 code unit. */
 const MAX_BYTES = 3 * MAX_LENGTH;
@@ -94,7 +94,7 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
 
   const schema = values.schema === undefined ? undefined : await readSchema(values.schema);
 
-  function mend(text: string): Result<string[]> {
+  function repair(text: string): Result<string[]> {
     const result =
       schema !== undefined
         ? fitReply(text, schema, options, fittedText)
@@ -109,7 +109,7 @@ await runCommand("kit-json", HELP, async (args: string[]): Promise<number> => {
   }
 
   async function handle(input: Result<string>, line?: number): Promise<boolean> {
-    const result = input.ok ? mend(input.value) : input;
+    const result = input.ok ? repair(input.value) : input;
     const diagnostics = line === undefined ? result.diagnostics : result.diagnostics.map((each) => ({ ...each, line }));
     if (values.json) {
       const value = result.ok ? `"value":${values.all ? `[${result.value}]` : result.value},` : "";

@@ -3,7 +3,7 @@ import { readText, UsageError } from "@tooling/command";
 import { type FitSchema, prepare } from "../fit/schema/prepare.js";
 import { MAX_LENGTH } from "../options.js";
 
-/** A schema that cannot be used is a wrong call, before any reply is read. */
+/** A schema that cannot be used is a usage error, before any reply is read. */
 export async function readSchema(file: string): Promise<FitSchema> {
   const text = await readText(file, MAX_LENGTH);
   try {

@@ -1,8 +1,8 @@
 import { NOTICES, type RepairCode } from "../codes.js";
-import type { Budget } from "../mend/budget.js";
-import { parse } from "../mend/parser.js";
-import { type Cut, Reading } from "../mend/reading.js";
-import type { Note, Problem, ReadOptions } from "../mend/source.js";
+import type { Budget } from "../repair/budget.js";
+import { parse } from "../repair/parser.js";
+import { type Cut, Reading } from "../repair/reading.js";
+import type { Note, Problem, ReadOptions } from "../repair/source.js";
 
 /** Where in a reply a value was found. `object` is a reply that had been parsed already. */
 export type JsonPlace = "object" | "whole" | "first-line" | "fence" | "prose" | "marker";

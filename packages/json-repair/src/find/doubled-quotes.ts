@@ -1,6 +1,6 @@
 // JSON from a cell of a CSV file, where each of its quotes was doubled: "{""a"": 1}".
-import type { Budget } from "../mend/budget.js";
-import type { ReadOptions } from "../mend/source.js";
+import type { Budget } from "../repair/budget.js";
+import type { ReadOptions } from "../repair/source.js";
 import { type Candidate, readCandidate } from "./candidate.js";
 import { matchAt } from "./text.js";
 

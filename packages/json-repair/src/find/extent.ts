@@ -1,5 +1,5 @@
 // Where a value that is broken ends, since the parser cannot tell.
-import { BACKSLASH, closesJson, DOUBLE_QUOTE, LINE_FEED, opensJson } from "../mend/ascii.js";
+import { BACKSLASH, closesJson, DOUBLE_QUOTE, LINE_FEED, opensJson } from "../repair/ascii.js";
 
 /** The offset of the first signpost outside strings, which are taken to end with their line. `pattern` finds those, escapes, quotes and line breaks. */
 export function findSignpost(text: string, pattern: RegExp): number {

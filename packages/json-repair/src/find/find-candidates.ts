@@ -2,9 +2,9 @@
 
 import { createLineIndex, fail, type LineIndex, ok, quote, type Result } from "@kit/core";
 import type { JsonCode, JsonDiagnostic } from "../codes.js";
-import type { ReadOptions } from "../mend/source.js";
 import { checkText, limitsOf, type RepairOptions, refuse, tooDeepMessage } from "../options.js";
 import { isTooDeep, parseValid, startsTooDeep, suspectEscapes } from "../parse-valid.js";
+import type { ReadOptions } from "../repair/source.js";
 import { type Candidate, candidateOf } from "./candidate.js";
 import { describe } from "./describe.js";
 import { readOnlyValue, readScalar } from "./only-value.js";

@@ -1,5 +1,5 @@
 // Tells JSON from the brackets of prose and code.
-import { kindOf } from "../mend/characters.js";
+import { kindOf } from "../repair/characters.js";
 import { isJsonLanguage, type Sighting } from "./sighting.js";
 
 export interface ProseRule {

@@ -8,7 +8,7 @@ export const RANKS = {
   notJson: 0,
   doubtful: 1,
   inCode: 2,
-  mendedInProse: 3,
+  repairedInProse: 3,
   inProse: 4,
   fenced: 5,
   fencedAsJson: 6,
@@ -69,7 +69,7 @@ export const RANK_RULES: readonly RankRule[] = [
   {
     name: "bare keys, on lines of their own",
     example: "Here:\n{a: 1}",
-    rank: RANKS.mendedInProse,
+    rank: RANKS.repairedInProse,
     matches: ({ isAlone, value }, isPlain) => !isPlain && isAlone && !Array.isArray(value),
   },
   {
@@ -79,16 +79,16 @@ export const RANK_RULES: readonly RankRule[] = [
     matches: (_, isPlain) => !isPlain,
   },
   {
-    name: "mended, in prose",
+    name: "repaired, in prose",
     example: 'It is {"a": 1,}.',
-    rank: RANKS.mendedInProse,
+    rank: RANKS.repairedInProse,
     matches: ({ counts, problem }) => counts.size > 0 || problem !== undefined,
   },
   {
     // It is as often an aside as the answer, so it does not beat a broken object.
     name: "a flat list, in prose",
     example: 'They are ["a", "b"].',
-    rank: RANKS.mendedInProse,
+    rank: RANKS.repairedInProse,
     matches: ({ value }) => Array.isArray(value) && value.every((item) => typeof item !== "object"),
   },
   { name: "valid, in prose", example: 'It is {"a": 1}.', rank: RANKS.inProse, matches: () => true },

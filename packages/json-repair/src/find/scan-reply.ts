@@ -1,4 +1,4 @@
-import type { ReadOptions } from "../mend/source.js";
+import type { ReadOptions } from "../repair/source.js";
 import type { Candidate } from "./candidate.js";
 import { passFence, patternsFor } from "./landmarks.js";
 import { mentionsMarker, readMarked } from "./marker.js";

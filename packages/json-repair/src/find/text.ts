@@ -1,5 +1,5 @@
 // Small questions about a place in a reply.
-import { kindOf } from "../mend/characters.js";
+import { kindOf } from "../repair/characters.js";
 
 const ONLY_SPACE = /\s*/y;
 

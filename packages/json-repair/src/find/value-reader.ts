@@ -1,8 +1,8 @@
 // Reads values at places in one reply, within a budget that keeps the whole search linear.
-import { opensJson } from "../mend/ascii.js";
-import { Budget } from "../mend/budget.js";
-import { LAST_RESORT_LENGTH, lastResort } from "../mend/last-resort.js";
-import type { Note, ReadOptions } from "../mend/source.js";
+import { opensJson } from "../repair/ascii.js";
+import { Budget } from "../repair/budget.js";
+import { LAST_RESORT_LENGTH, lastResort } from "../repair/last-resort.js";
+import type { Note, ReadOptions } from "../repair/source.js";
 import { type Candidate, readCandidate } from "./candidate.js";
 import { hasDoubledQuotes, readUndoubled } from "./doubled-quotes.js";
 import { findSignpost, looseExtent } from "./extent.js";

@@ -1,7 +1,7 @@
 // What to make of a value whose text ends early. Both work on the value in place.
 
 import { isRecord, quote } from "@kit/core";
-import type { Cut } from "../mend/reading.js";
+import type { Cut } from "../repair/reading.js";
 import { after, type Fit, faulty, kept, type Remark, type Step } from "./fit.js";
 import { nameFor } from "./keys.js";
 import { branchesOf, type Shape } from "./shape.js";

@@ -25,7 +25,7 @@ interface PartialOption<Is extends boolean | "keep"> {
 type ValueOptions = Omit<FitOptions, "marker" | "prefer" | "pick" | "finished">;
 
 /**
- * Finds and mends the JSON in a reply, and makes it a value of the schema. It changes only what has one sensible
+ * Finds and repairs the JSON in a reply, and makes it a value of the schema. It changes only what has one sensible
  * reading, and names each change with its `path`. A value that fits is never changed.
  *
  * @example

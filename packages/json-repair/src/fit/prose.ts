@@ -3,7 +3,7 @@ import type { RepairCode } from "../codes.js";
 import { type Candidate, candidateOf } from "../find/candidate.js";
 import type { Search } from "../find/find-candidates.js";
 import { readOnlyValue } from "../find/only-value.js";
-import type { ReadOptions } from "../mend/source.js";
+import type { ReadOptions } from "../repair/source.js";
 import { nameFor } from "./keys.js";
 import { isLoneAnswer, LONGEST_ANSWER } from "./lone-answer.js";
 import { resembles } from "./recognize.js";

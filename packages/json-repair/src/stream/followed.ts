@@ -3,8 +3,8 @@ import type { Search } from "../find/find-candidates.js";
 import { findRankRule, RANKS } from "../find/rank.js";
 import { openingOf } from "../find/second-try.js";
 import { CONTEXT_LENGTH, type Fence, HEAD_LENGTH, sightingOf } from "../find/sighting.js";
-import { parse } from "../mend/parser.js";
-import { Reading } from "../mend/reading.js";
+import { parse } from "../repair/parser.js";
+import { Reading } from "../repair/reading.js";
 
 /** A token that has stayed unfinished for this long is read again only when it has doubled. */
 const PATIENCE = 1024;

@@ -34,7 +34,7 @@ test.each([
   expect(follow(reply, options).at(-1)).toEqual(value);
 });
 
-test("mends while it follows, a character at a time", () => {
+test("repairs while it follows, a character at a time", () => {
   const rows = readJsonLines(new URL("../fixtures/cases.jsonl", import.meta.url)).filter((row) =>
     /fault|inner-quote|number|bare|separator|syntax/.test(row.kind),
   );

@@ -27,7 +27,7 @@ export interface JsonStream<T = unknown, Code extends string = JsonCode> {
   push(chunk: TextChunk): void;
   /**
    * The value so far, or undefined before one starts. Without `snapshots` it is the same object each time, updated in
-   * place. It is for showing: no schema has checked it, and `end()` may choose or mend otherwise.
+   * place. It is for showing: no schema has checked it, and `end()` may choose or repair otherwise.
    */
   value(): DeepPartial<T> | undefined;
   /** The result for the whole text. */

@@ -8,8 +8,8 @@ import { type Spellings, withSpellings } from "../fit/fitter.js";
 import { type FitSchema, prepare } from "../fit/schema/prepare.js";
 import { branchesOf, type ObjectShape, type Shape } from "../fit/shape.js";
 import { unknownTool } from "../fit/tool-rules.js";
-import type { ReadOptions } from "../mend/source.js";
 import type { Limits } from "../options.js";
+import type { ReadOptions } from "../repair/source.js";
 
 export type Tools = Readonly<Record<string, FitSchema>>;
 

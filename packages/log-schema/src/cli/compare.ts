@@ -39,7 +39,7 @@ function objectionTo(
   if (verdictIfPendingWrong === "a") return "b is worse than a, unless a judge accepts its pending fields";
   if (verdictWithoutOddLabels === "a") return "b is worse than a on the labels that can be read";
   if (verdict === "too close to call" && casesNotReached)
-    return "the run stopped before these two were told apart, so run it again without --stop-early";
+    return "the run stopped before it could decide between these two, so run it again without --stop-early";
   return lackingInB ? `b did not run ${counted(lackingInB, "case")} that a ran` : undefined;
 }
 

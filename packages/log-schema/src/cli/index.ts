@@ -41,7 +41,7 @@ kit-log resolve VERDICTS [PATH…]           Applies those lines, each with "ver
 
 Example: kit-log run experiment.yaml --base-url http://localhost:8080/v1
 
-Exit code: 0 on success, 1 if a file was skipped, there is no log or a request got no reply, 2 for a wrong call,
+Exit code: 0 on success, 1 if a file was skipped, there is no log or a request got no reply, 2 for a usage error,
 130 when Ctrl-C stopped a run.`;
 
 async function validate(args: string[]): Promise<number> {

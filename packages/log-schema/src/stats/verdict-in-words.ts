@@ -68,7 +68,7 @@ function aboutOddLabels(
   { names }: Context,
 ): string {
   if (other === verdict) return "";
-  return `This turns on labels that their rule cannot read, or can read in two ways (odd-answer): without them, ${outcomeOf(other, names)}.`;
+  return `This depends on labels that their rule cannot read, or can read in two ways (odd-answer): without them, ${outcomeOf(other, names)}.`;
 }
 
 function outcomeOf(verdict: Comparison["verdict"], names: Context["names"]): string {

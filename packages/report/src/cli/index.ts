@@ -28,7 +28,7 @@ Usage: kit-report [FILE] [options]      With - or no FILE, it reads standard inp
 
 Example: kit-report analysis.json --out report.html
 
-Exit code: 0 if the report was written, 1 if the input was refused, 2 for a wrong call.`;
+Exit code: 0 if the report was written, 1 if the input was refused, 2 for a usage error.`;
 
 await runCommand("kit-report", HELP, async (args: string[]): Promise<number> => {
   const [flag, text] = [{ type: "boolean" }, { type: "string" }] as const;

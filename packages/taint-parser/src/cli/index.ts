@@ -59,6 +59,6 @@ Example: kit-taint parse replies.jsonl --out report.md
 Example: kit-taint analyze src --sink memcpy --base-url http://localhost:8080/v1 --model my-model --out report.html
 
 Exit code: 0 if all was read, 1 if some input or code was not, a chain or a review failed, or --fail-on applies,
-2 for a wrong call, 130 after Ctrl-C while a model is asked.`;
+2 for a usage error, 130 after Ctrl-C while a model is asked.`;
 
 await runCommand("kit-taint", HELP, { scan, parse, analyze, replay });

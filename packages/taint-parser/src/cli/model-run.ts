@@ -47,7 +47,7 @@ export type Asking = Pick<
   "model" | "modelName" | "log" | "concurrency" | "contextTokens" | "signal" | "onEvent"
 >;
 
-/** `needsModel`: it is a wrong call to name none. */
+/** `needsModel`: it is a usage error to name none. */
 export function readModelSettings(values: Values, needsModel: boolean): ModelSettings {
   const { "base-url": baseUrl = "", model: modelName = "", log: logPath = "kit-taint.log.jsonl" } = values;
   if (needsModel && !(isBaseUrl(baseUrl) && modelName))

@@ -56,6 +56,6 @@ test.each([
   ["--out", "r.pdf"],
   ["--phase", "late"],
   ["--at", "a.c"],
-])("%s %s is a wrong call", async (...args) => {
+])("%s %s is a usage error", async (...args) => {
   expect(await run(args, { input: no })).toMatchObject({ status: 2, stderr: expect.stringContaining(args[0]) });
 });

@@ -77,7 +77,7 @@ export async function* readRecords(
   if (empty) yield { record: fail({ code: "bad-record", severity: "error", message: "The file is empty." }) };
 }
 
-/** A program wrote this line, so a broken one is a fault to name, not a reply to mend. */
+/** A program wrote this line, so a broken one is a fault to name, not a reply to repair. */
 function readRecord(text: string): Result<ReplyRecord> {
   const expected = "Expected one line of { reply, phase, sink: { file, line, name } }";
   let value: unknown;

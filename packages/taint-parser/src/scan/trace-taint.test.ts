@@ -211,11 +211,11 @@ test("code that no untrusted data enters is no clean result", async () => {
 });
 
 test("a large recursion is analysed coarsely, says so, and still gives its finding", async () => {
-  const ring = Array.from(
+  const cycle = Array.from(
     { length: 6 },
     (_, i) => `void f${i}(struct job *j) { if (j->more) f${(i + 1) % 6}(j); ${i === 3 ? "system(j->text);" : ""} }`,
   );
-  const text = `struct job { int more; char *text; };\n${ring.join("\n")}\nint main(int n, char **v) { struct job j; j.text = v[1]; f0(&j); }`;
+  const text = `struct job { int more; char *text; };\n${cycle.join("\n")}\nint main(int n, char **v) { struct job j; j.text = v[1]; f0(&j); }`;
   const result = await traceTaint({ "a.c": text });
   expect(codesOf(result)).toContain("simplified");
   expect(result.value.findings.map(({ line }) => line)).toEqual([5]);
@@ -331,13 +331,13 @@ test.each([
 });
 
 test("every diagnostic ends with what the user can do", async () => {
-  const ring = Array.from({ length: 6 }, (_, i) => `void f${i}(struct job *j) { f${(i + 1) % 6}(j); }`).join("\n");
+  const cycle = Array.from({ length: 6 }, (_, i) => `void f${i}(struct job *j) { f${(i + 1) % 6}(j); }`).join("\n");
   const programs = [
     { "a.c": `void a(void) { int = = 3; }\nvoid b(void) { LOCK(); // kit-ignore\n} // kit-ignore x: y\n/*` },
     { "a.c": 'void f(void) { handle(getenv("X"));\n#if A\n int = = 3;\n#else\n g();\n#endif\n}' },
     { "a.c": "int parse(const char *data, size_t size) { return 0; }" },
     { "a.c": "void f(TEE_Param *p) {}\nint main(void) {}" },
-    { "a.c": `struct job { char *text; };\n${ring}` },
+    { "a.c": `struct job { char *text; };\n${cycle}` },
   ];
   const told = new Map();
   for (const files of programs)

@@ -14,7 +14,7 @@ kit-test-delta run [options] [-- COMMAND…]   Runs the command as it is, and li
   --max-time S       The most seconds after the first run. Default: five times that run, and at least 60
   --annotations      Also print GitHub's workflow commands, which mark each change
   --timeout S        The most seconds for each run of the command
-  --report PATH      The file, folder or glob of the reports that COMMAND writes, for a runner that Kit does not hear
+  --report PATH      The file, folder or glob of the reports that COMMAND writes, for a runner that Kit does not support
 
 kit-test-delta [REPORT…] [options]           Several reports are shards of one run. - or none is standard input.
   --diff FILE        The edit, as git diff writes it
@@ -22,7 +22,7 @@ kit-test-delta [REPORT…] [options]           Several reports are shards of one
   --history          Compare with earlier runs, and keep this one, in .kit/test-history.json.gz
   --revision NAME    For --history: the code that was tested, such as its commit. It tells flaky from edited
   --fail-on WHAT     Exit with 1 on a regression, or on any failure (or an incomplete run)
-  --format F         ${FORMATS.join(", ")}. Default: told from the content
+  --format F         ${FORMATS.join(", ")}. Default: detected from the content
 
 For both:
   --detail N         1, 2 or 3. Default: 2
@@ -34,7 +34,7 @@ kit-test-delta mcp [options] [-- COMMAND…]   Serves MCP over stdio, for the cu
 
 Example: kit-test-delta run --prove
 
-Exit code: 0 on success, 1 if run did not pass, an input was refused or --fail-on applies, 2 for a wrong call,
+Exit code: 0 on success, 1 if run did not pass, an input was refused or --fail-on applies, 2 for a usage error,
 130 after Ctrl-C.`;
 
 await runCommand("kit-test-delta", HELP, (args: string[]): Promise<number> => {

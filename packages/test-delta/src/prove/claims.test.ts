@@ -6,7 +6,7 @@ test("the edit starts at the merge base, and an unknown base gets advice", async
   const root = project({ ...SHOP, "cart.js": BAD_SUM });
   git(root, "branch", "work");
   write(root, { "cart.js": CART });
-  git(root, "commit", "-am", "Mend");
+  git(root, "commit", "-am", "Repair");
   git(root, "update-ref", "refs/remotes/origin/trunk", "HEAD");
   git(root, "checkout", "work");
   const { groups } = await run(root, "--prove", "--base", "origin/trunk");

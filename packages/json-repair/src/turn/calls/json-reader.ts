@@ -1,5 +1,5 @@
 // The JSON of calls. What is sound is read as soon as its brackets close. Where broken JSON ends cannot be told until
-// the reply is complete, so from the first such value on, the reader waits for that and lets the mending parser decide.
+// the reply is complete, so from the first such value on, the reader waits for that and lets the repairing parser decide.
 
 import { createLineIndex, type LineIndex } from "@kit/core";
 import { REPAIRS } from "../../codes.js";
@@ -7,8 +7,8 @@ import { type Candidate, readCandidate } from "../../find/candidate.js";
 import { describe } from "../../find/describe.js";
 import { ValueReader } from "../../find/value-reader.js";
 import { UNSAFE_TO_RUN } from "../../fit/tool-rules.js";
-import { Budget } from "../../mend/budget.js";
-import type { ReadOptions } from "../../mend/source.js";
+import { Budget } from "../../repair/budget.js";
+import type { ReadOptions } from "../../repair/source.js";
 import { refusedByStrict } from "../../strict.js";
 import type { InputBuffer, Wait } from "../marks/input-buffer.js";
 import { type Note, Refusal } from "../notes.js";

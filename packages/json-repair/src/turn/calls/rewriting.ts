@@ -1,6 +1,6 @@
-import { parse } from "../../mend/parser.js";
-import { Reading } from "../../mend/reading.js";
 import type { Limits } from "../../options.js";
+import { parse } from "../../repair/parser.js";
+import { Reading } from "../../repair/reading.js";
 import type { InputBuffer } from "../marks/input-buffer.js";
 import type { Show } from "./draft.js";
 

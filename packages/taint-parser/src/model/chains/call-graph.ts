@@ -65,7 +65,7 @@ export function definitionsOf(vertices: Iterable<Vertex>): Definition[] {
 
 /**
  * The fewest of `vertices` from which all are reached: each function that nothing else calls, and the first of each
- * ring of recursion that nothing else calls. `vertices` must hold their own callers.
+ * cycle of recursion that nothing else calls. `vertices` must hold their own callers.
  */
 export function rootsOf(vertices: Iterable<Vertex>): Vertex[] {
   function notReachedByEarlier(some: readonly Vertex[]): Vertex[] {

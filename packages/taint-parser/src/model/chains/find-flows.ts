@@ -9,7 +9,7 @@ import { callsSink, checkSinks, findSinkCalls, type SinkCall } from "./sink-call
 
 export interface FindFlowsOptions {
   readonly sinks: readonly string[];
-  /** Default: the functions that nothing calls, and one of each ring of recursion that nothing else calls. */
+  /** Default: the functions that nothing calls, and one of each cycle of recursion that nothing else calls. */
   readonly entries?: readonly string[];
   /** Every call of a sink gets its shortest chain before any gets a second. Default 1,000. */
   readonly maxChains?: number;

@@ -61,7 +61,7 @@ test.each([
     ["main f put: vulnerable"],
   ],
   [
-    "a ring that nothing calls",
+    "a cycle that nothing calls",
     { "a.c": 'int main() { put("x"); }\nvoid a() { b(); }\nvoid b() { a(); put(getenv("X")); }' },
     ["main put: safe", "b put: vulnerable", "b a b put: vulnerable"],
   ],

@@ -30,7 +30,7 @@ export interface Asker {
 
 interface Round {
   readonly answer: Answer;
-  /** Whether it is the log's record of a step that went wrong, which another try may mend. */
+  /** Whether it is the log's record of a step that went wrong, which another try may repair. */
   readonly isStale: boolean;
 }
 

@@ -100,17 +100,17 @@ function step(reading: Reading, code: number, i: number): number {
   if (kind === "comma") return readComma(reading, code, i);
   if (isCloser(kind)) return readCloser(reading, kind, i);
   if (kind === "colon") return readColon(reading, code, i);
-  if (kind === "odd-space") return reading.mend("odd-space", i, i + 1);
+  if (kind === "odd-space") return reading.repair("odd-space", i, i + 1);
   if (code === PLUS && reading.state === "string") {
     reading.state = "string-and-plus";
-    return reading.mend("concatenation", i, i + 1);
+    return reading.repair("concatenation", i, i + 1);
   }
   const skipped = code === DOUBLE_QUOTE || kind === "{" || kind === "[" ? i : passAside(reading, code, i);
   if (skipped !== i) return skipped;
 
   const before = reading.state;
   if (before === "value" && code === DOUBLE_QUOTE && isStrayQuote(reading, i))
-    return source.mustWait() ? NEED_MORE : reading.mend("extra-quote", i, i + 1);
+    return source.mustWait() ? NEED_MORE : reading.repair("extra-quote", i, i + 1);
   const wantsKey = reading.builder.inObject && (startsMember(before) || before === "value" || before === "ellipsis");
   const next = wantsKey ? readKey(reading, kind, i) : readValue(reading, kind, i);
   if (next > i && before === "value") source.note("missing-comma", i);
@@ -121,7 +121,7 @@ function step(reading: Reading, code: number, i: number): number {
 function readComma(reading: Reading, code: number, i: number): number {
   const { state } = reading;
   if (awaitsValueOfKey(state)) return reading.missingValue();
-  if (startsMember(state)) return reading.mend("extra-comma", i, i + 1);
+  if (startsMember(state)) return reading.repair("extra-comma", i, i + 1);
   if (code !== COMMA) reading.source.note(code === SEMICOLON ? "semicolon" : "full-width", i);
   reading.state = "separator";
   reading.commaAt = i;
@@ -130,15 +130,15 @@ function readComma(reading: Reading, code: number, i: number): number {
 
 function readColon(reading: Reading, code: number, i: number): number {
   const { source } = reading;
-  if (reading.state === "key-and-colon") return reading.mend("wrong-colon", i, i + 1);
+  if (reading.state === "key-and-colon") return reading.repair("wrong-colon", i, i + 1);
   if (reading.state !== "key") return source.stuck("unreadable", i, "Expected a key before this colon.");
   if (code === EQUALS && i + 1 === source.text.length) return NEED_MORE;
   reading.state = "key-and-colon";
   reading.sawQuotedKey ||= reading.keyWasQuoted;
   if (code === COLON) return i + 1;
   return code === EQUALS
-    ? reading.mend("wrong-colon", i, source.text[i + 1] === ">" ? i + 2 : i + 1)
-    : reading.mend("full-width", i, i + 1);
+    ? reading.repair("wrong-colon", i, source.text[i + 1] === ">" ? i + 2 : i + 1)
+    : reading.repair("full-width", i, i + 1);
 }
 
 /** The quote of `[]"}`: it touches a closing bracket, and a comma or another bracket follows. */
@@ -187,7 +187,7 @@ function readValue(reading: Reading, kind: Kind, i: number): number {
   if (kind !== "quote") return readWord(reading, i);
   // In `"answer": "answer": "5"` the key is written twice.
   const again = reading.state === "key-and-colon" && source.text.startsWith(`"${builder.key}":`, i);
-  if (again) return reading.mend("doubled-key", i, i + builder.key.length + '"":'.length);
+  if (again) return reading.repair("doubled-key", i, i + builder.key.length + '"":'.length);
   const from = reading.strings.begin(i);
   if (from < 0) return from;
   if (reading.state !== "string-and-plus") reading.joined = "";

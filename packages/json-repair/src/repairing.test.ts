@@ -5,7 +5,7 @@ import { extractAllJson, extractJson, extractJsonText, repairJson } from "./inde
 const r = String.raw;
 
 /** Rows of text, value and the codes that must be given, in any order. */
-function mends(name, rows, options) {
+function repairs(name, rows, options) {
   describe(name, () => {
     test.each(rows)("%s", (text, value, codes) => {
       const result = repairJson(text, options);
@@ -16,7 +16,7 @@ function mends(name, rows, options) {
   });
 }
 
-mends("separators", [
+repairs("separators", [
   ["[1,2,]", [1, 2], "trailing-comma"],
   ["[,1,,2]", [1, 2], "extra-comma"],
   ["[1 2 3]", [1, 2, 3], "missing-comma"],
@@ -34,7 +34,7 @@ mends("separators", [
   ['{"a":: 1, "b": = 2}', { a: 1, b: 2 }, "wrong-colon"],
 ]);
 
-mends("brackets", [
+repairs("brackets", [
   ['[{"a":1, {"a":2}]', [{ a: 1 }, { a: 2 }], "missing-bracket"],
   ['[{"a":"x", {"a":"y"]', [{ a: "x" }, { a: "y" }], "missing-bracket"],
   ['[{"a":1}, "a":2}]', [{ a: 1 }, { a: 2 }], "missing-bracket"],
@@ -57,7 +57,7 @@ mends("brackets", [
   ["{tags: [1, 2, count: 2}", { tags: [1, 2], count: 2 }, "missing-bracket unquoted-key"],
 ]);
 
-mends("quotes inside strings", [
+repairs("quotes inside strings", [
   ...[
     'a 65" screen',
     'he said "no", twice',
@@ -104,7 +104,7 @@ mends("quotes inside strings", [
   ['{"a": "x = "1"\ny = "2"\n", "b": 1}', { a: 'x = "1"\ny = "2"\n', b: 1 }, "inner-quote control-character"],
 ]);
 
-mends("missing and stray quotes", [
+repairs("missing and stray quotes", [
   ['{"a": "first, "b": "second"}', { a: "first", b: "second" }, "missing-quote"],
   ['{\r\n  "a": "first,\r\n  "b": 2\r\n}', { a: "first", b: 2 }, "missing-quote"],
   ['{\n  "a": "last\n}', { a: "last" }, "missing-quote"],
@@ -119,7 +119,7 @@ mends("missing and stray quotes", [
   ['{"items": []"}', { items: [] }, "extra-quote"],
 ]);
 
-mends("backslashes", [
+repairs("backslashes", [
   [r`{"a": "\frac{1}{2} \times \alpha \\ \beta"}`, { a: r`\frac{1}{2} \times \alpha \\ \beta` }, "raw-backslash"],
   [r`{"a": "\\server\share\new"}`, { a: r`\\server\share\new` }, "raw-backslash"],
   [r`{"a": "\\d+\.\\w \"x\""}`, { a: r`\d+\.\w "x"` }, "raw-backslash"],
@@ -131,7 +131,7 @@ mends("backslashes", [
   [r`{"a": "\\frac \f 1"}`, { a: "\\frac \f 1" }, ""],
 ]);
 
-mends("other spellings", [
+repairs("other spellings", [
   ["[-.5, +1e3, 1_000.000_1, -0x10, 0b11, 0o17, 5.]", [-0.5, 1000, 1000.0001, -16, 3, 15, 5], "number-spelling"],
   [
     "[007, 1.2.3, 45%, 2026-01-02, 12:30, 1/2, $5, 10px, -]",
@@ -173,7 +173,7 @@ mends("other spellings", [
   ['{"id": ObjectId("5f1")}', { id: "5f1" }, "last-resort"],
 ]);
 
-mends("cut-off text", [
+repairs("cut-off text", [
   ["{", {}, "truncated"],
   ["[", [], "truncated"],
   ['{"a', {}, "truncated"],
@@ -195,7 +195,7 @@ mends("cut-off text", [
   ['"cut', "cut", "truncated"],
 ]);
 
-mends("structure", [
+repairs("structure", [
   ["[1, 2,\n // ... 40 more\n]", [1, 2], "comment ellipsis trailing-comma"],
   ["[\n #ai,\n #ml\n]", ["#ai", "#ml"], "unquoted-string"],
   ['[("a "\n "b", 1)]', [["a b", 1]], "tuple concatenation"],
@@ -236,7 +236,7 @@ mends("structure", [
   ["5 // five", 5, "comment"],
 ]);
 
-mends("a stray backslash among escapes", [
+repairs("a stray backslash among escapes", [
   [r`{"a": "costs \$5\n\tnext"}`, { a: "costs \\$5\n\tnext" }, "raw-backslash"],
   [
     r`{"a": "Let\n\alpha = \nu \times \frac12\nthen"}`,
@@ -255,7 +255,7 @@ mends("a stray backslash among escapes", [
   [r`["a\nup\ttop\nnot", "A:\nb"]`, ["a\nup\ttop\nnot", "A:\nb"], ""],
 ]);
 
-mends(
+repairs(
   "text that is finished",
   [
     ['{"a": ["x]}', { a: ["x"] }, "missing-quote"],
@@ -319,7 +319,7 @@ test("repairs have positions in the caller's text, in order", () => {
   ]);
 });
 
-test("the mended text keeps the spelling of numbers and the order of keys", () => {
+test("the repaired text keeps the spelling of numbers and the order of keys", () => {
   expect(extractJsonText("{b: 1.50, 2: 12345678901234567890, c: [1E3, +0.10],}").value).toBe(
     '{"b":1.50,"2":12345678901234567890,"c":[1E3,0.10]}',
   );

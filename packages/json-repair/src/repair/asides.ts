@@ -22,7 +22,7 @@ export function passAside(reading: Reading, code: number, i: number): number {
     source.look(i);
     const end = source.pastRemark(i, reading.builder.inObject);
     if (source.mustWait()) return NEED_MORE;
-    return end === undefined ? i : reading.mend("remark", i, end);
+    return end === undefined ? i : reading.repair("remark", i, end);
   }
   if (code === SLASH || code === HASH) return passComment(reading, code, i);
   if (code === DOT || code === ELLIPSIS || code === BACKTICK || code === TILDE) {
@@ -57,7 +57,7 @@ function passComment(reading: Reading, code: number, i: number): number {
   if (end < 0 && !final) return NEED_MORE;
   if (STANDS_FOR_ITEMS.test(text.slice(i, Math.min(end < 0 ? text.length : end, i + WINDOW))))
     reading.source.note("ellipsis", i);
-  return reading.mend("comment", i, end < 0 ? text.length : end + (block ? 2 : 0));
+  return reading.repair("comment", i, end < 0 ? text.length : end + (block ? 2 : 0));
 }
 
 /** Drops `...`, and words after it such as `... 20 more`. */
@@ -75,5 +75,5 @@ function passEllipsis(reading: Reading, at: number): number {
   if (source.kindAt(words) !== "colon" && !source.valueAt(source.skipBlank(end))) end = words;
   else if (/^ *\d+ +[a-z]/i.test(source.text.slice(end, words))) end = words;
   reading.state = "ellipsis";
-  return reading.mend("ellipsis", at, end);
+  return reading.repair("ellipsis", at, end);
 }

@@ -32,7 +32,7 @@ export function openerForKey(reading: Reading, kind: Opener, i: number): number 
   const { expected } = reading.builder;
   if (kind === "{" && reading.state === "opener" && reading.doubled.at(-1) !== expected.length) {
     reading.doubled.push(expected.length);
-    return reading.mend("extra-bracket", i, i + 1);
+    return reading.repair("extra-bracket", i, i + 1);
   }
   if (kind !== "{" || reading.state === "opener" || expected.at(-2) !== "]") {
     return reading.source.stuck("unreadable", i, "Expected a key before this value.");
@@ -57,7 +57,7 @@ export function makeRoomForKey(reading: Reading, i: number): number {
     builder.close();
   } else return source.stuck("ambiguous", i, "This key is in an array. Put it in an object.");
   reading.state = "separator";
-  return reading.mend("missing-bracket", i, i);
+  return reading.repair("missing-bracket", i, i);
 }
 
 const SET_ITEM = String.raw`(?:"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'|-?\d[\d.]*)\s*`;

@@ -90,7 +90,7 @@ export class Reading {
   }
 
   /** Notes a repair, and gives the offset to go on from. */
-  mend(repair: RepairCode, at: number, next: number): number {
+  repair(repair: RepairCode, at: number, next: number): number {
     this.source.note(repair, at);
     return next;
   }

@@ -20,12 +20,12 @@ export function readCloser(reading: Reading, written: Closer, i: number): number
   const count = matches ? 1 : containersClosed(source, i, expected);
   if (!matches && source.mustWait()) return NEED_MORE;
   if (count === undefined) return source.stuck("ambiguous", i, "This bracket does not match the one that is open.");
-  if (count === 0) return reading.mend("extra-bracket", i, i + 1);
+  if (count === 0) return reading.repair("extra-bracket", i, i + 1);
 
   if (matches && kind === "]" && endsRow(reading, i)) {
     builder.groupLast(builder.looseItems());
     reading.state = "value";
-    return reading.mend("missing-bracket", i, i + 1);
+    return reading.repair("missing-bracket", i, i + 1);
   }
 
   let next = i + 1;
@@ -40,11 +40,11 @@ export function readCloser(reading: Reading, written: Closer, i: number): number
   }
   if (count === expected.length && source.final) {
     const rest = count === 1 ? afterRoot(reading, next) : "ends";
-    if (rest === "goes on") return reading.mend("extra-bracket", i, next);
+    if (rest === "goes on") return reading.repair("extra-bracket", i, next);
     if (rest === "is an item") {
       builder.wrapRoot();
       reading.state = "value";
-      return reading.mend("missing-bracket", i, next);
+      return reading.repair("missing-bracket", i, next);
     }
     next = passSurplusClosers(reading, next);
   }
@@ -105,7 +105,7 @@ function passSurplusClosers(reading: Reading, from: number): number {
     if (kind !== "}" && kind !== "]") break;
     if (reading.guessedArrayEnd)
       return source.stuck("ambiguous", i, "The brackets do not match: an array holds a key.");
-    end = reading.mend("extra-bracket", i, i + 1);
+    end = reading.repair("extra-bracket", i, i + 1);
   }
   return end;
 }

@@ -9,11 +9,11 @@ const STRUCTURE: readonly string[] = ["null", ",", ":", "[", "{"];
 /** JSON text from jsonrepair, unless it added structure or changed the digits. */
 export function lastResort(text: string): string | undefined {
   try {
-    const mended = jsonrepair(text);
-    JSON.parse(mended);
-    const added = STRUCTURE.some((part) => mended.split(part).length > text.split(part).length);
-    const sameDigits = mended.replace(/\D/g, "") === text.replace(/\D/g, "");
-    return !added && sameDigits ? mended : undefined;
+    const repaired = jsonrepair(text);
+    JSON.parse(repaired);
+    const added = STRUCTURE.some((part) => repaired.split(part).length > text.split(part).length);
+    const sameDigits = repaired.replace(/\D/g, "") === text.replace(/\D/g, "");
+    return !added && sameDigits ? repaired : undefined;
   } catch {
     return undefined;
   }
