@@ -2,6 +2,8 @@
 import { counted } from "@tooling/text";
 import type { Bars, Cell } from "./report.js";
 
+const NEARLY_ALL = 99.9;
+const ROUNDING_ERROR = 1e-9;
 const DECIMAL = new Intl.NumberFormat("en-US", {
   maximumFractionDigits: 2,
   maximumSignificantDigits: 3,
@@ -9,7 +11,10 @@ const DECIMAL = new Intl.NumberFormat("en-US", {
 });
 
 export function formatNumber(value: number, unit?: "percent"): string {
-  return unit ? `${Number((100 * value).toFixed(1))}%` : DECIMAL.format(value);
+  if (!unit) return DECIMAL.format(value);
+  const percent = Number((100 * value).toFixed(1));
+  // 100% would say that nothing failed.
+  return `${percent === 100 && value < 1 - ROUNDING_ERROR ? NEARLY_ALL : percent}%`;
 }
 
 export function formatValue(value: number | null, unit?: "percent"): string {
