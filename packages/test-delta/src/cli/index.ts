@@ -7,8 +7,8 @@ import { run } from "./run.js";
 const HELP = `
 Tells the few causes of a failing test run, and which change made each. It prints Markdown.
 
-kit-test-delta run [options] [-- COMMAND…]   Runs the command as it is, and listens. Default: the project's own tests.
-  --base REF         The edit starts where this and HEAD part. Default: HEAD
+kit-test-delta run [options] [-- COMMAND…]   Runs the command as it is, and records its results. Default: the project's own tests.
+  --base REF         The edit starts at the merge base of this and HEAD. Default: HEAD
   --prove            Rerun the failing tests in a copy, with parts of the edit undone
   --max-runs N       The most reruns. Default: for each search, the number of changes plus two
   --max-time S       The most seconds after the first run. Default: five times that run, and at least 60
