@@ -11,9 +11,8 @@ import {
   readOptions,
 } from "./options.js";
 import { readText } from "./read-text.js";
-import { openPage } from "./saved-page.js";
+import { openPage, shownMatches } from "./saved-page.js";
 import { type Element, outermost } from "./tree.js";
-import { isShown } from "./unfinished.js";
 
 /** An INVALID capture is still `ok`: it is a true record of the page. Only a wrong selector or a limit is refused. */
 export function captureAnswer(html: string, options: CaptureOptions): Result<Capture, CaptureCode>;
@@ -30,7 +29,7 @@ export function captureEach(html: string, options: AnyPick): Result<Capture, Cap
   if (!opened.ok) return [opened];
   if (!selectors.ok) return [selectors];
   const page = { ...opened.value, ...selectors.value };
-  const shown = page.elements.filter((element) => page.isAnswer(element) && isShown(element, page.lookOf));
+  const shown = shownMatches(page, page.isAnswer);
   const answers = outermost(shown);
   const [root] = picked(shown, options.pick);
   if (!root) return [notFound(options)];
@@ -41,9 +40,12 @@ export function captureEach(html: string, options: AnyPick): Result<Capture, Cap
   if (others.length === 0) return [captured];
   const lengthOf = (element: Element): number => readText(element, page).text.length;
   function lengthOfOneOver(length: number): number | undefined {
-    // Markup is never shorter than its text, and its length is known.
-    const other = others.find((each) => each.endIndex - each.startIndex >= length && lengthOf(each) >= length);
-    return other && lengthOf(other);
+    for (const other of others) {
+      // Markup is never shorter than its text, and its length is known.
+      const own = other.endIndex - other.startIndex >= length ? lengthOf(other) : 0;
+      if (own >= length) return own;
+    }
+    return undefined;
   }
   return [withDoubts(captured, lengthOf(root), { isInner: !answers.includes(root), lengthOfOneOver })];
 }

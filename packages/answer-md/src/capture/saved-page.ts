@@ -3,8 +3,10 @@ import { createLineIndex, ok, type Result } from "@kit/core";
 import type { Page } from "./capture-element.js";
 import { type CaptureCode, type CaptureOptions, MAX_PAGE_LENGTH, refuse } from "./options.js";
 import { parsePage, TooDeep } from "./parse-page.js";
+import type { Test } from "./read-text.js";
 import { createLookReader } from "./styles.js";
 import type { Element } from "./tree.js";
+import { isShown } from "./unfinished.js";
 
 const MAX_DEPTH = 1000;
 
@@ -28,4 +30,8 @@ export function openPage(
     const message = `The page is nested over the limit of ${maxDepth} levels (option maxDepth).`;
     return refuse("too-deep", message, lines.positionAt(error.at));
   }
+}
+
+export function shownMatches({ elements, lookOf }: SavedPage, test: Test | undefined): Element[] {
+  return test ? elements.filter((element) => test(element) && isShown(element, lookOf)) : [];
 }

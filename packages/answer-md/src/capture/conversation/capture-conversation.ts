@@ -2,10 +2,10 @@ import { capDiagnostics, type Diagnostic, fail, ok, type Result } from "@kit/cor
 import { captureElement, invalid } from "../capture-element.js";
 import { type Capture, type CaptureCode, type CaptureOptions, readRules, refuse } from "../options.js";
 import { readText } from "../read-text.js";
-import { openPage, type SavedPage } from "../saved-page.js";
+import { openPage, type SavedPage, shownMatches } from "../saved-page.js";
 import type { Look } from "../styles.js";
 import { closest, type Element, outermost } from "../tree.js";
-import { compileProduct, findTurns, type Layout, type Markup, shownMatches, type TurnPlace } from "./layout.js";
+import { compileProduct, findTurns, type Layout, type Markup, type TurnPlace } from "./layout.js";
 import { likelyScopes } from "./likely-scopes.js";
 import { questionsOf, unpairedTurns } from "./pairing.js";
 import { type ChatProduct, PRODUCTS } from "./products.js";

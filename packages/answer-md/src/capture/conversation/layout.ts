@@ -2,9 +2,8 @@
 import { type Diagnostic, ok, type Result } from "@kit/core";
 import { anyOf, type CaptureCode } from "../options.js";
 import type { Test } from "../read-text.js";
-import type { SavedPage } from "../saved-page.js";
+import { type SavedPage, shownMatches } from "../saved-page.js";
 import { type Element, outermost } from "../tree.js";
-import { isShown } from "../unfinished.js";
 import { type ChatProduct, SELECTOR_KEYS } from "./products.js";
 
 /** A product with its selectors compiled. */
@@ -54,10 +53,6 @@ export function compileProduct(product: ChatProduct): Result<Markup, CaptureCode
     markup = { ...markup, [key]: test.value };
   }
   return ok(markup);
-}
-
-export function shownMatches({ elements, lookOf }: SavedPage, test: Test | undefined): Element[] {
-  return test ? elements.filter((element) => test(element) && isShown(element, lookOf)) : [];
 }
 
 /** By the first product that knows the page and finds a turn in it. What is both a question and an answer is a question. */

@@ -5,9 +5,9 @@ import { isControl } from "../controls.js";
 import { holeOf, isProse } from "../holes.js";
 import { breaksOf } from "../layout.js";
 import { readText } from "../read-text.js";
-import type { SavedPage } from "../saved-page.js";
+import { type SavedPage, shownMatches } from "../saved-page.js";
 import { type AnyNode, type Element, isTag, outermost, type Root } from "../tree.js";
-import { type Layout, shownMatches, type TurnPlace, type TurnWarning, warningAt } from "./layout.js";
+import { type Layout, type TurnPlace, type TurnWarning, warningAt } from "./layout.js";
 
 const QUOTED_LENGTH = 80;
 
