@@ -1,7 +1,9 @@
 // Batches of small files. Node reads these several times faster with its synchronous calls.
+
 import { closeSync, fstatSync, openSync, readdirSync, readSync, type Stats, statSync } from "node:fs";
 import { dirname, join, sep } from "node:path";
 import { type Diagnostic, fail, type Result } from "@kit/core";
+import { compareText } from "@tooling/text";
 import { decodeUtf8, type ReadCode, tooLarge, unreadable } from "./read.js";
 import { realPath } from "./same-file.js";
 
@@ -35,7 +37,7 @@ export function* listFiles(paths: readonly string[], wanted: RegExp): Generator<
   const isNewFile = (real: string): boolean => !(seen.has(dirname(real)) && wanted.test(real)) && isNew(real);
   function* walk(folder: string, realFolder: string): Generator<Listed> {
     try {
-      for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => (a.name < b.name ? -1 : 1))) {
+      for (const entry of readdirSync(folder, { withFileTypes: true }).sort((a, b) => compareText(a.name, b.name))) {
         const file = join(folder, entry.name);
         const real = `${realFolder}${sep}${entry.name}`;
         if (entry.isDirectory()) {

@@ -1,6 +1,8 @@
 // The replies that were paid for: a file each, named by the hash of its request.
+
 import { join } from "node:path";
 import { readText } from "@tooling/command";
+import { compareText } from "@tooling/text";
 import * as z from "zod";
 import { hashOf } from "../node/case-log-name.js";
 import type { Job } from "../node/plan.js";
@@ -38,7 +40,7 @@ export function requestFor(
   repeat: number,
   folder: string,
 ): Request {
-  const sorted = Object.entries(settings).sort(([a], [b]) => (a < b ? -1 : 1));
+  const sorted = Object.entries(settings).sort(([a], [b]) => compareText(a, b));
   const hash = hashOf([model, messages, sorted, repeat, ...(server ? [server] : [])], HASH_LENGTH);
   return { messages, file: join(folder, ".replies", `${hash}.json`) };
 }

@@ -1,5 +1,7 @@
 // The attempts that an experiment is made of, checked before any is made.
+
 import { capDiagnostics, type Diagnostic, fail, ok, quote, type Result } from "@kit/core";
+import { compareText } from "@tooling/text";
 import { type LogCode, refuse } from "../codes.js";
 import type { Scalar } from "../fields/compare.js";
 import { type Rules, readRules } from "../fields/field-rules.js";
@@ -48,7 +50,7 @@ export function jobsOf<Input, Variant extends ExperimentVariant>(plan: Plan<Inpu
       "repeats and a shard's index and count must be whole numbers from 1, and the index at most the count.",
     );
   return cases
-    .toSorted((a, b) => (a.id < b.id ? -1 : 1))
+    .toSorted((a, b) => compareText(a.id, b.id))
     .filter((_, i) => i % count === index - 1)
     .flatMap((each) =>
       Array.from({ length: repeats }, (_, i) =>

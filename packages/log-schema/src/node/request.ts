@@ -1,7 +1,9 @@
 // What an attempt asked, by which a run knows the logs that it need not make again.
+
 import { join } from "node:path";
 import { isRecord, type Result } from "@kit/core";
 import { readText } from "@tooling/command";
+import { compareText } from "@tooling/text";
 import { type CaseLog, isCaseLog } from "../case-log.js";
 import type { LogCode } from "../codes.js";
 import { MAX_LENGTH } from "../limits.js";
@@ -18,7 +20,7 @@ export function fingerprintOf(value: unknown): string {
     if (typeof each === "function" || typeof each === "bigint" || each instanceof RegExp) return String(each);
     if (each instanceof Map || each instanceof Set) return [...each];
     if (each instanceof ArrayBuffer) return Buffer.from(each).toString("base64");
-    return isRecord(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => (a < b ? -1 : 1))) : each;
+    return isRecord(each) ? Object.fromEntries(Object.entries(each).sort(([a], [b]) => compareText(a, b))) : each;
   });
   return hashOf(text ?? null, HASH_LENGTH);
 }

@@ -1,4 +1,5 @@
 // The order of an experiment that may stop early, and its logs as the scores that decide that.
+import { compareText } from "@tooling/text";
 import type { CaseLog } from "../case-log.js";
 import { NO_REPLY } from "../codes.js";
 import { caseRate } from "../stats/case-rate.js";
@@ -53,7 +54,7 @@ export async function untilSettled<Input, Variant extends ExperimentVariant>(
     const hash = hashOf([seed, job.case.id], HASH_LENGTH);
     byHash.set(hash, [...(byHash.get(hash) ?? []), job]);
   }
-  const cases = [...byHash].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, ofCase]) => ofCase);
+  const cases = [...byHash].sort(([a], [b]) => compareText(a, b)).map(([, ofCase]) => ofCase);
   await runUntilSettled(cases, variants, async (next, left) => {
     const logs = await run(next.flat().filter(({ variant }) => left.includes(variant)));
     if (!logs) return undefined;

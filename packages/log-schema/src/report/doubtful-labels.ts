@@ -1,5 +1,7 @@
 // The fields where all variants give one value, and the label another. Often it is the label that is wrong.
+
 import type { Section } from "@kit/report";
+import { compareText } from "@tooling/text";
 import type { CaseLog } from "../case-log.js";
 import { type Comparator, datesIn, numbersWithin, TEXT } from "../fields/compare.js";
 import type { Secrets } from "../secrets/secrets.js";
@@ -55,7 +57,7 @@ export function createDoubtfulLabels(
     },
     sections(): Section[] {
       const rows = [...byCase]
-        .sort(([a], [b]) => (a < b ? -1 : 1))
+        .sort(([a], [b]) => compareText(a, b))
         .flatMap(([name, agreement]) => {
           if (!agreement || agreement.variants.size < 2) return [];
           const { hide, hideInName } = secrets.of(agreement.log);

@@ -1,3 +1,4 @@
+import { compareText } from "@tooling/text";
 import { isCaseLog } from "../case-log.js";
 import { withoutIndices } from "../fields/path.js";
 import type { Log } from "../schema.js";
@@ -176,7 +177,7 @@ function totalsOf(
 function summaryOf<By extends string>(by: readonly By[], totals: ReadonlyMap<string, Totals>): Summary<By> {
   const share = (part: number, whole: number): Rate | null => (whole > 0 ? wilson(part / whole, whole) : null);
   const groups = [...totals]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .sort(([a], [b]) => compareText(a, b))
     .map(([, { key, logs, errors, counts, products, categories }]): Group => {
       const rates = Object.fromEntries(
         METRICS.map((metric) => [metric, rateOf(metric, [{ logs, sums: counts, products, weight: 1 }])]),
