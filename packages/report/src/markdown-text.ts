@@ -8,9 +8,9 @@ const SPECIAL =
   /[\\`*[<|~&$]|_(?:(?![a-zA-Z\d])|(?<![a-zA-Z\d]_))|:(?=\/\/|[a-z+][\w+-]{0,30}:)|\.(?<=[wW]{3}\.)|(?:@\w|#\d)[\w./@#-]*|#|\r\n?|[\0-\x08\n-\x1f]/g;
 
 function escapeOne(found: string): string {
-  const first = found.charCodeAt(0);
-  if (first === 10 || first === 13) return "<br>";
-  if (first < 32) return controlPicture(found);
+  const first = found.charAt(0);
+  if (first === "\n" || first === "\r") return "<br>";
+  if (first < " ") return controlPicture(found);
   return found.length > 1 ? `\`${found}\`` : `\\${found}`;
 }
 

@@ -1,9 +1,11 @@
 // What a brace outside any function opens.
+
 import type { Linkage } from "../outline.js";
 import { type Declarator, declaratorAt, findDeclarator, isMacroName } from "./declarator.js";
 import { ANGLES, type Item, PARENS } from "./head.js";
 import { isCallable } from "./keywords.js";
 import { LITERAL, SCOPE, WORD } from "./lexer.js";
+import { CLOSE_BRACE, COLON, COMMA, EQUALS, STAR } from "./signs.js";
 
 export interface FunctionHead {
   readonly is: "function";
@@ -48,11 +50,11 @@ export function classify(items: readonly Item[], source: string, cpp: boolean, c
       (last?.kind === ANGLES || /^[<,]$/.test(items.at(-2)?.text ?? ""));
     if (inRequires || inArguments) return { is: "part" };
   }
-  if (items.some(({ kind }) => kind === 61)) return { is: "other" };
+  if (items.some(({ kind }) => kind === EQUALS)) return { is: "other" };
 
   const declarator = findDeclarator(items, cpp, className);
   const key = items.findLastIndex(({ text }, i) => CLASS_KEY.test(text) && items[i - 1]?.text !== "enum");
-  const bases = items.findIndex(({ kind }, i) => kind === 58 && i > key);
+  const bases = items.findIndex(({ kind }, i) => kind === COLON && i > key);
   // In `struct ALIGN(8) box {`, `class EXPORT(x) box {` and `namespace std VISIBLE(x) {` the brackets are a macro's.
   const decorated =
     declarator &&
@@ -69,7 +71,7 @@ export function classify(items: readonly Item[], source: string, cpp: boolean, c
   if (!declarator || items[declarator.first - 1]?.text === "typedef") return { is: "other" };
 
   const rest = items.slice(declarator.last + 1);
-  const initialisers = rest.find(({ kind }) => kind === 58);
+  const initialisers = rest.find(({ kind }) => kind === COLON);
   if (initialisers && (last?.kind === WORD || last?.kind === ANGLES) && /^[:,]$/.test(memberLead(items)))
     return { is: "part" };
   if (rest.some(({ kind, inner }) => kind === ANGLES && !inner)) return { is: "part" };
@@ -131,7 +133,11 @@ function startOf(items: readonly Item[], { name, first }: Declarator, source: st
       )
         break;
     }
-    if (lineBreak >= 0 && (word.kind === 58 || word.kind === 44 || word.kind === 125 || word.text === "_Pragma")) break;
+    if (
+      lineBreak >= 0 &&
+      (word.kind === COLON || word.kind === COMMA || word.kind === CLOSE_BRACE || word.text === "_Pragma")
+    )
+      break;
     typed ||= word.kind === WORD;
     at -= called ? 2 : 1;
   }
@@ -142,11 +148,11 @@ function startOf(items: readonly Item[], { name, first }: Declarator, source: st
 export function oldStyleHead(items: readonly Item[], source: string): FunctionHead | undefined {
   for (let at = 0; at < items.length - 2; at++) {
     const declarator = items[at]?.kind === PARENS ? declaratorAt(items, at, false, "") : undefined;
-    if (!declarator?.parameters.every(({ kind }, i) => kind === (i % 2 ? 44 : WORD))) continue;
+    if (!declarator?.parameters.every(({ kind }, i) => kind === (i % 2 ? COMMA : WORD))) continue;
     const names = new Set(declarator.parameters.map(({ text }) => text));
     const declared = items
       .slice(declarator.last + 1, declarator.last + 40)
-      .flatMap((item) => (item.inner?.[0]?.kind === 42 ? item.inner : item));
+      .flatMap((item) => (item.inner?.[0]?.kind === STAR ? item.inner : item));
     if (declared.some(({ kind, text }) => kind === WORD && names.has(text))) {
       return functionHead(items, declarator, source, "");
     }

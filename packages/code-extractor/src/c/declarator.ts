@@ -1,8 +1,10 @@
 // Finds the function that the head of a declaration declares. Macros are not expanded, so where several
 // words have brackets after them, the one that looks most like a name with parameters wins.
+
 import { ANGLES, type Item, PARENS, SQUARE } from "./head.js";
 import { isCallable, TYPES } from "./keywords.js";
 import { ARROW, LITERAL, SCOPE, WORD } from "./lexer.js";
+import { AMPERSAND, CLOSE_ANGLE, COLON, COMMA, DOT, STAR, TILDE } from "./signs.js";
 
 export interface Declarator {
   readonly name: string;
@@ -21,7 +23,7 @@ export function isMacroName(word: string): boolean {
 export function findDeclarator(items: readonly Item[], cpp: boolean, className: string): Declarator | undefined {
   let best: Declarator | undefined;
   for (const [i, { kind, text }] of items.entries()) {
-    if (best && (kind === 58 || kind === ARROW || (cpp && text === "requires"))) break;
+    if (best && (kind === COLON || kind === ARROW || (cpp && text === "requires"))) break;
     const found = kind === PARENS ? declaratorAt(items, i, cpp, className) : undefined;
     if (found && found.score >= (best?.score ?? 0)) best = found;
   }
@@ -40,7 +42,7 @@ export function declaratorAt(
   const [before, after] = [items[at - 1], items[at + 1]];
   // `void (*f(int))(void)` and `int (*f(void))[4]`.
   if (
-    (inner[0]?.kind === 42 || inner[0]?.kind === 38 || inner[1]?.kind === 42) &&
+    (inner[0]?.kind === STAR || inner[0]?.kind === AMPERSAND || inner[1]?.kind === STAR) &&
     (after?.kind === PARENS || after?.kind === SQUARE) &&
     depth < 8
   ) {
@@ -55,7 +57,7 @@ export function declaratorAt(
     const wrapped = macro?.kind === WORD && isMacroName(macro.text) && (at > 2 || before.start === macro.end);
     const parts = before.inner ?? [];
     if (
-      !parts.every(({ kind }) => kind === WORD || kind === SCOPE || (wrapped && kind === 44)) ||
+      !parts.every(({ kind }) => kind === WORD || kind === SCOPE || (wrapped && kind === COMMA)) ||
       parts.length === 0 ||
       !looksLikeParameters(inner)
     )
@@ -84,7 +86,7 @@ export function declaratorAt(
   const word = items[first];
   if (word?.kind !== WORD || !isCallable(word.text, cpp)) return undefined;
   let name = word.text;
-  if (items[first - 1]?.kind === 126) name = `${items[--first]?.text}${name}`;
+  if (items[first - 1]?.kind === TILDE) name = `${items[--first]?.text}${name}`;
   while (items[first - 1]?.kind === SCOPE) {
     const scope = items[first - 2]?.kind === ANGLES ? first - 3 : first - 2;
     const scopeName = items[scope];
@@ -98,14 +100,14 @@ export function declaratorAt(
   const typed =
     special ||
     (previous !== undefined &&
-      (previous.kind === WORD || previous.kind === 42 || previous.kind === 38 || previous.kind === ANGLES));
+      (previous.kind === WORD || previous.kind === STAR || previous.kind === AMPERSAND || previous.kind === ANGLES));
   const declared = looksLikeParameters(parameters);
   const macro = !special && isMacroName(name);
   // `TEST(suite, name) {` and `static DEFINE_HOOK(name) {` are macro calls, and so is anything with a literal for a parameter.
   if (macro && !(previous && (declared || (typed && !/^(?:static|inline|extern)$/.test(previous.text)))))
     return undefined;
   if (
-    parameters.some((item, i) => item.kind === LITERAL && (i === 0 || parameters[i - 1]?.kind === 44)) &&
+    parameters.some((item, i) => item.kind === LITERAL && (i === 0 || parameters[i - 1]?.kind === COMMA)) &&
     !parameters.some(({ kind }) => kind === ANGLES)
   )
     return undefined;
@@ -117,11 +119,11 @@ function looksLikeParameters(items: readonly Item[]): boolean {
   return (
     items.length === 0 ||
     items.some(({ kind, text }, i) => {
-      const afterType = items[i - 1]?.kind === WORD || items[i - 1]?.kind === 62;
+      const afterType = items[i - 1]?.kind === WORD || items[i - 1]?.kind === CLOSE_ANGLE;
       return (
         TYPES.has(text) ||
-        (afterType && (kind === WORD || kind === 42 || kind === 38)) ||
-        (kind === 46 && items[i + 1]?.kind === 46)
+        (afterType && (kind === WORD || kind === STAR || kind === AMPERSAND)) ||
+        (kind === DOT && items[i + 1]?.kind === DOT)
       );
     })
   );

@@ -1,5 +1,7 @@
 // The tokens of a declaration up to its brace, with each bracketed part folded into one item.
+
 import { WORD } from "./lexer.js";
+import { CLOSE_ANGLE, CLOSE_PAREN, CLOSE_SQUARE, EQUALS, OPEN_ANGLE, OPEN_PAREN, OPEN_SQUARE } from "./signs.js";
 
 /** A list that is only added to, so that the branches of an `#if` can share what came before it. */
 export interface Token {
@@ -19,9 +21,9 @@ export interface Item {
   inner?: Item[];
 }
 
-export const PARENS = 40;
-export const ANGLES = 60;
-export const SQUARE = 91;
+export const PARENS = OPEN_PAREN;
+export const ANGLES = OPEN_ANGLE;
+export const SQUARE = OPEN_SQUARE;
 
 export function itemsOf(last: Token | undefined, source: string): Item[] {
   const tokens: Token[] = [];
@@ -29,7 +31,7 @@ export function itemsOf(last: Token | undefined, source: string): Item[] {
   const top: Item[] = [];
   const open: Item[] = [];
   for (const { kind, start, end } of tokens.reverse()) {
-    if (kind === 41 || kind === 93) {
+    if (kind === CLOSE_PAREN || kind === CLOSE_SQUARE) {
       const group = open.pop();
       if (group) group.end = end;
       continue;
@@ -64,9 +66,9 @@ export function foldCpp(items: readonly Item[]): Item[] {
       }
       folded.push({ ...item, text: name, end: (items[i] as Item).end });
     } else if (
-      item.kind === 62 &&
+      item.kind === CLOSE_ANGLE &&
       open.length > 0 &&
-      !(touches(items[i + 1], 61) && items[i - 1]?.end !== item.start)
+      !(touches(items[i + 1], EQUALS) && items[i - 1]?.end !== item.start)
     ) {
       const [first, ...inner] = folded.splice(open.pop() as number) as [Item, ...Item[]];
       folded.push({ ...first, end: item.end, inner });
@@ -75,7 +77,7 @@ export function foldCpp(items: readonly Item[]): Item[] {
         item.kind === ANGLES &&
         folded.at(-1)?.kind === WORD &&
         !touches(items[i + 1], ANGLES) &&
-        !touches(items[i + 1], 61)
+        !touches(items[i + 1], EQUALS)
       )
         open.push(folded.length);
       folded.push(item);

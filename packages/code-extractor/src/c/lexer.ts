@@ -1,4 +1,24 @@
 // The tokens of C and C++ as written, before any preprocessing. Comments and `#if 0` blocks are passed over.
+import {
+  APOSTROPHE,
+  BACKSLASH,
+  CARRIAGE_RETURN,
+  CLOSE_ANGLE,
+  COLON,
+  DIGIT_NINE,
+  DIGIT_ZERO,
+  DOUBLE_QUOTE,
+  HASH,
+  LETTER_R,
+  LINE_FEED,
+  MINUS,
+  OPEN_BRACE,
+  SLASH,
+  SPACE,
+  STAR,
+  TAB,
+  TILDE,
+} from "./signs.js";
 
 // A sign's kind is its character code. These are the other kinds.
 export const END = 0;
@@ -21,6 +41,9 @@ const DEFINED = /\bdefined(?:\((\w+)\)|(\w+))/g;
 const NEVER = /^(?:\(?0\)?|false)(?:$|&&[^|]*$)/;
 const RAW_STRING = /(?<=(?:^|\W)(?:u8|[uUL])?R)"([^\s()\\]{0,16})\(/y;
 const IN_NUMBER = /(?:^|[^\w.'])\.?\d[\w.']*$/;
+/** How far back the start of a number with `'` in it is looked for, and how much of a condition is read. */
+const LONGEST_NUMBER = 80;
+const LONGEST_CONDITION = 200;
 
 export class Lexer {
   start = 0;
@@ -49,20 +72,21 @@ export class Lexer {
       if (IN_WORD[code]) {
         while (++i < source.length && IN_WORD[source.charCodeAt(i)]);
         this.end = i;
-        return code >= 48 && code <= 57 ? LITERAL : WORD;
+        return code >= DIGIT_ZERO && code <= DIGIT_NINE ? LITERAL : WORD;
       }
-      if (code <= 32 || code === 92 || code > 126) i++;
-      else if (code === 34 || code === 39) {
+      if (code <= SPACE || code === BACKSLASH || code > TILDE) i++;
+      else if (code === DOUBLE_QUOTE || code === APOSTROPHE) {
         this.end = this.pastLiteral(i);
         return LITERAL;
-      } else if (code === 35) {
+      } else if (code === HASH) {
         const kind = this.directive(i);
         if (kind !== END) return kind;
         i = this.end;
-      } else if (code === 47 && this.isComment(i)) i = this.pastComment(i);
+      } else if (code === SLASH && this.isComment(i)) i = this.pastComment(i);
       else {
         const following = source.charCodeAt(i + 1);
-        const pair = code === 58 && following === 58 ? SCOPE : code === 45 && following === 62 ? ARROW : 0;
+        const pair =
+          code === COLON && following === COLON ? SCOPE : code === MINUS && following === CLOSE_ANGLE ? ARROW : 0;
         this.end = i + (pair ? 2 : 1);
         return pair || code;
       }
@@ -79,11 +103,11 @@ export class Lexer {
       const code = source.charCodeAt(i);
       this.start = i;
       this.end = i + 1;
-      if (code > 122) return code;
-      if (code === 35) {
+      if (code >= OPEN_BRACE) return code;
+      if (code === HASH) {
         const kind = this.directive(i);
         if (kind !== END) return kind;
-      } else if (code !== 47) this.end = this.pastLiteral(i);
+      } else if (code !== SLASH) this.end = this.pastLiteral(i);
       else if (this.isComment(i)) this.end = this.pastComment(i);
     }
     this.start = this.end = source.length;
@@ -92,12 +116,12 @@ export class Lexer {
 
   private isComment(at: number): boolean {
     const following = this.source.charCodeAt(at + 1);
-    return following === 42 || following === 47;
+    return following === STAR || following === SLASH;
   }
 
   private pastComment(at: number): number {
     const { source } = this;
-    if (source.charCodeAt(at + 1) === 42) return this.past("*/", at, at + 2);
+    if (source.charCodeAt(at + 1) === STAR) return this.past("*/", at, at + 2);
     let end = source.indexOf("\n", at);
     while (end >= 0 && this.isContinued(end)) end = source.indexOf("\n", end + 1);
     return end < 0 ? source.length : end;
@@ -112,9 +136,9 @@ export class Lexer {
   /** Compilers allow spaces between the backslash and the line break. */
   private isContinued(lineBreak: number): boolean {
     let i = lineBreak - 1;
-    for (let code = this.source.charCodeAt(i); code === 13 || code === 32 || code === 9; )
+    for (let code = this.source.charCodeAt(i); code === CARRIAGE_RETURN || code === SPACE || code === TAB; )
       code = this.source.charCodeAt(--i);
-    return this.source.charCodeAt(i) === 92;
+    return this.source.charCodeAt(i) === BACKSLASH;
   }
 
   /** A literal that is not closed ends with its line. */
@@ -122,8 +146,9 @@ export class Lexer {
     const { source } = this;
     const quote = source.charCodeAt(at);
     const before = source.charCodeAt(at - 1);
-    if (quote === 39 && IN_WORD[before] && IN_NUMBER.test(source.slice(Math.max(0, at - 80), at))) return at + 1;
-    if (this.cpp && before === 82) {
+    if (quote === APOSTROPHE && IN_WORD[before] && IN_NUMBER.test(source.slice(Math.max(0, at - LONGEST_NUMBER), at)))
+      return at + 1;
+    if (this.cpp && before === LETTER_R) {
       RAW_STRING.lastIndex = at;
       const raw = RAW_STRING.exec(source);
       if (raw) return this.past(`)${raw[1]}"`, at, RAW_STRING.lastIndex);
@@ -131,8 +156,8 @@ export class Lexer {
     for (let i = at + 1; i < source.length; i++) {
       const code = source.charCodeAt(i);
       if (code === quote) return i + 1;
-      if (code === 10) return i;
-      if (code === 92) i += source.charCodeAt(i + 1) === 13 ? 2 : 1;
+      if (code === LINE_FEED) return i;
+      if (code === BACKSLASH) i += source.charCodeAt(i + 1) === CARRIAGE_RETURN ? 2 : 1;
     }
     return source.length;
   }
@@ -145,7 +170,7 @@ export class Lexer {
     const opening = kind === IF;
     for (let depth = 0; this.end < this.source.length; ) {
       const from = this.pastLine(this.end + 1, true);
-      kind = this.source.charCodeAt(from) === 35 ? this.directiveLine(from) : END;
+      kind = this.source.charCodeAt(from) === HASH ? this.directiveLine(from) : END;
       if (this.end < from) this.end = from;
       if (kind === IF) depth++;
       else if (kind === ENDIF && depth-- === 0) return opening ? END : ENDIF;
@@ -165,7 +190,9 @@ export class Lexer {
       this.onDefine(MACRO_NAME.exec(this.source)?.[1] ?? "", at);
     }
     if (!/^(?:(?:el)?if(?:n?def)?|else)$/.test(name)) return END;
-    const written = this.source.slice(from, Math.min(this.end, from + 200)).replace(/\/[/*].*|[\s\\]/gs, "");
+    const written = this.source
+      .slice(from, Math.min(this.end, from + LONGEST_CONDITION))
+      .replace(/\/[/*].*|[\s\\]/gs, "");
     this.condition = (name.endsWith("ndef") ? "!" : "") + withoutDefined(written);
     return name.startsWith("if") ? IF : ELSE;
   }
@@ -181,9 +208,9 @@ export class Lexer {
     for (IN_DIRECTIVE.lastIndex = from; IN_DIRECTIVE.test(source); ) {
       const i = IN_DIRECTIVE.lastIndex - 1;
       const code = source.charCodeAt(i);
-      if (code === 10 && !this.isContinued(i)) return i;
-      if (code === 34 || code === 39) IN_DIRECTIVE.lastIndex = this.pastLiteral(i);
-      else if (code === 47 && this.isComment(i)) IN_DIRECTIVE.lastIndex = this.pastComment(i);
+      if (code === LINE_FEED && !this.isContinued(i)) return i;
+      if (code === DOUBLE_QUOTE || code === APOSTROPHE) IN_DIRECTIVE.lastIndex = this.pastLiteral(i);
+      else if (code === SLASH && this.isComment(i)) IN_DIRECTIVE.lastIndex = this.pastComment(i);
     }
     return source.length;
   }

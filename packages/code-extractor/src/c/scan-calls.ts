@@ -2,6 +2,7 @@ import type { CallSpan } from "../outline.js";
 import { BEFORE_EXPRESSION, isCallable, TYPES } from "./keywords.js";
 import { ARROW, ELSE, END, ENDIF, IF, Lexer, SCOPE, WORD } from "./lexer.js";
 import type { Scan } from "./scan-functions.js";
+import { CLOSE_BRACE, CLOSE_PAREN, DOT, EQUALS, OPEN_BRACE, OPEN_PAREN, SEMICOLON, STAR } from "./signs.js";
 
 const TEMPLATE_ARGUMENTS = /<(?:[\w\s:,*<>]|&(?!&\s*\w)){0,200}>(?=\s*\()/y;
 /** CUDA's `<<<blocks, threads>>>` between a kernel's name and its arguments. */
@@ -48,8 +49,8 @@ export function scanCalls(source: string, bodies: Scan["bodies"], cpp: boolean):
       else {
         const afterType =
           previous === WORD && !BEFORE_EXPRESSION.has(name) && !source.slice(previousEnd, lexer.start).includes("\n");
-        declared = afterType || (inType && previous === 42);
-        member = previous === 46 || previous === ARROW;
+        declared = afterType || (inType && previous === STAR);
+        member = previous === DOT || previous === ARROW;
         name = word;
         start = lexer.start;
       }
@@ -63,7 +64,7 @@ export function scanCalls(source: string, bodies: Scan["bodies"], cpp: boolean):
       if (!qualifies) [start, member, declared] = [lexer.end, false, false];
       name = qualifies ? `${name}::` : "";
     } else {
-      if (kind === 40) {
+      if (kind === OPEN_PAREN) {
         const inCode = initialising || lexer.start > (bodies[body]?.start ?? source.length);
         const call =
           inCode && previous === WORD && !declared && isCallable(name, cpp)
@@ -71,16 +72,16 @@ export function scanCalls(source: string, bodies: Scan["bodies"], cpp: boolean):
             : undefined;
         if (call) calls.push(call);
         open.push(call);
-      } else if (kind === 41) closeTo(Math.max(0, open.length - 1), lexer.end);
-      else if (kind === 61)
+      } else if (kind === CLOSE_PAREN) closeTo(Math.max(0, open.length - 1), lexer.end);
+      else if (kind === EQUALS)
         initialising ||=
           open.length === 0 &&
           lexer.start < (bodies[body]?.start ?? source.length) &&
           name !== "operator" &&
           !inTemplateList(source, lexer.start);
-      inType &&= kind === 42;
+      inType &&= kind === STAR;
     }
-    statementStart = kind === 59 || kind === 123 || kind === 125;
+    statementStart = kind === SEMICOLON || kind === OPEN_BRACE || kind === CLOSE_BRACE;
     initialising &&= !statementStart;
     previous = kind;
     previousEnd = lexer.end;

@@ -1,5 +1,6 @@
 // One pass that finds function definitions. Every branch of an `#if` is read, each from the state before it,
 // and after `#endif` the scan goes on from the end of one of them.
+
 import type { FunctionSpan, Linkage, Outline } from "../outline.js";
 import { type Assumption, chooseBranch, type Nesting, withAssumptions } from "./choose-branch.js";
 import { classify, type FunctionHead, type Opening, oldStyleHead } from "./classify.js";
@@ -8,6 +9,18 @@ import { foldCpp, type Item, itemsOf, type Token } from "./head.js";
 import { ELSE, END, ENDIF, IF, Lexer, WORD } from "./lexer.js";
 import { findNonFunctions, type MacroBlock } from "./macro-body.js";
 import { macroHead } from "./macro-head.js";
+import {
+  AMPERSAND,
+  BAR,
+  CLOSE_ANGLE,
+  CLOSE_BRACE,
+  CLOSE_PAREN,
+  COLON,
+  COMMA,
+  OPEN_BRACE,
+  OPEN_PAREN,
+  SEMICOLON,
+} from "./signs.js";
 
 /** A declaration's head is forgotten past this many tokens, and names are qualified up to this many characters. */
 const LONGEST_HEAD = 2000;
@@ -189,7 +202,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     state.block = undefined;
     dropAssumptions();
     if (block.opening === "part" || (block.opening === "other" && state.head))
-      add(block.opening === "part" ? 123 : 125);
+      add(block.opening === "part" ? OPEN_BRACE : CLOSE_BRACE);
     else forgetHead();
   }
 
@@ -266,11 +279,11 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
         startBranch(conditional);
       }
     } else if (state.block) {
-      if (cpp && kind === 123 && openLocalClass(state.block)) continue;
-      state.depth += kind === 123 ? 1 : -1;
+      if (cpp && kind === OPEN_BRACE && openLocalClass(state.block)) continue;
+      state.depth += kind === OPEN_BRACE ? 1 : -1;
       if (state.depth === 0) closeBlock(state.block);
-    } else if (kind === 123) open();
-    else if (kind === 125) {
+    } else if (kind === OPEN_BRACE) open();
+    else if (kind === CLOSE_BRACE) {
       if (!state.scope && !state.isRuledOut)
         problems.push({
           code: "unbalanced-brace",
@@ -281,12 +294,12 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
       state.scope = state.scope?.outer;
       dropAssumptions();
       forgetHead();
-    } else if (kind === 59) {
+    } else if (kind === SEMICOLON) {
       if (!cpp && mayBeOldStyle(state.head))
         state.oldStyle = oldStyleHead(itemsIn(state.head), source) ?? state.oldStyle;
       forgetHead();
     } else if (
-      kind === 58 &&
+      kind === COLON &&
       state.head?.kind === WORD &&
       state.parens === 0 &&
       LABEL.test(source.slice(state.head.start, state.head.end))
@@ -295,17 +308,17 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     else {
       // A word after a block that was no function starts the next declaration.
       if (
-        state.head?.kind === 125 &&
-        kind !== 44 &&
-        kind !== 62 &&
-        kind !== 40 &&
-        kind !== 58 &&
-        kind !== 38 &&
-        kind !== 124
+        state.head?.kind === CLOSE_BRACE &&
+        kind !== COMMA &&
+        kind !== CLOSE_ANGLE &&
+        kind !== OPEN_PAREN &&
+        kind !== COLON &&
+        kind !== AMPERSAND &&
+        kind !== BAR
       )
         forgetHead();
-      if (kind === 40) state.parens++;
-      else if (kind === 41 && state.parens > 0) state.parens--;
+      if (kind === OPEN_PAREN) state.parens++;
+      else if (kind === CLOSE_PAREN && state.parens > 0) state.parens--;
       add(kind);
     }
   }
@@ -350,7 +363,7 @@ function linkageOf({ name, linkage, macro }: FunctionHead, scope: Scope | undefi
 /** Whether a word follows a list of words in brackets. */
 function mayBeOldStyle(head: Token | undefined): boolean {
   for (let token = head; token?.previous; token = token.previous) {
-    if (token.kind === WORD && token.previous.kind === 41) return true;
+    if (token.kind === WORD && token.previous.kind === CLOSE_PAREN) return true;
   }
   return false;
 }

@@ -1,13 +1,31 @@
-// The kind of a token that is a sign, which is its character code. Opening brackets are in head.ts.
+// Characters by the number that `charCodeAt` gives. That is also the kind of a token that is a sign.
+export const TAB = 9;
+export const LINE_FEED = 10;
+export const CARRIAGE_RETURN = 13;
+export const SPACE = 32;
+export const DOUBLE_QUOTE = 34;
+export const HASH = 35;
 export const AMPERSAND = 38;
+export const APOSTROPHE = 39;
+export const OPEN_PAREN = 40;
 export const CLOSE_PAREN = 41;
 export const STAR = 42;
 export const COMMA = 44;
+export const MINUS = 45;
 export const DOT = 46;
+export const SLASH = 47;
+export const DIGIT_ZERO = 48;
+export const DIGIT_NINE = 57;
 export const COLON = 58;
 export const SEMICOLON = 59;
+export const OPEN_ANGLE = 60;
 export const EQUALS = 61;
 export const CLOSE_ANGLE = 62;
+export const LETTER_R = 82;
+export const OPEN_SQUARE = 91;
+export const BACKSLASH = 92;
 export const CLOSE_SQUARE = 93;
 export const OPEN_BRACE = 123;
+export const BAR = 124;
 export const CLOSE_BRACE = 125;
+export const TILDE = 126;
