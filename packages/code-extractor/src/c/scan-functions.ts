@@ -1,14 +1,12 @@
-// One pass that finds function definitions. Every branch of an `#if` is read, each from the state before it,
-// and after `#endif` the scan goes on from the end of one of them.
-
+// One pass that finds function definitions, in every branch of each `#if`.
 import type { FunctionSpan, Linkage, Outline } from "../outline.js";
-import { type Assumption, chooseBranch, type Nesting, withAssumptions } from "./choose-branch.js";
 import { classify, type FunctionHead, type Opening, oldStyleHead } from "./classify.js";
-import { truthOf } from "./conditions.js";
+import { Conditionals } from "./conditionals.js";
 import { foldCpp, type Item, itemsOf, type Token } from "./head.js";
 import { ELSE, END, ENDIF, IF, Lexer, WORD } from "./lexer.js";
 import { findNonFunctions, type MacroBlock } from "./macro-body.js";
 import { macroHead } from "./macro-head.js";
+import { type Block, bracesOf, type Scope, type State } from "./scan-state.js";
 import {
   AMPERSAND,
   BAR,
@@ -25,59 +23,12 @@ import {
 /** A declaration's head is forgotten past this many tokens, and names are qualified up to this many characters. */
 const LONGEST_HEAD = 2000;
 const LONGEST_QUALIFIER = 500;
-const MOST_TWINS = 8;
+/** How far before its brace the head of a class inside a function is looked for. */
+const LONGEST_CLASS_HEAD = 200;
+const LONGEST_NAME_SHOWN = 80;
+const GOES_ON_AFTER_BLOCK: ReadonlySet<number> = new Set([COMMA, CLOSE_ANGLE, OPEN_PAREN, COLON, AMPERSAND, BAR]);
 const LOCAL_CLASS = /(?<!enum )\b(?:struct|class|union)\b\s*(\w*)(?:\s+final)?\s*(?::[^;{}()]*)?$/;
 const LABEL = /^(?:public|protected|private|signals|slots|Q_SIGNALS|Q_SLOTS)$/;
-
-interface Scope {
-  readonly name: string;
-  readonly qualifier: string;
-  readonly start: number;
-  readonly outer: Scope | undefined;
-  /** The number of open braces, its own included. */
-  readonly level: number;
-  readonly isClass: boolean;
-  /** Within a namespace that has no name. */
-  readonly isUnnamed: boolean;
-  /** For a class inside a function: the block to go on with after it. */
-  readonly within?: Pick<State, "block" | "depth">;
-}
-
-interface Block {
-  readonly start: number;
-  end: number;
-  /** Several when the branches of an `#if` each give a signature. */
-  readonly functions: readonly FunctionSpan[];
-  readonly opening: Opening["is"];
-}
-
-interface State {
-  scope: Scope | undefined;
-  head: Token | undefined;
-  /** The heads that other branches gave for the same body. */
-  twins: readonly Token[];
-  parens: number;
-  /** An old-style head that waits for its brace. */
-  oldStyle: FunctionHead | undefined;
-  /** The block being passed over, and the depth of braces within it. */
-  block: Block | undefined;
-  depth: number;
-  assumed: readonly Assumption[];
-  /** In a branch that the assumptions exclude, whose braces may pair with those of another such branch. */
-  isRuledOut: boolean;
-}
-
-interface Conditional {
-  readonly before: State;
-  readonly at: number;
-  /** What was assumed at the `#if`. */
-  readonly facts: readonly Assumption[];
-  /** Of each branch. */
-  readonly conditions: string[];
-  readonly ends: State[];
-  /** Whether a branch so far is certain to be taken. */
-  isSettled: boolean;
-}
 
 export interface Scan extends Omit<Outline, "calls"> {
   /** The ranges that hold code, by start. */
@@ -90,9 +41,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
   const functions: FunctionSpan[] = [];
   const macroBlocks: MacroBlock[] = [];
   const problems: Outline["problems"][number][] = [];
-  const conditionals: Conditional[] = [];
-  /** Where each macro was last defined or undefined. */
-  const definedAt = new Map<string, number>();
+  const conditionals = new Conditionals();
   let state: State = {
     scope: undefined,
     head: undefined,
@@ -104,9 +53,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     assumed: [],
     isRuledOut: false,
   };
-  lexer.onDefine = (macro, at): void => {
-    if (conditionals.length > 0 || state.assumed.length > 0) definedAt.set(macro, at);
-  };
+  lexer.onDefine = (macro, at): void => conditionals.noteDefinition(state, macro, at);
 
   const itemsIn = (head: Token | undefined): Item[] => (cpp ? foldCpp(itemsOf(head, source)) : itemsOf(head, source));
   const openingOf = (head: Token | undefined): Opening => classify(itemsIn(head), source, cpp, state.scope?.name ?? "");
@@ -155,7 +102,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
         start: head.start,
         end: 0,
         linkage: linkageOf(head, state.scope),
-        conditional: conditionals.length > 0,
+        conditional: conditionals.areOpen,
         macro: head.macro,
       };
       defined.push(span);
@@ -175,7 +122,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
 
   /** The methods of a class inside a function are definitions too. */
   function openLocalClass(block: Block): boolean {
-    const before = source.slice(Math.max(block.start + 1, lexer.start - 200), lexer.start);
+    const before = source.slice(Math.max(block.start + 1, lexer.start - LONGEST_CLASS_HEAD), lexer.start);
     const name = block.opening === "part" || before.endsWith(") ") ? undefined : LOCAL_CLASS.exec(before)?.[1];
     if (name === undefined) return false;
     const around = ordinaryFunctionOf(block);
@@ -206,79 +153,15 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     else forgetHead();
   }
 
-  /** The assumptions on macros that have not been defined anew since. */
-  function factsOf({ assumed }: State): readonly Assumption[] {
-    return assumed.length === 0
-      ? assumed
-      : assumed.filter(({ term, at }) => term.split(/\W/).every((macro) => (definedAt.get(macro) ?? -1) < at));
-  }
-
-  function startBranch(conditional: Conditional): void {
-    const { before, facts, conditions } = conditional;
-    const truth = facts.length > 0 ? truthOf(lexer.condition, facts) : undefined;
-    conditions.push(lexer.condition);
-    state = { ...before, isRuledOut: before.isRuledOut || conditional.isSettled || truth === false };
-    conditional.isSettled ||= truth === true;
-  }
-
-  function followBranch({ before, at, facts, conditions, ends }: Conditional): State {
-    const hasElse = conditions.includes("");
-    const all = hasElse ? ends : [...ends, before];
-    const braces = bracesOf(ends[0] as State);
-    if (all.every((end) => bracesOf(end) === braces)) return ends[0] as State;
-    const branches = all.map((end, i) => ({ ...nestingOf(end), condition: conditions[i] ?? "" }));
-    const { chosen, first, added } = chooseBranch(nestingOf(before), branches, facts, at);
-    const next = all[chosen] as State;
-    next.assumed = withAssumptions(next.assumed, added);
-    // Names are those of the first branch, in which the scope is not opened.
-    if (chosen !== first && next.scope && bracesOf(next) > bracesOf(before)) {
-      const { name = "", qualifier = "", isClass = false, isUnnamed = false } = all[first]?.scope ?? {};
-      next.scope = { ...next.scope, name, qualifier, isClass, isUnnamed };
-    }
-    return next;
-  }
-
   function dropAssumptions(): void {
     if (state.assumed.length > 0) state.assumed = state.assumed.filter(({ level }) => level <= bracesOf(state));
   }
 
-  function endConditional(conditional: Conditional): void {
-    const { before, ends } = conditional;
-    ends.push(state);
-    state = followBranch(conditional);
-    state.isRuledOut = before.isRuledOut;
-    for (const other of ends) {
-      if (other === state) continue;
-      if (state.block && other.block && other.block !== state.block && state.block.functions.length < MOST_TWINS) {
-        const names = state.block.functions.map(({ name }) => name);
-        (state.block.functions as FunctionSpan[]).push(
-          ...other.block.functions.filter(({ name }) => !names.includes(name)),
-        );
-      } else if (!state.block && other.head && other.head !== state.head && state.twins.length < MOST_TWINS)
-        state.twins = [...state.twins, other.head];
-    }
-  }
-
   for (let kind = lexer.next(); kind !== END; kind = state.block ? lexer.nextInBlock() : lexer.next()) {
-    if (kind === IF) {
-      const conditional: Conditional = {
-        before: state,
-        at: lexer.end,
-        facts: factsOf(state),
-        conditions: [],
-        ends: [],
-        isSettled: false,
-      };
-      conditionals.push(conditional);
-      startBranch(conditional);
-    } else if (kind === ELSE || kind === ENDIF) {
-      const conditional = kind === ELSE ? conditionals.at(-1) : conditionals.pop();
-      if (conditional && kind === ENDIF) endConditional(conditional);
-      else if (conditional) {
-        conditional.ends.push(state);
-        startBranch(conditional);
-      }
-    } else if (state.block) {
+    if (kind === IF) state = conditionals.enter(state, lexer.condition, lexer.end);
+    else if (kind === ELSE) state = conditionals.nextBranch(state, lexer.condition);
+    else if (kind === ENDIF) state = conditionals.leave(state);
+    else if (state.block) {
       if (cpp && kind === OPEN_BRACE && openLocalClass(state.block)) continue;
       state.depth += kind === OPEN_BRACE ? 1 : -1;
       if (state.depth === 0) closeBlock(state.block);
@@ -307,16 +190,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
       forgetHead();
     else {
       // A word after a block that was no function starts the next declaration.
-      if (
-        state.head?.kind === CLOSE_BRACE &&
-        kind !== COMMA &&
-        kind !== CLOSE_ANGLE &&
-        kind !== OPEN_PAREN &&
-        kind !== COLON &&
-        kind !== AMPERSAND &&
-        kind !== BAR
-      )
-        forgetHead();
+      if (state.head?.kind === CLOSE_BRACE && !GOES_ON_AFTER_BLOCK.has(kind)) forgetHead();
       if (kind === OPEN_PAREN) state.parens++;
       else if (kind === CLOSE_PAREN && state.parens > 0) state.parens--;
       add(kind);
@@ -329,7 +203,7 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
   if (block) {
     const unclosed = ordinaryFunctionOf(block);
     const what = unclosed
-      ? `The function ${unclosed.name.slice(0, 80)} never closes, so it runs to the end of the file.`
+      ? `The function ${unclosed.name.slice(0, LONGEST_NAME_SHOWN)} never closes, so it runs to the end of the file.`
       : "This brace never closes.";
     problems.push({ code: "unclosed", message: what, at: unclosed?.start ?? block.start });
     closeBlock(block);
@@ -339,14 +213,6 @@ export function scanFunctions(source: string, cpp: boolean): Scan {
     spans.filter(({ end }) => end > 0).sort((a, b) => a.start - b.start);
   const others = findNonFunctions(macroBlocks, source, cpp);
   return { functions: finished(functions.filter((span) => !others.has(span))), bodies: finished(bodies), problems };
-}
-
-function bracesOf({ scope, block, depth }: State): number {
-  return (scope?.level ?? 0) + (block ? depth : 0);
-}
-
-function nestingOf(state: State): Nesting {
-  return { braces: bracesOf(state), scopes: state.scope?.level ?? 0 };
 }
 
 /** Whether a macro's block is a function is not known until it has ended. */
