@@ -1,7 +1,7 @@
 // Declarations of variables, types and functions, in a body or outside one.
 import { assign, binary, call, constant, use } from "./forms.js";
 import { childrenOf, fieldsOf, type SyntaxNode } from "./grammar.js";
-import { readInitialValue } from "./read-expression.js";
+import { readInitialValue } from "./read-initial-value.js";
 import { type Declarator, readDeclarator, readSpecifier } from "./read-type.js";
 import type { Scope } from "./scope.js";
 import type { Expression, Variable } from "./syntax.js";

@@ -1,22 +1,21 @@
 // From the grammar's expressions to ours.
+
 import { assign, binary, call, constant, element, field, use } from "./forms.js";
 import { childrenOf, type SyntaxNode } from "./grammar.js";
-import { extentOf } from "./layout.js";
 import { readCharacter, readNumber, readText } from "./literals.js";
 import { LIMITS } from "./prelude.js";
+import { readInitialValue } from "./read-initial-value.js";
 import { namedType, readTypeName } from "./read-type.js";
 import type { Scope } from "./scope.js";
-import { constantOf, type Expression, type List, REST } from "./syntax.js";
+import { constantOf, type Expression, REST } from "./syntax.js";
 import { isShouted } from "./tokens.js";
-import { bytesOf, CHAR, type CType, commonType, INT, isSigned, pointeeOf, SIZE, UNKNOWN } from "./types.js";
+import { bytesOf, CHAR, type CType, commonType, INT, isSigned, SIZE, UNKNOWN } from "./types.js";
 import { Unreadable } from "./unreadable.js";
 
 /** Calls that give their first argument, and only hint to the compiler. */
 const HINT = /^(?:(?:un)?likely|__builtin_expect)$/;
 /** Macros that count an array's elements. */
 const LENGTH_MACRO = /^(?:ARRAY_(?:SIZE|LEN(?:GTH)?)|_?countof|nitems|NELEMS?)$/i;
-
-const MOST_ITEMS_PLACED = 32;
 
 type Read = (node: SyntaxNode, scope: Scope, line: number) => Expression;
 
@@ -182,47 +181,4 @@ function readStatementExpression(node: SyntaxNode, scope: Scope, line: number): 
   if (last?.kind !== "do" || node.lastNamedChild?.type !== "expression_statement") return constant(undefined, line);
   scope.statements.pop();
   return last.expression;
-}
-
-/** A value, or a list in braces. */
-export function readInitialValue(node: SyntaxNode | null, type: CType, scope: Scope): Expression {
-  if (node?.type !== "initializer_list") return scope.expression(node);
-  const line = scope.lineOf(node);
-  const fields = (type.kind === "struct" && type.layout()?.fields) || [];
-  const items: List["items"][number][] = [];
-  const placed: List["placed"][number][] = [];
-  let [position, length, nonZeroConstants, count, low, high] = [0, 0, 0, 0, 0, 0];
-  for (const item of childrenOf(node)) {
-    const isPair = item.type === "initializer_pair";
-    const designator = isPair ? item.childForFieldName("designator") : null;
-    const named = designator?.type === "field_designator" ? designator.firstNamedChild?.text : undefined;
-    if (named) position = fields.findIndex(({ name }) => name === named);
-    else if (designator?.type === "subscript_designator")
-      position = constantOf(scope.expression(designator.firstNamedChild)) ?? Number.NaN;
-    const name = named ?? fields[position]?.name;
-    const member = name === undefined ? undefined : field(constant(0, line, type), name, line);
-    const written = isPair ? item.childForFieldName("value") : item;
-    const value = scope.nested(item, () => readInitialValue(written, member?.type ?? pointeeOf(type), scope));
-    if (value.kind !== "constant") items.push({ key: member?.key ?? "[]", field: member, value });
-    else if (value.value) nonZeroConstants++;
-    const offset = member ? member.offset : type.kind === "array" ? position * extentOf(type.to) : Number.NaN;
-    if (placed.length < MOST_ITEMS_PLACED && !Number.isNaN(offset))
-      placed.push({ offset, type: member?.type ?? pointeeOf(type), value });
-    const known = constantOf(value) ?? Number.NaN;
-    [low, high] = [Math.min(low, known), Math.max(high, known)];
-    count++;
-    length = Math.max(length, ++position);
-  }
-  const range = Number.isNaN(low) ? undefined : { low, high };
-  return {
-    kind: "list",
-    items,
-    placed,
-    isWhole: placed.length === count || (low === 0 && high === 0),
-    range,
-    length,
-    nonZeroConstants,
-    type,
-    line,
-  };
 }

@@ -1,7 +1,8 @@
 // The lengths of strings. An array keeps the offset of the zero that ends its string.
 import { sizeOf, type Target, targetsOf } from "./addresses.js";
 import { atMost, choose, max, min } from "./conditions.js";
-import { type Content, contentOf, endOfString, lengthFromBytes, type Memory, update } from "./memory.js";
+import { type Content, endOfString, lengthFromBytes } from "./content.js";
+import { contentOf, type Memory, update } from "./memory.js";
 import { add, number, plus, subtract, ZERO } from "./sums.js";
 import { guess, inputLength, LENGTHS } from "./symbols.js";
 import { constantIn, type Term } from "./term.js";

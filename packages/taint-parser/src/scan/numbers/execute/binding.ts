@@ -2,8 +2,10 @@
 import type { Body } from "../../parse/syntax.js";
 import { followedBy, type Step } from "../../trail.js";
 import { targetsOf } from "../domain/addresses.js";
+import type { Content } from "../domain/content.js";
 import type { Id } from "../domain/identity.js";
-import { type Content, fill, layersAt, load, type Memory, type Reader, store } from "../domain/memory.js";
+import { fill, layersAt, load, type Memory, store } from "../domain/memory.js";
+import type { Reader } from "../domain/readers.js";
 import { lengthOf, withLength } from "../domain/strings.js";
 import { Substitution } from "../domain/substitute.js";
 import { number, plus } from "../domain/sums.js";

@@ -53,7 +53,7 @@ const MOST_CHARACTERS = 4;
 const LONGEST_STEP_IN_STRING = 8n;
 const BUDGET_FOR_PROOF = 4000;
 const INT_VALUES = 2n ** 32n - 1n;
-const NO_FACTS: Facts = { always: TRUE, exactly: TRUE };
+export const NO_FACTS: Facts = { always: TRUE, exactly: TRUE };
 
 export class Invariants {
   private readonly own: Map<Id, Carried>;

@@ -1,85 +1,32 @@
 // A loop's body is run once, for any round: at its head, all that it changes becomes a symbol. Which cells those are is
 // known only afterwards, so the function is then run again.
+
 import { memo } from "../../../memo.js";
-import type { Block } from "../../control-flow/control-flow.js";
 import { combine, get } from "../../int-map.js";
-import { forEachIn, type Variable } from "../../parse/syntax.js";
+import type { Variable } from "../../parse/syntax.js";
 import { isOnStack } from "../domain/addresses.js";
-import { all, choose, conjunctsOf, FALSE, isZero, TRUE } from "../domain/conditions.js";
+import { all, choose, conjunctsOf, FALSE, isZero } from "../domain/conditions.js";
+import { type Cell, firstContent, overlay, readContent, withCell } from "../domain/content.js";
 import { type Id, mix } from "../domain/identity.js";
-import {
-  type Cell,
-  type Content,
-  contentOf,
-  firstContent,
-  overlay,
-  readContent,
-  withCell,
-  withContent,
-} from "../domain/memory.js";
+import { contentOf, withContent } from "../domain/memory.js";
 import { Substitution, shallow } from "../domain/substitute.js";
 import { add, number, subtract, ZERO } from "../domain/sums.js";
 import { ADDRESSES, BYTE, guess, symbol, UNKNOWN } from "../domain/symbols.js";
-import { type Atom, type Facts, POINTER, type Scalar, type SymbolTerm, type Term } from "../domain/term.js";
+import { type Facts, POINTER, type Scalar, type SymbolTerm, type Term } from "../domain/term.js";
 import { translatedReader } from "./binding.js";
 import type { Execution } from "./execution.js";
-import { type Carried, Invariants } from "./invariants.js";
+import type { Changed, Loop } from "./find-loops.js";
+import { type Carried, Invariants, NO_FACTS } from "./invariants.js";
 import { passLabels } from "./loop-labels.js";
 import { conditionsOf } from "./path.js";
 import { scalarOf } from "./scalars.js";
 import { joinAll, type State } from "./state.js";
 import type { Enclosing } from "./summary.js";
 
-/** What a loop does to an object: the cells that it changes, and all else as a round leaves it. */
-interface Changed {
-  readonly base: Atom;
-  readonly cells: Map<number, Scalar>;
-  rest?: Content;
-  losesEnds?: boolean;
-}
-
-/** What the passes so far have shown of a loop. */
-export interface Loop {
-  readonly head: Block;
-  /** The index of its last block. */
-  readonly end: number;
-  readonly variables: readonly Variable[];
-  /** By the id of the object. */
-  readonly objects: Map<Id, Changed>;
-  /** The pointers that go from object to object, as along a list, each with a byte that it has led to. */
-  readonly roaming: Map<Id, Term>;
-}
-
 /** Beside the function's own variables. */
 const MOST_OBJECTS = 16;
 const MOST_ROUNDS = 2n ** 32n;
 const DISTANCES = { low: -ADDRESSES.high, high: ADDRESSES.high };
-const NO_FACTS: Facts = { always: TRUE, exactly: TRUE };
-
-/** Blocks are in the order of the source, so a loop reaches from the target of a jump back to its last origin. */
-export function loopsIn(blocks: readonly Block[]): Map<Block, Loop> {
-  const ends = new Map<Block, number>();
-  for (const block of blocks) for (const next of block.next) if (next.index <= block.index) ends.set(next, block.index);
-  const declaredAt = new Map<Variable, number>();
-  const assigned = blocks.map(({ expressions, condition, index }) => {
-    const variables: Variable[] = [];
-    for (const expression of ends.size === 0 ? [] : [...expressions, ...(condition ? [condition] : [])])
-      forEachIn(expression, (each) => {
-        if (each.kind !== "assign" || each.target.kind !== "variable") return;
-        if (each.initialises) declaredAt.set(each.target.variable, index);
-        else variables.push(each.target.variable);
-      });
-    return variables;
-  });
-  return new Map(
-    [...ends].map(([head, end]) => {
-      // One that is declared within the loop starts anew in each round.
-      const isCarried = (variable: Variable): boolean => (declaredAt.get(variable) ?? -1) < head.index;
-      const variables = [...new Set(assigned.slice(head.index, end + 1).flat())].filter(isCarried);
-      return [head, { head, end, variables, objects: new Map(), roaming: new Map() }];
-    }),
-  );
-}
 
 interface Entry extends Omit<Carried, "next"> {
   /** What the symbol is added to: for a pointer, where it starts. */

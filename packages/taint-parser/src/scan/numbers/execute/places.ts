@@ -4,8 +4,9 @@ import { type Expression, type Field, type List, nameOf, withoutCasts } from "..
 import { bytesOf, type CType, pointeeOf, points } from "../../parse/types.js";
 import { extentAmongFields } from "../../rules/extents.js";
 import { isOnStack, targetsOf } from "../domain/addresses.js";
-import { fill, layersAt, load, type Memory, type Reader, unknownReader, zeroReader } from "../domain/memory.js";
+import { fill, layersAt, load, type Memory } from "../domain/memory.js";
 import { wrap } from "../domain/operations.js";
+import { type Reader, unknownReader, zeroReader } from "../domain/readers.js";
 import { lengthOf, terminated, withLength } from "../domain/strings.js";
 import { add, number, plus, subtract, ZERO } from "../domain/sums.js";
 import { BYTE, view } from "../domain/symbols.js";

@@ -1,16 +1,19 @@
 // What library functions do to numbers, strings and memory. Rules say which function does which, with which arguments.
+
 import { readFormat } from "../../parse/formats.js";
 import { withoutCasts } from "../../parse/syntax.js";
-import { bytesOf, type CType, commonType, INT, pointeeOf, SIZE } from "../../parse/types.js";
+import { bytesOf, type CType, commonType, pointeeOf, SIZE } from "../../parse/types.js";
 import type { Propagator } from "../../rules/rule-data.js";
 import { and, atMost, below, choose, equal, isZero, max, min, not, notZero, or, within } from "../domain/conditions.js";
 import { mixText } from "../domain/identity.js";
-import { layersAt, type Reader, zeroReader } from "../domain/memory.js";
+import { layersAt } from "../domain/memory.js";
 import { operate } from "../domain/operations.js";
+import { type Reader, zeroReader } from "../domain/readers.js";
 import { lengthOf, withLength } from "../domain/strings.js";
 import { add, number, ONE, plus, subtract, ZERO } from "../domain/sums.js";
-import { BYTE, derive, guess, LENGTHS } from "../domain/symbols.js";
+import { BYTE, derive, LENGTHS } from "../domain/symbols.js";
 import { constantIn, POINTER, type Range, type Term } from "../domain/term.js";
+import { formatted } from "./formatted.js";
 import type { LibraryCall, Slot } from "./library-call.js";
 import { copier, copyStruct } from "./places.js";
 import { rangeOf, scalarOf } from "./scalars.js";
@@ -18,13 +21,10 @@ import { rangeOf, scalarOf } from "./scalars.js";
 type Apply = (at: LibraryCall, rule: Propagator) => void;
 
 const FLAG: Range = { low: 0n, high: 1n };
-/** Of a fraction or an address. */
-const OTHER_DIGITS: Range = { low: 1n, high: 20n };
 const SIGN: Range = { low: -1n, high: 1n };
 const POINTER_TYPE: CType = { kind: "pointer", to: SIZE };
 const WORD_BYTES = 8;
 const TO_LOWER_CASE = 32;
-const LARGEST_COUNTED = 2n ** 32n;
 
 const copyOf = (at: LibraryCall, from: Slot, to: Slot): Reader =>
   at.copied(copier(at.execution.memory, at.value(from)), to);
@@ -55,47 +55,6 @@ function writeText(
   at.oblige("write", address, bytes, { carries: source(ZERO, BYTE) });
   at.settled.add(to);
   at.writeString(address, room ? max(ZERO, plus(bytes, -1)) : length, source, layers);
-}
-
-function formatted(at: LibraryCall, { format = 0 }: Propagator): { length: Term; source: Reader } {
-  const first = format + 1;
-  const written = at.call.args[format];
-  const { conversions, plainLength } = readFormat(written, "print", at.args.length - first);
-  const texts = conversions.filter(({ is }) => is === "string").map(({ argument }) => at.firstByte(first + argument));
-  if (written && withoutCasts(written).kind !== "string") {
-    const from = [format, ...conversions.map(({ argument }) => first + argument)].map((slot) => at.firstByte(slot));
-    return { length: guess(at.seed(), at.describe(LENGTHS), from), source: at.unknownReader(from) };
-  }
-  const lengths = conversions.map(({ argument, is, most, least = 0, base, isUnsigned }): Term => {
-    const slot = first + argument;
-    if (is === "character") return ONE;
-    if (is !== "string") {
-      const promoted = commonType(at.type(slot), INT);
-      const type = promoted.kind === "number" && isUnsigned ? ({ ...promoted, sign: "unsigned" } as const) : promoted;
-      const digits = base
-        ? digitsOf(at.execution.fit(at.value(slot), type, false), BigInt(base))
-        : at.unknown(OTHER_DIGITS);
-      return max(number(least), digits);
-    }
-    const cap =
-      typeof most === "object" ? at.size(first + most.argument) : most === undefined ? undefined : number(most);
-    return max(number(least), cap ? min(at.length(slot), cap) : at.length(slot));
-  });
-  return {
-    length: lengths.reduce((sum, each) => add(sum, each), number(plainLength)),
-    source: at.unknownReader(texts),
-  };
-}
-
-/** The characters of a number, with its sign. Past the digits of an `int`, it is taken to have the most that it can. */
-function digitsOf(value: Term, base: bigint): Term {
-  const countOf = (of: bigint): Term => number(of.toString(Number(base)).length);
-  const from = (size: Term, limit: bigint): Term =>
-    size.high < limit || limit > LARGEST_COUNTED
-      ? countOf(size.high)
-      : choose(below(size, number(limit)), countOf(limit - 1n), from(size, limit * base));
-  const positive = from(value, base);
-  return value.low < 0n ? choose(below(value, ZERO), plus(from(subtract(ZERO, value), base), 1), positive) : positive;
 }
 
 /** A place in the string or the bytes `from`, or null. */

@@ -1,6 +1,6 @@
 // What values that break an obligation rest on. Only those that the other side can choose make a witness.
 import { firstStep } from "../../trail.js";
-import { firstByteOf } from "../domain/memory.js";
+import { firstByteOf } from "../domain/content.js";
 import { POINTER, type SymbolTerm, symbolsIn, type Term, UNTRUSTED } from "../domain/term.js";
 import type { Model } from "../solver/solve.js";
 import { isBranch, type Reliance, relianceOf } from "./reliance.js";

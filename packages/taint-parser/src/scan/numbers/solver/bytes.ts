@@ -1,6 +1,6 @@
 // Untrusted bytes and the lengths of their strings are symbols of their own. This is what ties them to each other.
 import { and, atMost, below, equal, implies, isZero, notZero } from "../domain/conditions.js";
-import { firstByteOf } from "../domain/memory.js";
+import { firstByteOf } from "../domain/content.js";
 import { add } from "../domain/sums.js";
 import type { SymbolTerm, Term } from "../domain/term.js";
 
