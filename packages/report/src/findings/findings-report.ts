@@ -1,14 +1,16 @@
-import { type Diagnostic, type Finding, isRecord, ok, type Result } from "@kit/core";
-import type { Bars, Figures, Report, Section, Table, Tone } from "../report.js";
+import { type Finding, ok, type Result } from "@kit/core";
+import type { Bars, Figures, Report, Section, Tone } from "../report.js";
 import { check, type ReadOptions, type ReportCode, readInput } from "../shape.js";
-import { formatCount, formatNumber, outline } from "../wording.js";
-import { type Analysis, analysisShape, type Chain } from "./analysis.js";
+import { formatCount, formatNumber } from "../wording.js";
+import { type Analysis, analysisShape } from "./analysis.js";
+import { chainTable } from "./chain-table.js";
 import { ratingOf, ruleOf, severityOf, severityRank, suppressionOf } from "./describe-finding.js";
-import { countVerdict, DIAGNOSTICS, gapsOf, verdictOf } from "./outcome.js";
+import { diagnosticTable } from "./diagnostic-table.js";
+import { cost, reliability } from "./model-figures.js";
+import { countVerdict, gapsOf, verdictOf } from "./outcome.js";
 import { countOf, describeScope } from "./scope.js";
 
 const MOST_BARS = 12;
-const VERDICT_ORDER = { vulnerable: 0, inconclusive: 1, safe: 2 } as const;
 
 /**
  * The report of an analysis, given as an object or as JSON text. Only `findings` is required,
@@ -111,121 +113,4 @@ function countBars(title: string, counts: readonly [string, number][]): Bars {
     ...(rest.length > 0 && { note }),
     bars: counts.slice(0, MOST_BARS).map(([label, value]) => ({ label, value })),
   };
-}
-
-function chainTable(chains: readonly Chain[]): Table {
-  const named = chains.some(({ chain }) => chain?.length);
-  const keyOf = ({ sink, chain }: Chain): string => JSON.stringify([sink, chain]);
-  const counts = new Map<string, number>();
-  for (const key of chains.map(keyOf)) counts.set(key, (counts.get(key) ?? 0) + 1);
-  const rows = chains
-    .toSorted((a, b) => VERDICT_ORDER[a.verdict] - VERDICT_ORDER[b.verdict])
-    .map(({ verdict, sink, chain, definitions, reason, details }) => [
-      verdict,
-      sink ? `${sink.name ? `${sink.name} at ` : ""}${sink.file}:${sink.line}` : "",
-      ...(named ? [describeChain(chain, counts.get(keyOf({ verdict, sink, chain })) === 1 ? [] : definitions)] : []),
-      [reason, describeDetails(details)].filter(Boolean).join("\n"),
-    ]);
-  return { kind: "table", title: "Chains", columns: ["Verdict", "Sink", ...(named ? ["Chain"] : []), "Details"], rows };
-}
-
-/** Places are given for chains whose names alone do not tell them apart. */
-function describeChain(names: Chain["chain"] = [], places: Chain["definitions"] = []): string {
-  return names.map((name, i) => (places[i] ? `${name} (${places[i].file}:${places[i].line})` : name)).join(" → ");
-}
-
-/** The model's reason leads, since a long cell shows its first line alone. */
-function describeDetails(details: unknown): string {
-  if (!isRecord(details)) return outline(details ?? "");
-  const lead = ["decision_rationale", "why_no_vulnerability", "taint_flow_summary"].find(
-    (key) => details[key] && typeof details[key] === "string",
-  );
-  return lead ? `${details[lead]}\n${outline({ ...details, [lead]: undefined })}`.trimEnd() : outline(details);
-}
-
-function reliability({ findings, statistics }: Analysis): Figures | false {
-  const count = (holds: (meta: Finding["meta"]) => unknown): number =>
-    findings.filter(({ meta }) => holds(meta)).length;
-  const replies = statistics?.trace && statistics.replies?.calls === 0 ? undefined : statistics?.replies;
-  const grounded = count((meta) => meta.grounding) > 0;
-  const figures = [
-    ...(replies
-      ? [
-          { label: "Replies", value: replies.calls },
-          { label: "Repaired", value: replies.repaired },
-          { label: "Unreadable", value: replies.refused },
-        ]
-      : []),
-    ...[
-      { label: "File assumed", value: count((meta) => meta.file_coerced) },
-      { label: "Line assumed", value: count((meta) => meta.line_coerced) },
-    ].filter(({ value }) => value > 0),
-    ...(grounded
-      ? Object.entries({
-          confirmed: "Confirmed in the source",
-          moved: "Moved to the right line",
-          "not-found": "Not found in the source",
-          unchecked: "Unchecked",
-        })
-      : []
-    ).map(([state, label]) => ({ label, value: count((meta) => meta.grounding === state) })),
-  ];
-  const repairs = Object.entries(replies?.repairs ?? {}).map(([code, times]) => `${code} ×${formatNumber(times)}`);
-  const note = [
-    repairs.length > 0 && `Repairs: ${repairs.join(", ")}.`,
-    findings.length > 0 &&
-      !grounded &&
-      !statistics?.trace &&
-      "The findings are the model's claims, not checked against the source.",
-  ]
-    .filter(Boolean)
-    .join(" ");
-  return figures.length > 0 && { kind: "figures", title: "Reliability", ...(note && { note }), figures };
-}
-
-function cost({ tokens, cache }: NonNullable<Analysis["statistics"]>): Figures | false {
-  const figures = [
-    ...(tokens
-      ? [
-          { label: "Model calls", value: tokens.calls },
-          { label: "Input tokens", value: tokens.input },
-          { label: "Output tokens", value: tokens.output },
-        ]
-      : []),
-    ...(cache
-      ? [{ label: "Cache hits", value: `${formatNumber(cache.hits)} of ${formatNumber(cache.requests)}` }]
-      : []),
-  ];
-  return (
-    figures.length > 0 && {
-      kind: "figures",
-      title: "Cost",
-      ...(tokens?.estimated && { note: "Token counts are estimates." }),
-      figures,
-    }
-  );
-}
-
-/** Diagnostics that say the same are one row, with the first few places. */
-function diagnosticTable(diagnostics: readonly Diagnostic[]): Table {
-  const groups = new Map<string, { first: Diagnostic; count: number; places: Set<string> }>();
-  for (const diagnostic of diagnostics) {
-    const { code, severity, message, file, line, omitted = 1 } = diagnostic;
-    const key = `${severity} ${code} ${message}`;
-    const group = groups.get(key) ?? { first: diagnostic, count: 0, places: new Set() };
-    groups.set(key, group);
-    group.count += omitted;
-    if (group.places.size < 4) group.places.add([file, line].filter((part) => part !== undefined).join(":"));
-  }
-  const order = { error: 0, warning: 1, info: 2 } as const;
-  const rows = [...groups.values()]
-    .sort((a, b) => order[a.first.severity] - order[b.first.severity])
-    .map(({ first, count, places }) => [
-      first.severity,
-      first.code,
-      count,
-      first.message,
-      [...places].map((place, i) => (i < 3 ? place : "…")).join(", "),
-    ]);
-  return { kind: "table", title: DIAGNOSTICS, columns: ["Severity", "Code", "Count", "Message", "Where"], rows };
 }
