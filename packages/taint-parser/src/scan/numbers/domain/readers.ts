@@ -1,3 +1,4 @@
+// A reader says what some bytes hold at an offset: untrusted data, zeros, or what an object starts with.
 import { type Id, mix } from "./identity.js";
 import { wrap } from "./operations.js";
 import { shallow } from "./substitute.js";
