@@ -15,6 +15,7 @@ export { type Log, logJsonSchema, logSchema } from "./schema.js";
 export { compareVariants, type Variant } from "./stats/compare.js";
 export type { Comparison } from "./stats/comparison.js";
 export type { Dimension } from "./stats/dimensions.js";
+export { type Group, mergeSummaries, type Summary } from "./stats/groups.js";
 export type { Metric, Rate } from "./stats/rates.js";
-export { type Group, mergeSummaries, type Summary, summarizeLogs } from "./stats/summarize.js";
+export { summarizeLogs } from "./stats/summarize.js";
 export { AITESTAPP_SUITE, defineSuite, type Suite } from "./suite.js";

@@ -5,8 +5,9 @@ import type { Log } from "../schema.js";
 import type { Secrets } from "../secrets/secrets.js";
 import { caseRate } from "../stats/case-rate.js";
 import { labelOf, valueIn } from "../stats/dimensions.js";
+import type { Group } from "../stats/groups.js";
 import type { Metric } from "../stats/rates.js";
-import { createSummarizer, type Group } from "../stats/summarize.js";
+import { createSummarizer } from "../stats/summarize.js";
 import { detailColumns, detailOf, type LogFiles, type ValueOptions } from "./attempt-detail.js";
 
 /** The worst of a cell's repeats. */

@@ -2,8 +2,8 @@
 import type { Section } from "@kit/report";
 import type { CaseLog } from "../case-log.js";
 import { labelOf } from "../stats/dimensions.js";
+import type { Group } from "../stats/groups.js";
 import type { Metric } from "../stats/rates.js";
-import type { Group } from "../stats/summarize.js";
 import { shown } from "./variants.js";
 
 const MEASURES = [

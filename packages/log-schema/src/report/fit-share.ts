@@ -2,7 +2,7 @@
 import type { Section } from "@kit/report";
 import type { CaseLog } from "../case-log.js";
 import { labelOf } from "../stats/dimensions.js";
-import type { Group } from "../stats/summarize.js";
+import type { Group } from "../stats/groups.js";
 
 export function createFitShare(): {
   add(log: CaseLog, variant: string): void;

@@ -7,10 +7,10 @@ import { compareIn } from "../stats/compare.js";
 import { type Comparison, isFirm } from "../stats/comparison.js";
 import { labelOf } from "../stats/dimensions.js";
 import type { Evidence } from "../stats/evidence.js";
+import { type Group, regroup } from "../stats/groups.js";
 import { ANYTIME, FIXED } from "../stats/intervals.js";
 import { METRICS, type Metric, type Rate } from "../stats/rates.js";
 import { caseOf, groupsOf, type Stratum } from "../stats/shared-cases.js";
-import { type Group, regroup } from "../stats/summarize.js";
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 

@@ -1,7 +1,8 @@
 // Logs, summed up so that any two variants can be compared.
 import { type CaseLog, isCaseLog } from "../case-log.js";
 import type { Log } from "../schema.js";
-import { createStrata, type Group } from "./summarize.js";
+import type { Group } from "./groups.js";
+import { createStrata } from "./summarize.js";
 
 export interface Evidence {
   readonly groups: readonly Group[];

@@ -2,7 +2,7 @@
 import { ok, type Result } from "@kit/core";
 import { type LogCode, refuse } from "../codes.js";
 import { type Key, labelOf } from "./dimensions.js";
-import { type Group, regroup } from "./summarize.js";
+import { type Group, regroup } from "./groups.js";
 
 /** A variant's logs of one case under one set of conditions. */
 export type Stratum = Group & { readonly weight: number };

@@ -1,47 +1,9 @@
-import { compareText } from "@tooling/text";
 import { isCaseLog } from "../case-log.js";
 import { withoutIndices } from "../fields/path.js";
 import type { Log } from "../schema.js";
 import { type SecretOptions, Secrets } from "../secrets/secrets.js";
-import {
-  DIMENSIONS,
-  type Dimension,
-  type Key,
-  LOG_DIMENSIONS,
-  labelsOf,
-  UnknownDimension,
-  valueIn,
-} from "./dimensions.js";
-import { METRICS, type Metric, type Rate, rateOf, wilson } from "./rates.js";
-
-const STATUSES = ["correct", "wrong", "missing", "unexpected", "pending"] as const;
-const INDEX = { correct: 0, wrong: 1, missing: 2, unexpected: 3, pending: 4 } as const;
-
-/** Plain JSON. A rate is null where nothing counts towards it. */
-export interface Group extends Readonly<Record<Metric | "errorRate" | "categoryAccuracy", Rate | null>> {
-  readonly key: Key;
-  readonly logs: number;
-  readonly errors: number;
-  readonly counts: Readonly<Record<(typeof STATUSES)[number], number>>;
-  /** What merging needs besides the counts. */
-  readonly products: readonly number[];
-  readonly categories: { readonly correct: number; readonly judged: number };
-}
-
-export interface Summary<By extends string = Dimension> {
-  readonly by: readonly By[];
-  /** Sorted by their keys. */
-  readonly groups: readonly Group[];
-}
-
-interface Totals {
-  readonly key: Key;
-  logs: number;
-  errors: number;
-  readonly counts: number[];
-  readonly products: number[];
-  readonly categories: { correct: number; judged: number };
-}
+import { DIMENSIONS, type Dimension, LOG_DIMENSIONS, labelsOf, UnknownDimension, valueIn } from "./dimensions.js";
+import { addLog, type Graded, type Group, regroup, type Summary, summaryOf, type Totals, totalsOf } from "./groups.js";
 
 /** Sums up logs in one pass, in memory that grows with the groups alone. `by` has dimensions and the names of labels. */
 export function summarizeLogs<By extends string = Dimension>(
@@ -84,18 +46,13 @@ export function createSummarizer<By extends string>(by: readonly By[], secrets?:
   const isByField = by.includes("field" as By);
   const groups = new Map<string, Totals>();
   const expectedNames = new Set<string>();
-  function count(log: Log, fields: readonly { readonly status: keyof typeof INDEX }[], field: string): void {
+  function count(log: Log, fields: readonly Graded[], field: string): void {
     const totals = totalsOf(
       groups,
       by,
       by.map((name) => (name === "field" ? field : valueIn(log, name))),
     );
-    const counts = [0, 0, 0, 0, 0];
-    for (const { status } of fields) (counts[INDEX[status]] as number)++;
-    for (let i = 0; i < 5; i++) (totals.counts[i] as number) += counts[i] as number;
-    for (let i = 0; i < 16; i++)
-      (totals.products[i] as number) += (counts[i >> 2] as number) * (counts[i & 3] as number);
-    totals.logs++;
+    addLog(totals, fields);
     if (typeof log.error === "string") totals.errors++;
     const right = isCategoryRight(log);
     if (right !== undefined) totals.categories.judged++;
@@ -130,8 +87,8 @@ export function createSummarizer<By extends string>(by: readonly By[], secrets?:
 }
 
 /** In a case log, the same field of all a list's items is one. */
-function byName(log: Log): Map<string, { readonly status: keyof typeof INDEX }[]> {
-  const named = new Map<string, { readonly status: keyof typeof INDEX }[]>();
+function byName(log: Log): Map<string, Graded[]> {
+  const named = new Map<string, Graded[]>();
   for (const field of [...log.expected_fields, ...log.unexpected_fields]) {
     const name = isCaseLog(log) ? withoutIndices(field.name) : field.name;
     if (!named.has(name)) named.set(name, []);
@@ -150,82 +107,4 @@ function isCategoryRight({
   return got && typeof main === "string"
     ? got.main_category === main && (typeof sub !== "string" || got.sub_category === sub)
     : undefined;
-}
-
-function totalsOf(
-  groups: Map<string, Totals>,
-  by: readonly string[],
-  values: readonly (string | number | undefined)[],
-): Totals {
-  const id = values.join("\0");
-  let totals = groups.get(id);
-  if (!totals) {
-    const key = Object.fromEntries(by.map((dimension, i) => [dimension, values[i]]));
-    totals = {
-      key,
-      logs: 0,
-      errors: 0,
-      counts: [0, 0, 0, 0, 0],
-      products: new Array<number>(16).fill(0),
-      categories: { correct: 0, judged: 0 },
-    };
-    groups.set(id, totals);
-  }
-  return totals;
-}
-
-function summaryOf<By extends string>(by: readonly By[], totals: ReadonlyMap<string, Totals>): Summary<By> {
-  const share = (part: number, whole: number): Rate | null => (whole > 0 ? wilson(part / whole, whole) : null);
-  const groups = [...totals]
-    .sort(([a], [b]) => compareText(a, b))
-    .map(([, { key, logs, errors, counts, products, categories }]): Group => {
-      const rates = Object.fromEntries(
-        METRICS.map((metric) => [metric, rateOf(metric, [{ logs, sums: counts, products, weight: 1 }])]),
-      ) as Record<Metric, Rate | null>;
-      const named = Object.fromEntries(STATUSES.map((status, i) => [status, counts[i]])) as Group["counts"];
-      return {
-        key,
-        logs,
-        errors,
-        counts: named,
-        ...rates,
-        errorRate: share(errors, logs),
-        categoryAccuracy: share(categories.correct, categories.judged),
-        products,
-        categories,
-      };
-    });
-  return { by, groups };
-}
-
-/** Adds groups up under fewer dimensions. Only `field` cannot be dropped, as a log would then count several times. */
-export function regroup<By extends string>(groups: readonly Group[], by: readonly By[]): Summary<By> {
-  const merged = new Map<string, Totals>();
-  for (const group of groups) {
-    const totals = totalsOf(
-      merged,
-      by,
-      by.map((dimension) => group.key[dimension] ?? ""),
-    );
-    totals.logs += group.logs;
-    totals.errors += group.errors;
-    totals.categories.correct += group.categories.correct;
-    totals.categories.judged += group.categories.judged;
-    for (const [i, status] of STATUSES.entries()) (totals.counts[i] as number) += group.counts[status];
-    for (const [i, product] of group.products.entries()) (totals.products[i] as number) += product;
-  }
-  return summaryOf(by, merged);
-}
-
-/** The summary of all the logs behind summaries with the same `by`. */
-export function mergeSummaries<By extends string = Dimension>(
-  first: Summary<By>,
-  ...others: readonly Summary<By>[]
-): Summary<By> {
-  if (others.some(({ by }) => by.join() !== first.by.join()))
-    throw new RangeError("mergeSummaries: the summaries must have the same `by`.");
-  return regroup(
-    [first, ...others].flatMap(({ groups }) => groups),
-    first.by,
-  );
 }
