@@ -3,7 +3,7 @@
 import { isDeeperThan } from "@kit/core";
 import { OPEN_BRACE, OPEN_BRACKET, opensJson } from "./repair/ascii.js";
 import { isSuspectEscape } from "./repair/backslashes.js";
-import type { Note } from "./repair/source.js";
+import type { Note } from "./repair/repair-log.js";
 
 /** A first key with no double quotes, and a comma before the last brackets. */
 const BROKEN_START = /^[[\s]{0,40}\{\s{0,40}[\w']/;

@@ -2,7 +2,8 @@ import { NOTICES, type RepairCode } from "../codes.js";
 import type { Budget } from "../repair/budget.js";
 import { parse } from "../repair/parser.js";
 import { type Cut, Reading } from "../repair/reading.js";
-import type { Note, Problem, ReadOptions } from "../repair/source.js";
+import type { Note } from "../repair/repair-log.js";
+import type { Problem, ReadOptions } from "../repair/source.js";
 
 /** Where in a reply a value was found. `object` is a reply that had been parsed already. */
 export type JsonPlace = "object" | "whole" | "first-line" | "fence" | "prose" | "marker";
@@ -56,8 +57,8 @@ export function readCandidate(text: string, start: number, options: ReadOptions,
     cut: reading.cut,
     value: done ? builder.root : undefined,
     problem: source.problem,
-    notes: source.notes,
-    counts: source.counts(),
+    notes: source.repairs.notes,
+    counts: source.repairs.counts(),
     sawQuotedKey,
     origin: { text, from: start, to: position, options },
   };

@@ -1,5 +1,6 @@
 // Text that is one value and nothing else, which needs no search.
-import type { Note, ReadOptions } from "../repair/source.js";
+import type { Note } from "../repair/repair-log.js";
+import type { ReadOptions } from "../repair/source.js";
 import { type Candidate, readCandidate } from "./candidate.js";
 import { hasDoubledQuotes } from "./doubled-quotes.js";
 import { HEAD_LENGTH } from "./sighting.js";

@@ -2,7 +2,8 @@
 import { opensJson } from "../repair/ascii.js";
 import { Budget } from "../repair/budget.js";
 import { LAST_RESORT_LENGTH, lastResort } from "../repair/last-resort.js";
-import type { Note, ReadOptions } from "../repair/source.js";
+import type { Note } from "../repair/repair-log.js";
+import type { ReadOptions } from "../repair/source.js";
 import { type Candidate, readCandidate } from "./candidate.js";
 import { hasDoubledQuotes, readUndoubled } from "./doubled-quotes.js";
 import { findSignpost, looseExtent } from "./extent.js";

@@ -24,6 +24,7 @@ import {
 } from "./ascii.js";
 import type { Budget } from "./budget.js";
 import { closes, isOpener, isSpace, isWordy, type Kind, kindOf } from "./characters.js";
+import { RepairLog } from "./repair-log.js";
 
 /** Readers return the offset that they reached, or one of these. */
 export const NEED_MORE = -1;
@@ -61,11 +62,6 @@ export interface ReadOptions {
   readonly withText?: boolean;
 }
 
-export interface Note {
-  readonly code: RepairCode;
-  readonly at: number;
-}
-
 export interface Problem {
   readonly code: RefusalCode;
   readonly at: number;
@@ -74,14 +70,9 @@ export interface Problem {
   readonly reached: number;
 }
 
-interface Tally {
-  readonly code: RepairCode;
-  count: number;
-}
-
-/** The text being read, the repairs noted on it, and ways to look ahead in it. */
+/** The text being read, and ways to look ahead in it. */
 export class Source {
-  readonly notes: Note[] = [];
+  readonly repairs: RepairLog;
   problem: Problem | undefined;
   /** Whether a key without quotes has been read. Then a word and a colon are more likely another. */
   bareKeys = false;
@@ -94,13 +85,9 @@ export class Source {
   /** Where the colon ends, of the last key that `keyAt` found `quoted`. */
   pastColon = 0;
   private limit = 0;
-  private readonly tallies = new Map<RepairCode, Tally>();
-  /** A text tends to repeat its fault, and this saves looking it up. */
-  private lastTally: Tally | undefined;
 
   /** False while more text may follow. */
   readonly final: boolean;
-  private readonly maxNotes: number;
 
   constructor(
     public text: string,
@@ -108,27 +95,11 @@ export class Source {
     public budget: Budget,
   ) {
     this.final = !options.streaming;
-    this.maxNotes = options.streaming ? 0 : options.limits.maxDiagnostics;
+    this.repairs = new RepairLog(options.streaming ? 0 : options.limits.maxDiagnostics);
   }
 
   note(code: RepairCode, at: number): void {
-    let tally = this.lastTally;
-    if (tally?.code !== code) {
-      tally = this.tallies.get(code);
-      if (!tally) {
-        tally = { code, count: 0 };
-        this.tallies.set(code, tally);
-      }
-      this.lastTally = tally;
-    }
-    if (tally.count++ < this.maxNotes) this.notes.push({ code, at });
-  }
-
-  /** How often each repair was made, with those past `maxNotes`. */
-  counts(): Map<RepairCode, number> {
-    const counts = new Map<RepairCode, number>();
-    for (const { code, count } of this.tallies.values()) counts.set(code, count);
-    return counts;
+    this.repairs.add(code, at);
   }
 
   stuck(code: RefusalCode, at: number, reason: string, reached: number = Math.max(at, this.limit)): number {

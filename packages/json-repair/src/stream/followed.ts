@@ -93,7 +93,7 @@ export class Followed {
         end: start + this.head.length,
         value: problem ? undefined : this.value,
         problem,
-        counts: source.counts(),
+        counts: source.repairs.counts(),
       }),
       sawQuotedKey,
       isUnclosed: cut !== undefined || this.isOpen,
