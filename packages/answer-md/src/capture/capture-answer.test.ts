@@ -143,3 +143,11 @@ test("a picked match that is tiny beside another is told", () => {
   const codes = (pick) => captureAnswer(page, { scope: ".a", pick }).diagnostics.map(({ code }) => code);
   expect(["last", "first", "all"].map(codes)).toEqual([["tiny-match"], [], []]);
 });
+
+test.each([
+  [{ maxDepth: 1 }, "bad-selector"],
+  [{ maxLength: 1 }, "too-large"],
+])("a bad selector with a page past %j gives %s", (limit, code) => {
+  const result = captureAnswer("<div><p><b>a</b></p></div>", { scope: "p >", ...limit });
+  expect(result).toMatchObject({ ok: false, diagnostics: [{ code }] });
+});

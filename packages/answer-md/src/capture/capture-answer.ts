@@ -11,7 +11,7 @@ import {
   readOptions,
 } from "./options.js";
 import { readText } from "./read-text.js";
-import { openPage, shownMatches } from "./saved-page.js";
+import { checkPage, openPage, shownMatches } from "./saved-page.js";
 import { type Element, outermost } from "./tree.js";
 
 /** An INVALID capture is still `ok`: it is a true record of the page. Only a wrong selector or a limit is refused. */
@@ -25,9 +25,12 @@ export function captureAnswer(html: string, options: AnyPick): Result<Capture | 
 /** One result for each answer that is picked, and at least one. */
 export function captureEach(html: string, options: AnyPick): Result<Capture, CaptureCode>[] {
   const selectors = readOptions("captureAnswer", options);
+  if (!selectors.ok) {
+    const checked = checkPage(html, options);
+    return [checked.ok ? selectors : checked];
+  }
   const opened = openPage(html, options);
   if (!opened.ok) return [opened];
-  if (!selectors.ok) return [selectors];
   const page = { ...opened.value, ...selectors.value };
   const shown = shownMatches(page, page.isAnswer);
   const answers = outermost(shown);

@@ -15,13 +15,20 @@ export interface SavedPage extends Page {
   readonly elements: readonly Element[];
 }
 
-export function openPage(
-  html: string,
-  { maxLength = MAX_PAGE_LENGTH, maxDepth = MAX_DEPTH }: Pick<CaptureOptions, "maxLength" | "maxDepth">,
-): Result<SavedPage, CaptureCode> {
+type Limits = Pick<CaptureOptions, "maxLength" | "maxDepth">;
+
+/** The refusals that need no parsing. */
+export function checkPage(html: string, { maxLength = MAX_PAGE_LENGTH }: Limits): Result<string, CaptureCode> {
   if (typeof html !== "string") return refuse("not-text", `Expected the page as text, got ${typeof html}.`);
   if (html.length > maxLength)
     return refuse("too-large", `The page is over the limit of ${maxLength} characters (option maxLength).`);
+  return ok(html);
+}
+
+export function openPage(html: string, limits: Limits): Result<SavedPage, CaptureCode> {
+  const checked = checkPage(html, limits);
+  if (!checked.ok) return checked;
+  const { maxDepth = MAX_DEPTH } = limits;
   const lines = createLineIndex(html);
   try {
     return ok({ html, lines, lookOf: createLookReader(), elements: parsePage(html, maxDepth) });
