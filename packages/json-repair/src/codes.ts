@@ -13,7 +13,7 @@ export const REPAIRS = {
   "wrong-bracket": ["warning", "Replaced a bracket of the wrong kind."],
   "unquoted-key": ["info", "Put a key in double quotes."],
   "wrong-quotes": ["info", "Changed other quotes to double quotes."],
-  "full-width": ["info", "Read a full-width sign as its ASCII form."],
+  "full-width": ["info", "Read a full-width character as its ASCII form."],
   "odd-space": ["info", "Removed a kind of space that JSON does not allow."],
   comment: ["info", "Removed a comment."],
   "foreign-literal": ["info", "Read a Python spelling as true, false or null."],
@@ -21,7 +21,7 @@ export const REPAIRS = {
   "number-spelling": ["info", "Respelled a number as JSON."],
   concatenation: ["info", 'Joined strings that had "+" between them.'],
   "doubled-quotes": ["info", "Read each doubled quote as one, as in a cell of a CSV file."],
-  markdown: ["info", "Removed Markdown from a key: bold marks, or the backslash before an underscore."],
+  markdown: ["info", "Removed Markdown from a key: asterisks for bold, or the backslash before an underscore."],
   set: ["warning", "Read values in braces, with no keys, as an array."],
   "split-number": ["warning", "Read as two numbers what may be one, with its digits in groups."],
   "lost-braces": ["warning", "Read keys with no braces around them as an object. Nothing shows that it is whole."],
@@ -45,7 +45,7 @@ export const REPAIRS = {
   truncated: ["warning", "The text ends before the value does. This is only the part that arrived."],
   "unsafe-number": ["warning", "This number is too large to be held exactly. Send it as a string."],
   "duplicate-key": ["warning", "This key is repeated. Its last value was kept."],
-  "doubled-key": ["warning", "This key stands twice before one value. Removed it once."],
+  "doubled-key": ["warning", "This key is written twice before one value. Removed the repeat."],
   "last-resort": ["warning", "This was repaired by the jsonrepair package, which does not list its changes."],
 } as const;
 

@@ -2,7 +2,7 @@ import { codesOf } from "@tooling/testing";
 import * as v from "valibot";
 import { expect, test } from "vitest";
 import * as z from "zod";
-import { REASONING_MARKS } from "./find/reasoning.js";
+import { REASONING_DELIMITERS } from "./find/reasoning.js";
 import { extractAllJson, extractJson, mergeTallies, repairJson, tallyResults } from "./index.js";
 
 const fence = (language, body) => `\`\`\`${language}\n${body}\n\`\`\``;
@@ -185,12 +185,17 @@ test("tallies count, and merge into the tally of the whole", () => {
   );
 });
 
-test.each(REASONING_MARKS.filter(({ opens }) => opens))("$opens starts reasoning", ({ opens, closes: [closes] }) => {
-  const draft = 'Try {"a": "1';
-  const replies = [`${opens}{"a":1}${closes}{"a":2}`, `${draft}\n${closes}\n{"a":2}`];
-  expect(replies.map((reply) => extractJson(reply))).toMatchObject(Array(2).fill({ value: { a: 2 }, diagnostics: [] }));
-  expect(codesOf(extractJson(`${opens}{"a":1}`))).toEqual(["unfinished-reasoning"]);
-});
+test.each(REASONING_DELIMITERS.filter(({ opens }) => opens))(
+  "$opens starts reasoning",
+  ({ opens, closes: [closes] }) => {
+    const draft = 'Try {"a": "1';
+    const replies = [`${opens}{"a":1}${closes}{"a":2}`, `${draft}\n${closes}\n{"a":2}`];
+    expect(replies.map((reply) => extractJson(reply))).toMatchObject(
+      Array(2).fill({ value: { a: 2 }, diagnostics: [] }),
+    );
+    expect(codesOf(extractJson(`${opens}{"a":1}`))).toEqual(["unfinished-reasoning"]);
+  },
+);
 
 test.each([
   ['{"a":1}\nI left out the <think> part.', { a: 1 }, []],

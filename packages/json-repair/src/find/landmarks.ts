@@ -1,9 +1,9 @@
-import { REASONING_MARK } from "./reasoning.js";
+import { REASONING_DELIMITER } from "./reasoning.js";
 import type { Fence } from "./sighting.js";
 import { escapeRegExp, matchAt } from "./text.js";
 
 interface Patterns {
-  /** The source of a pattern whose first group is a mark of reasoning, and whose second is the marker. */
+  /** The source of a pattern whose first group is a delimiter of reasoning, and whose second is the marker. */
   readonly signposts: string;
   /** Signposts, opening brackets and fences. */
   readonly landmarks: RegExp;
@@ -25,7 +25,7 @@ function markerPattern(marker: string): string {
 export function patternsFor(marker: string | undefined): Patterns {
   const known = kept.get(marker);
   if (known) return known;
-  const signposts = `(${REASONING_MARK})|(${marker === undefined ? NEVER : markerPattern(marker)})`;
+  const signposts = `(${REASONING_DELIMITER})|(${marker === undefined ? NEVER : markerPattern(marker)})`;
   const landmarks = new RegExp(`${signposts}|[[{｛［]|\`\`\`|~~~`, "g");
   const patterns = { signposts, landmarks, insideValue: new RegExp(`${signposts}|\\\\.|["\\n]`, "g") };
   if (kept.size === MAX_KEPT_MARKERS) kept.clear();

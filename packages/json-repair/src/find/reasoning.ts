@@ -1,9 +1,9 @@
 import { CONTEXT_LENGTH } from "./sighting.js";
 import { escapeRegExp, matchAt } from "./text.js";
 
-interface ReasoningMarks {
+interface ReasoningDelimiters {
   readonly opens?: string;
-  /** Ends the reasoning also when its opening mark was in the prompt, so that all before it is reasoning. */
+  /** Ends the reasoning also when its opening delimiter was in the prompt, so that all before it is reasoning. */
   readonly closes: readonly string[];
   /** Ends it too, but says nothing by itself. */
   readonly alsoCloses?: readonly string[];
@@ -12,7 +12,7 @@ interface ReasoningMarks {
 const TAGS = ["think", "thinking", "reasoning", "thought", "thoughts", "scratchpad", "seed:think", "mm:think"];
 const casings = (word: string): string[] => [word, word.charAt(0).toUpperCase() + word.slice(1), word.toUpperCase()];
 
-export const REASONING_MARKS: readonly ReasoningMarks[] = [
+export const REASONING_DELIMITERS: readonly ReasoningDelimiters[] = [
   ...TAGS.flatMap(casings).map((tag) => ({ opens: `<${tag}>`, closes: [`</${tag}>`] })),
   // Mistral
   { opens: "[THINK]", closes: ["[/THINK]"] },
@@ -36,30 +36,30 @@ export const REASONING_MARKS: readonly ReasoningMarks[] = [
   { closes: ["...done thinking."] },
 ];
 
-/** Every mark holds one of these, which are much faster to look for. */
+/** Every delimiter holds one of these, which are much faster to look for. */
 const CLUES = ["<", "THINK]", "think▷", "assistantfinal", "done thinking"];
 
-const anyOf = (marks: readonly string[]): string => marks.map(escapeRegExp).join("|");
+const anyOf = (delimiters: readonly string[]): string => delimiters.map(escapeRegExp).join("|");
 
-/** The source of a pattern for any mark. */
-export const REASONING_MARK: string = anyOf(
-  REASONING_MARKS.flatMap(({ opens = [], closes }) => [opens, closes].flat()),
+/** The source of a pattern for any delimiter. */
+export const REASONING_DELIMITER: string = anyOf(
+  REASONING_DELIMITERS.flatMap(({ opens = [], closes }) => [opens, closes].flat()),
 );
 
 const ENDS = new Map(
-  REASONING_MARKS.map(({ opens, closes, alsoCloses = [] }) => [
+  REASONING_DELIMITERS.map(({ opens, closes, alsoCloses = [] }) => [
     opens,
     new RegExp(anyOf([...closes, ...alsoCloses]), "g"),
   ]),
 );
 
-export function mayHoldMark(text: string): boolean {
+export function mayHoldDelimiter(text: string): boolean {
   return CLUES.some((clue) => text.includes(clue));
 }
 
-/** The pattern that ends the reasoning which this mark opens. Undefined for a closing mark. */
-export function endOfReasoning(mark: string): RegExp | undefined {
-  return ENDS.get(mark);
+/** The pattern that ends the reasoning which this delimiter opens. Undefined for a closing delimiter. */
+export function endOfReasoning(delimiter: string): RegExp | undefined {
+  return ENDS.get(delimiter);
 }
 
 /** In backticks, or within a sentence about it: "Use <think> tags". */
@@ -72,7 +72,7 @@ export function isMention(text: string, at: number, end: number): boolean {
   );
 }
 
-/** Between words. After an answer, such a mark that pairs with no other is taken for a mention too. */
+/** Between words. After an answer, such a delimiter that pairs with no other is taken for a mention too. */
 export function isInSentence(text: string, at: number, end: number): boolean {
   return (
     /\p{L}[ ]["'(]?$/u.test(text.slice(Math.max(0, at - 3), at)) &&

@@ -81,14 +81,17 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
     return matchAt(STARTS_WITH_KEY, reply, at) ? atBracket(at) : at;
   }
 
-  function atReasoningMark(mark: string, at: number): number {
-    const after = at + mark.length;
-    const pattern = endOfReasoning(mark);
+  function atReasoningDelimiter(delimiter: string, at: number): number {
+    const after = at + delimiter.length;
+    const pattern = endOfReasoning(delimiter);
     const end = pattern && findEnd(pattern, after);
     const mayBeMention = end === undefined && candidates.length > 0 && isInSentence(reply, at, after);
     const hasAnswerAfter = (): boolean => !pattern && /[[{]/.test(reply.slice(after, after + HEAD_LENGTH));
     const isSurplus =
-      mark.startsWith("</") && hasReasoned && candidates.at(-1)?.isAlone && skipSpace(reply, after) === reply.length;
+      delimiter.startsWith("</") &&
+      hasReasoned &&
+      candidates.at(-1)?.isAlone &&
+      skipSpace(reply, after) === reply.length;
     if (isSurplus || isMention(reply, at, after) || (mayBeMention && !hasAnswerAfter())) return after;
     if (pattern && end === undefined) {
       openReasoning = at;
@@ -128,8 +131,8 @@ export function scanReply(reply: string, options: ReadOptions, marker?: string):
   for (let from = atStartOfText(textStart); !reader.fatal; ) {
     const match = matchAt(landmarks, reply, from);
     if (!match) break;
-    const { 0: found, 1: mark, 2: markerText, index } = match;
-    if (mark) from = atReasoningMark(mark, index);
+    const { 0: found, 1: delimiter, 2: markerText, index } = match;
+    if (delimiter) from = atReasoningDelimiter(delimiter, index);
     else if (markerText && marker) from = atMarker(marker, index, index + found.length);
     else from = startsContainer(reply, index) ? atBracket(index) : atFence(index);
   }

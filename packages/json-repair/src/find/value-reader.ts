@@ -8,7 +8,7 @@ import { type Candidate, readCandidate } from "./candidate.js";
 import { hasDoubledQuotes, readUndoubled } from "./doubled-quotes.js";
 import { findSignpost, looseExtent } from "./extent.js";
 import { patternsFor } from "./landmarks.js";
-import { mayHoldMark } from "./reasoning.js";
+import { mayHoldDelimiter } from "./reasoning.js";
 import { placesOfSecondTry, standsAsSecondTry } from "./second-try.js";
 
 /** After these repairs a value may have run over the text that follows it. */
@@ -83,7 +83,7 @@ export class ValueReader {
   private findSignpost({ start, end }: Candidate): number | undefined {
     const { marker } = this;
     const text = this.reply.slice(start, end);
-    if (!mayHoldMark(text) && !(marker && text.includes(marker))) return undefined;
+    if (!mayHoldDelimiter(text) && !(marker && text.includes(marker))) return undefined;
     const at = findSignpost(text, patternsFor(marker).insideValue);
     return at > 0 ? start + at : undefined;
   }

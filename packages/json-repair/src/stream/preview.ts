@@ -1,5 +1,5 @@
-// Follows the value in a reply that is still arriving. It goes by the marks, fences and ranks of the full scan, and
-// differs only in taking each value as it comes. Each character is read a bounded number of times.
+// Follows the value in a reply that is still arriving. It goes by the delimiters, fences and ranks of the full scan,
+// and differs only in taking each value as it comes. Each character is read a bounded number of times.
 import type { Search } from "../find/find-candidates.js";
 import { passFence, patternsFor } from "../find/landmarks.js";
 import { RANKS } from "../find/rank.js";
@@ -79,17 +79,17 @@ export class Preview {
     for (;;) {
       const match = matchAt(this.reasoningEnd ?? this.landmarks, text, from);
       if (!match) break;
-      const { 0: found, 1: mark, 2: marker, 3: fence, index } = match;
+      const { 0: found, 1: delimiter, 2: marker, 3: fence, index } = match;
       this.noteText(text.slice(from, index));
       from = index + found.length;
       if (this.reasoningEnd) this.reasoningEnd = undefined;
-      else if (mark) {
-        // The words after a mark tell whether it is only mentioned.
-        if (endOfReasoning(mark) && text.length - from < MENTION_LENGTH) {
+      else if (delimiter) {
+        // The words after a delimiter tell whether it is only mentioned.
+        if (endOfReasoning(delimiter) && text.length - from < MENTION_LENGTH) {
           from = index;
           break;
         }
-        this.passMark(mark, text, index);
+        this.passDelimiter(delimiter, text, index);
       } else if (marker) this.isMarked = true;
       else if (fence) {
         ({ fence: this.fence, next: from } = passFence(text, index, this.fence));
@@ -109,9 +109,9 @@ export class Preview {
     this.sawText ||= !this.reasoningEnd && /\S/.test(text);
   }
 
-  private passMark(mark: string, text: string, at: number): void {
-    if (isMention(text, at, at + mark.length)) return;
-    this.reasoningEnd = endOfReasoning(mark);
+  private passDelimiter(delimiter: string, text: string, at: number): void {
+    if (isMention(text, at, at + delimiter.length)) return;
+    this.reasoningEnd = endOfReasoning(delimiter);
     if (!this.reasoningEnd) [this.best, this.last, this.fence, this.sawText] = [undefined, undefined, undefined, false];
   }
 

@@ -9,10 +9,10 @@ import { ARGUMENT_KEYS, mentionsKey, TELLING_KEYS, WRAPPER_KEYS } from "./calls/
 import type { Context, Draft } from "./calls/draft.js";
 import { addCalls, callsOf, followCalls } from "./calls/json-calls.js";
 import { readCalls } from "./calls/read-calls.js";
+import { DelimiterSet, type Found } from "./delimiters/delimiter-set.js";
+import type { Grammar, InText } from "./delimiters/grammar.js";
+import type { InputBuffer, Wait } from "./delimiters/input-buffer.js";
 import { intentOf, NEXT_WORD, SURROUNDINGS } from "./examples.js";
-import type { Grammar, InText } from "./marks/grammar.js";
-import type { InputBuffer, Wait } from "./marks/input-buffer.js";
-import { type Found, MarkSet } from "./marks/mark-set.js";
 import { badCall, cutCall, Refusal, refusal, warning } from "./notes.js";
 import type { Transcript } from "./transcript.js";
 
@@ -59,7 +59,7 @@ export class CallTaker {
     const { input, transcript } = this;
     const { start, meaning } = found;
     const hasToken = meaning.is === "broken-call" || (meaning.is === "call" && meaning.hasToken);
-    // A `tool_code` fence is the mark of its format.
+    // A `tool_code` fence is the delimiter of its format.
     const isFenced = input.slice(start, start + FENCE_SIGN.length) === FENCE_SIGN;
     const setting = { before: this.textBefore(start), after: "", hasToken, isFenced };
     const isIntroducedAsExample = intentOf(setting) === "example";
@@ -101,8 +101,8 @@ export class CallTaker {
       return undefined;
     }
     const following = yield* input.next(grammar.inText, end);
-    const isFollowedByMark = following !== undefined && following.meaning.is !== "json";
-    const intent = intentOf({ ...setting, after: isFollowedByMark ? "" : yield* input.peek(end, SURROUNDINGS) });
+    const isFollowedByDelimiter = following !== undefined && following.meaning.is !== "json";
+    const intent = intentOf({ ...setting, after: isFollowedByDelimiter ? "" : yield* input.peek(end, SURROUNDINGS) });
     if (intent === "example" || isDefinition(attempt)) return this.leaveAsText(start, end, attempt, true);
     if (intent === "unclear") attempt.notes.push(warning("fenced-call", start));
     attempt.end = end;
@@ -142,12 +142,13 @@ export class CallTaker {
     const { input } = this;
     const { meaning, start, end, isPartial } = found;
     try {
-      const isOpenMark = meaning.is === "broken-call" && !input.slice(start, end).includes("</");
-      if (isPartial || (isOpenMark && (yield* input.pastSpace(end)) === input.length))
+      const isOpenDelimiter = meaning.is === "broken-call" && !input.slice(start, end).includes("</");
+      if (isPartial || (isOpenDelimiter && (yield* input.pastSpace(end)) === input.length))
         throw cutCall(start, input.length);
-      if (meaning.is === "call") attempt.end = yield* readCalls(this.context, meaning.marks(), found, attempt, onWhole);
+      if (meaning.is === "call")
+        attempt.end = yield* readCalls(this.context, meaning.delimiters(), found, attempt, onWhole);
       else if (meaning.is === "json") yield* this.addBare(attempt, start);
-      else throw badCall("Expected a tool's name and its arguments after this mark.", start, end);
+      else throw badCall("Expected a tool's name and its arguments after this delimiter.", start, end);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       attempt.refusal = error;
@@ -177,7 +178,7 @@ export class CallTaker {
     if (attempt.calls.length > 0) {
       this.areBare ??= attempt.isBare;
       if (this.areBare !== attempt.isBare)
-        throw badCall("Some calls have a mark, and some are bare JSON. Write all in one form.", start);
+        throw badCall("Some calls have a delimiter, and some are bare JSON. Write all in one form.", start);
     }
     this.transcript.take(attempt.calls, attempt.notes);
     Object.assign(attempt, { calls: [], notes: [] });
@@ -201,7 +202,7 @@ export class CallTaker {
   }
 
   private *closes(fence: Fence, from: number): Wait<boolean> {
-    fence.closesAt ??= (yield* this.input.find(new MarkSet([[`{line}${fence.sign}`, null]]), from))?.start ?? -1;
+    fence.closesAt ??= (yield* this.input.find(new DelimiterSet([[`{line}${fence.sign}`, null]]), from))?.start ?? -1;
     return fence.closesAt >= 0;
   }
 

@@ -4,18 +4,18 @@ import type { CallCode, FitCode } from "../fit/codes.js";
 /** Warnings about the calls of a turn, which `extractToolCalls` gives too. */
 export const CALL_WARNINGS = {
   "only-example": "Left out a call that is only quoted, defined, proposed or given as an example.",
-  "fenced-call": "This call stands in a fence among text, so it may be only shown, and not meant to be run.",
-  "call-in-reasoning": "Left out a call that stands only in the reasoning.",
+  "fenced-call": "This call is in a code block among text, so it may be an example, and not meant to be run.",
+  "call-in-reasoning": "Left out a call that is only in the reasoning.",
   "invented-call": "Left out a call that follows a result or a turn of the user, which the model wrote itself.",
   "missing-tag": "Added a closing tag that is missing here.",
-  "mark-in-value": "Read a mark of the format as part of this value. It may be a broken call instead.",
+  "mark-in-value": "Read a delimiter of the format as part of this value. It may be a broken call instead.",
   "guessed-type": "The schema takes text here too, but this was read as the JSON that it spells.",
 } as const satisfies Partial<Record<CallCode | "only-example", string>>;
 
 /** Warnings about its text alone. */
 export const TEXT_WARNINGS = {
   "unopened-reasoning":
-    "This mark ends reasoning that never started, so the text before it may be reasoning. If the prompt opened it, set startsInReasoning.",
+    "This delimiter ends reasoning that never started, so the text before it may be reasoning. If the prompt opened it, set startsInReasoning.",
   "invented-result": "Left out a tool's result, or a turn of the user, that the model wrote itself.",
 } as const;
 

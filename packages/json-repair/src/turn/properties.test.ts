@@ -18,7 +18,7 @@ function expectSameInChunks(reply, lengths, options) {
   ]);
 }
 
-test.each(rows)("calls whose values hold its marks come back from %j, in any chunks", (_example, format) => {
+test.each(rows)("calls whose values hold its delimiters come back from %j, in any chunks", (_example, format) => {
   fc.assert(
     fc.property(callsFor(format), sizes, (calls, lengths) => {
       const reply = write(format, calls);

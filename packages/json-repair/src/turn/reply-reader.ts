@@ -1,17 +1,17 @@
-// One pass over a reply, mark by mark. Each call, JSON value and stretch of reasoning takes its own text, so that a
-// mark inside one is none. Each method gives the offset to go on from.
+// One pass over a reply, delimiter by delimiter. Each call, JSON value and stretch of reasoning takes its own text, so
+// that a delimiter inside one is none. Each method gives the offset to go on from.
 
 import { isInSentence, isMention } from "../find/reasoning.js";
 import { CallTaker, type Fence } from "./call-taker.js";
 import { extentOf, IN_PROSE } from "./calls/brackets.js";
 import type { Context } from "./calls/draft.js";
-import type { Grammar, InReasoning, InText } from "./marks/grammar.js";
-import { finish, InputBuffer, type Wait } from "./marks/input-buffer.js";
-import type { Found, MarkSet, Match } from "./marks/mark-set.js";
+import type { DelimiterSet, Found, Match } from "./delimiters/delimiter-set.js";
+import type { Grammar, InReasoning, InText } from "./delimiters/grammar.js";
+import { finish, InputBuffer, type Wait } from "./delimiters/input-buffer.js";
 import { badCall, refusal, warning } from "./notes.js";
 import type { Transcript } from "./transcript.js";
 
-/** The text around a mark that tells whether a sentence speaks of it. */
+/** The text around a delimiter that tells whether a sentence speaks of it. */
 const BEFORE_MENTION = 3;
 const AFTER_MENTION = 12;
 const ENDS_AS_CALL = /[>}\])]\s*$/;
@@ -46,13 +46,13 @@ export class ReplyReader {
       found = yield* input.find(grammar.inText, at, emit)
     ) {
       emit(found.start);
-      at = Math.max(found.start + 1, yield* this.atMark(found));
+      at = Math.max(found.start + 1, yield* this.atDelimiter(found));
       transcript.enter(this.fence ? "code" : "prose");
     }
     emit(input.length);
   }
 
-  private *atMark(found: Found<InText>): Wait<number> {
+  private *atDelimiter(found: Found<InText>): Wait<number> {
     const { meaning, start, end } = found;
     const { input, transcript, taker } = this;
     if (meaning.is === "fence") return yield* this.atFence(found);
@@ -76,13 +76,13 @@ export class ReplyReader {
   /** `</s>` ends a turn, and also struck text in HTML. */
   private closesElement({ start, end, meaning }: Found<InText>): boolean {
     const { input, transcript } = this;
-    const mark = input.slice(start, end).trim();
+    const delimiter = input.slice(start, end).trim();
     const isLast = input.isComplete && end === input.length;
     return (
       meaning.is === "silent" &&
       isLast &&
-      mark.startsWith("</") &&
-      transcript.emitted.text.includes(mark.replace("/", ""))
+      delimiter.startsWith("</") &&
+      transcript.emitted.text.includes(delimiter.replace("/", ""))
     );
   }
 
@@ -108,8 +108,8 @@ export class ReplyReader {
     return isMention(text, at, at) || (mayBeInSentence && after.trim() !== "" && isInSentence(text, at, at));
   }
 
-  /** Up to the mark that ends it or, where those are looked for, to a call. */
-  private *readReasoning(inside: MarkSet<InReasoning>, from: number): Wait<Found<InReasoning> | undefined> {
+  /** Up to the delimiter that ends it or, where those are looked for, to a call. */
+  private *readReasoning(inside: DelimiterSet<InReasoning>, from: number): Wait<Found<InReasoning> | undefined> {
     const { input, transcript } = this;
     const emit = (to: number): void => transcript.emit("reasoning", to);
     for (let at = from; ; ) {
@@ -123,7 +123,7 @@ export class ReplyReader {
     }
   }
 
-  /** A model whose prompt opened the reasoning may go on to its calls with no closing mark. */
+  /** A model whose prompt opened the reasoning may go on to its calls with no closing delimiter. */
   private *readOpenedReasoning(): Wait<number> {
     const { input, grammar, transcript } = this;
     const inside = grammar.inOpenedReasoning();
@@ -142,15 +142,15 @@ export class ReplyReader {
   }
 
   /** Whether the reasoning is never closed, and no words follow its calls. */
-  private *endsWithCalls(inside: MarkSet<InReasoning>, call: Found<InReasoning>): Wait<boolean> {
+  private *endsWithCalls(inside: DelimiterSet<InReasoning>, call: Found<InReasoning>): Wait<boolean> {
     const { input } = this;
     let last = call;
     for (let found = yield* input.find(inside, call.end); found; found = yield* input.find(inside, found.end)) {
       if (found.meaning === "end") return false;
       last = found;
     }
-    const endsWithMark = last.meaning === "silent" && (yield* input.pastSpace(last.end)) === input.length;
-    const end = endsWithMark ? last.start : input.length;
+    const endsWithDelimiter = last.meaning === "silent" && (yield* input.pastSpace(last.end)) === input.length;
+    const end = endsWithDelimiter ? last.start : input.length;
     return ENDS_AS_CALL.test(input.slice(end - END_LENGTH, end));
   }
 
@@ -175,7 +175,7 @@ export class ReplyReader {
     else if (!extent.isClosed && !this.fence) {
       const passed = InputBuffer.of(input.slice(start, extent.end), input.toolNames);
       if (finish(passed.find(this.grammar.callStarts(), 0)))
-        throw badCall("A call stands inside a quote that is never closed.", start);
+        throw badCall("A call is inside a quote that is never closed.", start);
     }
     return extent.end;
   }

@@ -27,13 +27,13 @@ interface Rule {
   readonly applies: (sighting: Sighting) => boolean;
 }
 
-/** How far before and after a name its marks and its first argument may be. */
+/** How far before and after a name its delimiters and its first argument may be. */
 const BEFORE = 60;
 const AFTER = 160;
 const QUOTED = { before: 20, all: 80 } as const;
 const WORD = /[\p{L}\p{N}_]/u;
 /** A special token, a tag that speaks of calls, a word in capitals and brackets, or signs that prose does not have. */
-const MARK =
+const DELIMITER =
   /<[|｜]|[|｜]>|<<|>>|<\/?[\w:.-]*(?:call|tool|func|invoke|act|exec|run|use|arg|param|name)[\w:.-]*[\s=:>]|\[\/?[A-Z_]{3,}[\]: ]|[⟦⟧⟨⟩⟪⟫«»【】§¤▶◀►◄]|@@|%%/;
 const IN_ATTRIBUTE = /<[\w:.-]+ [\w-]+=["']?$/;
 const TAGS_AND_KEYS = /<[^<>\n]{0,80}>|\[\/?[A-Z_]+\]|"\w+"\s*:/g;
@@ -45,9 +45,9 @@ const STARTS_LINE = /^[\s[{]*(?:["']?[\w ]{1,20}["']?:\s*)?["']?$/;
 /** `{"action": "` and `{"`: JSON that starts with a tool's name is a call. Deeper in, the name is data. */
 const STARTS_JSON = /^[[\s]*\{\s*["'](?:[^"']*["']\s*:\s*["'])?$/;
 
-/** A mark stands before the name, with at most a word between them. */
-const followsMark = (lead: string): boolean =>
-  IN_ATTRIBUTE.test(lead) || (MARK.test(lead) && !/\p{L}+ \p{L}+/u.test(lead.split(MARK).at(-1) ?? ""));
+/** A delimiter stands before the name, with at most a word between them. */
+const followsDelimiter = (lead: string): boolean =>
+  IN_ATTRIBUTE.test(lead) || (DELIMITER.test(lead) && !/\p{L}+ \p{L}+/u.test(lead.split(DELIMITER).at(-1) ?? ""));
 
 /** The first that applies decides. The examples are for a tool `save` that takes a `path`. */
 export const RULES: readonly Rule[] = [
@@ -61,15 +61,15 @@ export const RULES: readonly Rule[] = [
     is: "call",
     applies: ({ line, lead, after }) =>
       !line.includes("`") &&
-      followsMark(lead) &&
+      followsDelimiter(lead) &&
       /[^\p{L}\s]\s*$/u.test(lead) &&
-      MARK.exec(after.trimStart())?.index === 0,
+      DELIMITER.exec(after.trimStart())?.index === 0,
   },
   {
     example: '⟦use save⟧{"path": "a"}',
     is: "call",
     applies: ({ lead, upToArguments }) =>
-      upToArguments !== undefined && (followsMark(lead) || MARK.test(upToArguments)),
+      upToArguments !== undefined && (followsDelimiter(lead) || DELIMITER.test(upToArguments)),
   },
   {
     example: "<do>save</do><path>a</path>",
@@ -127,7 +127,10 @@ function strayCall(name: string, written: string): Note {
   return { diagnostic: { code: "bad-tool-call", severity: "error", message } };
 }
 
-/** Empty brackets, the first key of an object, or one of the tool's keys with a colon, an equals sign or a mark's end. */
+/**
+ * Empty brackets, the first key of an object, or one of the tool's keys with a colon, an equals sign or a delimiter's
+ * end.
+ */
 function argumentPattern(keys: readonly string[]): RegExp {
   const named = `(?<![\\p{L}_])(?:${keys.map(escapeRegExp).join("|") || "(?!)"})["']?(?: ?[:=]|[<>\\]⟧⟩⟫»】]|\\|>)`;
   return new RegExp(`\\{\\s*(?:\\}|"[^"\\n]+"\\s*:)|^\\(\\s*\\)|${named}`, "u");

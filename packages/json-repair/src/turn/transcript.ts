@@ -2,8 +2,8 @@
 
 import type { Growing } from "../stream/json-stream.js";
 import { Snapshots } from "../stream/snapshots.js";
+import type { InputBuffer } from "./delimiters/input-buffer.js";
 import type { TurnCall, TurnEvent } from "./events.js";
-import type { InputBuffer } from "./marks/input-buffer.js";
 import type { Note } from "./notes.js";
 import type { Stretch } from "./stray-calls.js";
 import type { Call, Toolbox } from "./toolbox.js";
@@ -27,7 +27,7 @@ export class Transcript {
   readonly notes: Note[] = [];
   /** All before this offset has been said or passed. */
   private done = 0;
-  /** White space at the start or after a mark, which is sent only if more follows. */
+  /** White space at the start or after a delimiter, which is sent only if more follows. */
   private readonly gaps: Record<Channel, string | undefined> = { text: "", reasoning: "" };
   /** The index of the next call to be taken, and the names of those from it on that have been announced. */
   private index = 0;
@@ -78,7 +78,7 @@ export class Transcript {
     return stretch;
   }
 
-  /** Passes marks or calls, and gives the offset to go on from. */
+  /** Passes delimiters or calls, and gives the offset to go on from. */
   pass(to: number): number {
     this.done = to;
     this.gaps.text ??= "";

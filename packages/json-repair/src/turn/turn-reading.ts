@@ -1,4 +1,5 @@
-// One reply, from its first chunk to its result. A whole reply is read as a stream of one chunk, so the two cannot differ.
+// One reply, from its first chunk to its result. A whole reply is read as a stream of one chunk, so the two cannot
+// differ.
 
 import { capDiagnostics, fail, ok, type Result } from "@kit/core";
 import { UNSAFE_TO_RUN } from "../fit/tool-rules.js";
@@ -6,10 +7,10 @@ import { type LimitOptions, limitsOf, tooLarge } from "../options.js";
 import { refusedByStrict, type Strict } from "../strict.js";
 import { JsonReader } from "./calls/json-reader.js";
 import type { TurnCode } from "./codes.js";
+import { type Grammar, grammarOf } from "./delimiters/grammar.js";
+import { finish, InputBuffer, type Wait } from "./delimiters/input-buffer.js";
 import type { Turn, TurnCall } from "./events.js";
 import type { TurnFormat } from "./formats/format.js";
-import { type Grammar, grammarOf } from "./marks/grammar.js";
-import { finish, InputBuffer, type Wait } from "./marks/input-buffer.js";
 import { type Note, placeNotes, Refusal, warning } from "./notes.js";
 import { ReplyReader } from "./reply-reader.js";
 import { findStrayCall } from "./stray-calls.js";
@@ -19,7 +20,7 @@ import { type Listening, Transcript } from "./transcript.js";
 export interface TurnOptions<T extends Tools | undefined = undefined> extends LimitOptions {
   /** The schema of each tool's arguments, by its name. With it, arguments are fitted and other names are refused. */
   readonly tools?: T;
-  /** From `learnFormat`. Without it, the marks of the reply choose among the built-in formats. */
+  /** From `learnFormat`. Without it, the delimiters of the reply choose among the built-in formats. */
   readonly format?: TurnFormat;
   /** The prompt ends inside the reasoning. By default the format says so, or else it does not. */
   readonly startsInReasoning?: boolean;

@@ -26,8 +26,8 @@ export function eventsOf(chunks, options) {
 
 export const CALL_FORMATS = families().flatMap(({ calls = [] }) => calls);
 
-const fill = (mark = "", fields = {}) =>
-  mark.replace(/\{(\w+)\}/g, (_, field) => ({ tool: fields.name, id: "a1", line: "\n", ...fields })[field] ?? "");
+const fill = (delimiter = "", fields = {}) =>
+  delimiter.replace(/\{(\w+)\}/g, (_, field) => ({ tool: fields.name, id: "a1", line: "\n", ...fields })[field] ?? "");
 const json = JSON.stringify;
 
 function argumentsIn(form, given) {
@@ -46,15 +46,17 @@ function argumentsIn(form, given) {
   return each(([key, value]) => {
     const isText = typeof value === "string";
     const fields = { key, type: isText ? form.textType : "other" };
-    const [opens, closes] = [form.value.opens, form.value.closes].map((marks) => fill(listOf(marks)[0], fields));
+    const [opens, closes] = [form.value.opens, form.value.closes].map((delimiters) =>
+      fill(listOf(delimiters)[0], fields),
+    );
     return opens + before + (isText ? value : json(value)) + after + closes;
   }, "");
 }
 
-/** The calls as a format's first marks write them. */
+/** The calls as a format's first delimiters write them. */
 export function write({ list, call, arguments: form }, calls) {
   const [opens, separator, closes] = [list?.opens, list?.separator, list?.closes].map(
-    (marks) => listOf(marks)[0] ?? "",
+    (delimiters) => listOf(delimiters)[0] ?? "",
   );
   const written = calls.map(({ name, arguments: given }, i) => {
     const opener = listOf(call?.opens)[0]?.startsWith("{start}") && i > 0 ? call.opens[1] : listOf(call?.opens)[0];
@@ -66,16 +68,16 @@ export function write({ list, call, arguments: form }, calls) {
   });
   const isOneList = separator !== "" || call?.closes !== undefined || opens === "";
   const wrap = (body) =>
-    `${fill(opens).replace(/tool_code/, "$&\n")}${body}${closes}${closes === "]" ? listOf(list.closes).find((mark) => /^<|^`/.test(mark)) : ""}`;
+    `${fill(opens).replace(/tool_code/, "$&\n")}${body}${closes}${closes === "]" ? listOf(list.closes).find((delimiter) => /^<|^`/.test(delimiter)) : ""}`;
   return isOneList ? wrap(written.join(separator)) : written.map(wrap).join("");
 }
 
 /**
- * Each mark of the format that a value may hold. Where nothing is escaped, words stand around each, since a closing
- * mark that the next key follows at once is a closing mark to any reader.
+ * Each delimiter of the format that a value may hold. Where nothing is escaped, words stand around each, since a
+ * closing delimiter that the next key follows at once is a closing delimiter to any reader.
  */
 export function callsFor({ list, call, arguments: form }) {
-  const marks = [
+  const delimiters = [
     list?.opens,
     list?.closes,
     call?.opens,
@@ -85,11 +87,11 @@ export function callsFor({ list, call, arguments: form }) {
     form.quote,
   ]
     .flatMap((each) => listOf(each).slice(0, 1))
-    .map((mark) => fill(mark, { name: "save", key: "text", type: "string" }).trim());
+    .map((delimiter) => fill(delimiter, { name: "save", key: "text", type: "string" }).trim());
   const isRaw = form.as === "tags" || form.quote;
   const signs = ["a", " ", "\n", '"', "'", "\\", "}", "]", ")", "<b>", "02134", "null", "</think>", "```", "é😀"];
   const text = fc.string({
-    unit: fc.constantFrom(...signs, ...marks.map((mark) => (isRaw ? `at ${mark} then` : mark))),
+    unit: fc.constantFrom(...signs, ...delimiters.map((delimiter) => (isRaw ? `at ${delimiter} then` : delimiter))),
     maxLength: 5,
   });
   const plain = { noNullPrototype: true };

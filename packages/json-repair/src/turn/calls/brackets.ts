@@ -1,7 +1,7 @@
 // Where a value in brackets or quotes ends, by its brackets and quotes alone. That is exact for valid JSON and Python.
 
 import { matchAt } from "../../find/text.js";
-import type { InputBuffer, Wait } from "../marks/input-buffer.js";
+import type { InputBuffer, Wait } from "../delimiters/input-buffer.js";
 
 /** What counts outside strings. A sign that is no bracket or quote ends the search. */
 export interface Syntax {

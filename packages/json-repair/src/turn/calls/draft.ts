@@ -1,7 +1,7 @@
 // What the readers of calls share.
 
 import type { Growing } from "../../stream/json-stream.js";
-import type { InputBuffer } from "../marks/input-buffer.js";
+import type { InputBuffer } from "../delimiters/input-buffer.js";
 import type { Note } from "../notes.js";
 import type { Call, Toolbox } from "../toolbox.js";
 import type { JsonReader } from "./json-reader.js";

@@ -2,8 +2,8 @@
 
 import { isRecord, quote } from "@kit/core";
 import type { JsonObject } from "../../json-object.js";
+import type { Wait } from "../delimiters/input-buffer.js";
 import type { JsonCalls } from "../formats/format.js";
-import type { Wait } from "../marks/input-buffer.js";
 import { badCall } from "../notes.js";
 import type { Call } from "../toolbox.js";
 import { ARGUMENT_KEYS, ID_KEYS, NAME_KEYS, OTHER_KEYS, WRAPPER_KEYS } from "./call-keys.js";

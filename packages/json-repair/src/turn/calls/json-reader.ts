@@ -1,5 +1,6 @@
 // The JSON of calls. What is sound is read as soon as its brackets close. Where broken JSON ends cannot be told until
-// the reply is complete, so from the first such value on, the reader waits for that and lets the repairing parser decide.
+// the reply is complete, so from the first such value on, the reader waits for that and lets the repairing parser
+// decide.
 
 import { createLineIndex, type LineIndex } from "@kit/core";
 import { REPAIRS } from "../../codes.js";
@@ -10,7 +11,7 @@ import { UNSAFE_TO_RUN } from "../../fit/tool-rules.js";
 import { Budget } from "../../repair/budget.js";
 import type { ReadOptions } from "../../repair/source.js";
 import { refusedByStrict } from "../../strict.js";
-import type { InputBuffer, Wait } from "../marks/input-buffer.js";
+import type { InputBuffer, Wait } from "../delimiters/input-buffer.js";
 import { type Note, Refusal } from "../notes.js";
 import { extentOf, IN_JSON } from "./brackets.js";
 

@@ -2,7 +2,7 @@
 
 import { readCandidate } from "../../find/candidate.js";
 import { UNSAFE_TO_RUN } from "../../fit/tool-rules.js";
-import type { InputBuffer, Wait } from "../marks/input-buffer.js";
+import type { InputBuffer, Wait } from "../delimiters/input-buffer.js";
 import { badCall, cutCall, repair } from "../notes.js";
 import { extentOf, IN_PYTHON } from "./brackets.js";
 import type { Arguments, Context, Show } from "./draft.js";

@@ -1,25 +1,25 @@
-// `{path:<|"|>a.txt<|"|>,depth:2}`: JSON with bare keys, and a mark for a quote, between which nothing is escaped.
+// `{path:<|"|>a.txt<|"|>,depth:2}`: JSON with bare keys, and a delimiter for a quote, between which nothing is escaped.
 
 import { readCandidate } from "../../find/candidate.js";
-import type { Wait } from "../marks/input-buffer.js";
-import { MarkSet } from "../marks/mark-set.js";
+import { DelimiterSet } from "../delimiters/delimiter-set.js";
+import type { Wait } from "../delimiters/input-buffer.js";
 import { badCall, cutCall } from "../notes.js";
 import { extentOf, IN_JSON } from "./brackets.js";
 import type { Arguments, Context, Show } from "./draft.js";
 import { Rewriting } from "./rewriting.js";
 
 interface Signs {
-  readonly outside: MarkSet<string>;
-  readonly inside: MarkSet<null>;
+  readonly outside: DelimiterSet<string>;
+  readonly inside: DelimiterSet<null>;
 }
 
 const signsByQuote = new Map<string, Signs>();
 
 function signsOf(quote: string): Signs {
   const signs = signsByQuote.get(quote) ?? {
-    outside: new MarkSet([quote, ...'{}[],:"'].map((sign) => [sign, sign])),
+    outside: new DelimiterSet([quote, ...'{}[],:"'].map((sign) => [sign, sign])),
     // A quote that no sign follows is a part of the string.
-    inside: new MarkSet([..."}],:"].map((sign) => [`${quote}{here} ${sign}`, null])),
+    inside: new DelimiterSet([..."}],:"].map((sign) => [`${quote}{here} ${sign}`, null])),
   };
   signsByQuote.set(quote, signs);
   return signs;

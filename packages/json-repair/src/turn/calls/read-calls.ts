@@ -1,11 +1,11 @@
-// One list of calls, from the start of its first to its closing marks.
+// One list of calls, from the start of its first to its closing delimiters.
 
 import { quote } from "@kit/core";
 import type { Growing } from "../../stream/json-stream.js";
+import type { CallDelimiters } from "../delimiters/call-delimiters.js";
+import type { Match } from "../delimiters/delimiter-set.js";
+import type { Wait } from "../delimiters/input-buffer.js";
 import { listOf } from "../formats/format.js";
-import type { CallMarks } from "../marks/call-marks.js";
-import type { Wait } from "../marks/input-buffer.js";
-import type { Match } from "../marks/mark-set.js";
 import { badCall, cutCall, repair, warning } from "../notes.js";
 import type { Arguments, Context, Draft } from "./draft.js";
 import { addCalls, callsOf, follow, followCalls, readFenced } from "./json-calls.js";
@@ -20,7 +20,7 @@ const MORE_JSON_LENGTH = 8;
 /** Gives the offset to go on from. `onWhole` is called after each call. */
 export function* readCalls(
   context: Context,
-  marks: CallMarks,
+  delimiters: CallDelimiters,
   first: Match,
   draft: Draft,
   onWhole?: () => void,
@@ -28,14 +28,14 @@ export function* readCalls(
   const { input } = context;
   const element = /^<[\w:]+>/.exec(input.slice(first.start, first.end))?.[0];
   let at = first.end;
-  for (let opening: Match | undefined = first; opening; opening = yield* input.next(marks.nextCall, at)) {
+  for (let opening: Match | undefined = first; opening; opening = yield* input.next(delimiters.nextCall, at)) {
     if (opening.isPartial) throw cutCall(opening.start, input.length);
-    at = yield* closeCall(context, marks, yield* readCall(context, marks, opening, draft), draft);
+    at = yield* closeCall(context, delimiters, yield* readCall(context, delimiters, opening, draft), draft);
     onWhole?.();
   }
-  const end = yield* pastClosers(context, marks, at);
+  const end = yield* pastClosers(context, delimiters, at);
   if (end > at) return end;
-  const closers = listOf(marks.format.list?.closes);
+  const closers = listOf(delimiters.format.list?.closes);
   const hasEnded = (yield* input.pastSpace(at)) === input.length;
   if (closers.includes("]"))
     throw hasEnded || (yield* input.pastRun(/[\s,]*/y, at)) === input.length
@@ -46,19 +46,19 @@ export function* readCalls(
   return at;
 }
 
-function* pastClosers({ input }: Context, { closers }: CallMarks, from: number): Wait<number> {
+function* pastClosers({ input }: Context, { closers }: CallDelimiters, from: number): Wait<number> {
   let at = from;
   for (let closer = yield* input.next(closers, at); closer; closer = yield* input.next(closers, at)) at = closer.end;
   return at;
 }
 
 /** Adds the call, or those of one JSON value, and gives where its arguments end. */
-function* readCall(context: Context, marks: CallMarks, opening: Match, draft: Draft): Wait<number> {
-  const { format } = marks;
+function* readCall(context: Context, delimiters: CallDelimiters, opening: Match, draft: Draft): Wait<number> {
+  const { format } = delimiters;
   const { arguments: form } = format;
   const { name = "", id, end: start } = opening;
-  const closers = [...listOf(format.call?.closes), ...listOf(format.list?.closes)].filter((mark) =>
-    /^[^\s\]},]/.test(mark),
+  const closers = [...listOf(format.call?.closes), ...listOf(format.list?.closes)].filter((delimiter) =>
+    /^[^\s\]},]/.test(delimiter),
   );
   if (form.as === "json-call") {
     const read = yield* readFenced(context, start, closers, (from) => followCalls(context, draft, from, form));
@@ -73,7 +73,7 @@ function* readCall(context: Context, marks: CallMarks, opening: Match, draft: Dr
   preview?.(place, name);
   const show = preview && ((growing: Growing): void => preview(place, name, growing));
   let read: Arguments;
-  if (form.as === "tags") read = yield* new TagReader(context, marks, form, name, show).read(start);
+  if (form.as === "tags") read = yield* new TagReader(context, delimiters, form, name, show).read(start);
   else if (form.as === "python") read = yield* readPython(context, start, show);
   else if (!/^\s*[{`]/.test(context.input.slice(start, opening.reach))) read = { value: {}, end: start, notes: [] };
   else if (form.quote) read = yield* readQuotedJson(context, start, form.quote, show);
@@ -83,14 +83,14 @@ function* readCall(context: Context, marks: CallMarks, opening: Match, draft: Dr
   return read.end;
 }
 
-function* closeCall({ input }: Context, marks: CallMarks, from: number, draft: Draft): Wait<number> {
-  const { call, arguments: form } = marks.format;
+function* closeCall({ input }: Context, delimiters: CallDelimiters, from: number, draft: Draft): Wait<number> {
+  const { call, arguments: form } = delimiters.format;
   let at = from;
-  let closer = yield* input.next(marks.closers, at);
-  if (!closer && form.as.startsWith("json") && !(yield* input.next(marks.nextCall, at))) {
+  let closer = yield* input.next(delimiters.closers, at);
+  if (!closer && form.as.startsWith("json") && !(yield* input.next(delimiters.nextCall, at))) {
     at = yield* input.pastRun(/[\]}]*/y, at);
     if (at > from) draft.notes.push(repair("extra-bracket", from));
-    closer = yield* input.next(marks.closers, at);
+    closer = yield* input.next(delimiters.closers, at);
     if (!closer && MORE_JSON.test(yield* input.peek(at, MORE_JSON_LENGTH)))
       throw badCall(`More JSON follows the arguments of ${quote(draft.calls.at(-1)?.name ?? "")}.`, at);
   }

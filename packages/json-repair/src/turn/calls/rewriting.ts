@@ -1,7 +1,7 @@
 import type { Limits } from "../../options.js";
 import { parse } from "../../repair/parser.js";
 import { Reading } from "../../repair/reading.js";
-import type { InputBuffer } from "../marks/input-buffer.js";
+import type { InputBuffer } from "../delimiters/input-buffer.js";
 import type { Show } from "./draft.js";
 
 /** A token that has stayed unfinished for this long is read again only when it has doubled. */

@@ -5,9 +5,9 @@ import { readOnlyValue } from "../../find/only-value.js";
 import { ANY, branchesOf, hasKind, type Shape } from "../../fit/shape.js";
 import { tooDeepMessage } from "../../options.js";
 import type { Growing } from "../../stream/json-stream.js";
+import type { CallDelimiters } from "../delimiters/call-delimiters.js";
+import { finish, InputBuffer } from "../delimiters/input-buffer.js";
 import type { TagArguments } from "../formats/format.js";
-import type { CallMarks } from "../marks/call-marks.js";
-import { finish, InputBuffer } from "../marks/input-buffer.js";
 import { badCall, type Note, refusal, warning } from "../notes.js";
 import { objectsOf, type Toolbox } from "../toolbox.js";
 
@@ -33,7 +33,7 @@ export class TagValues {
 
   constructor(
     private readonly toolbox: Toolbox,
-    private readonly marks: CallMarks,
+    private readonly delimiters: CallDelimiters,
     private readonly form: TagArguments,
     private readonly shape: Shape | undefined,
     private readonly notes: Note[],
@@ -126,7 +126,7 @@ export class TagValues {
   /** The tags that a text consists of, if it holds nothing else. */
   private childrenOf(text: string): Child[] | undefined {
     const input = InputBuffer.of(text);
-    const { inValue } = this.marks;
+    const { inValue } = this.delimiters;
     const children: Child[] = [];
     for (let at = 0; finish(input.pastSpace(at)) < text.length; ) {
       const opening = finish(input.next(inValue, at));

@@ -1,14 +1,15 @@
-// Arguments as tags. Nothing in a value is escaped, so any mark may be a part of one. A value ends at its closing mark
-// only where the call reads on from there: with another key, or with the call's end and no closing mark left over.
+// Arguments as tags. Nothing in a value is escaped, so any delimiter may be a part of one. A value ends at its closing
+// delimiter only where the call reads on from there: with another key, or with the call's end and no closing delimiter
+// left over.
 //
 //   <arg_value>It ends at </arg_value>, as the guide says.</arg_value></tool_call>    one value
 //   <parameter=path>a.md⏎<parameter=text>hi</parameter></function>                    two, and a dropped tag
 
 import { quote } from "@kit/core";
+import type { CallDelimiters, InValue } from "../delimiters/call-delimiters.js";
+import type { Found } from "../delimiters/delimiter-set.js";
+import type { InputBuffer, Wait } from "../delimiters/input-buffer.js";
 import { listOf, type TagArguments } from "../formats/format.js";
-import type { CallMarks, InValue } from "../marks/call-marks.js";
-import type { InputBuffer, Wait } from "../marks/input-buffer.js";
-import type { Found } from "../marks/mark-set.js";
 import { badCall, cutCall, type Note, type Refusal, warning } from "../notes.js";
 import { keysOf } from "../toolbox.js";
 import type { Arguments, Context, Show } from "./draft.js";
@@ -19,16 +20,16 @@ type Token = Found<InValue>;
 /** What is known while one value is read. */
 interface Value {
   readonly key: string;
-  /** Calls, and opening marks of values, that have started inside it and not ended. */
+  /** Calls, and opening delimiters of values, that have started inside it and not ended. */
   openCalls: number;
   openKeys: number;
-  /** It holds a closing mark, so it is text about such marks, and no later one was dropped. */
+  /** It holds a closing delimiter, so it is text about such delimiters, and no later one was dropped. */
   holdsCloser: boolean;
   /** Why it is refused, unless it is cut off. */
   fault?: Refusal;
 }
 
-/** Before a mark, this shows that a sentence speaks of it. */
+/** Before a delimiter, this shows that a sentence speaks of it. */
 const MENTION = /(?:\S[ \t]|[`"'(])$/;
 const LINE_START = /\n[ \t]*$/;
 const BROKEN_KEY_LENGTH = 80;
@@ -45,7 +46,7 @@ export class TagReader {
 
   constructor(
     context: Context,
-    private readonly marks: CallMarks,
+    private readonly delimiters: CallDelimiters,
     private readonly form: TagArguments,
     private readonly name: string,
     private readonly show?: Show,
@@ -53,17 +54,17 @@ export class TagReader {
     const shape = context.toolbox.shapeOf(name);
     const closers = listOf(form.value.closes);
     this.input = context.input;
-    this.values = new TagValues(context.toolbox, marks, form, shape, this.notes);
+    this.values = new TagValues(context.toolbox, delimiters, form, shape, this.notes);
     this.knownKeys = keysOf(shape);
     this.keyIsTag = closers.some((closer) => closer.includes("{key}"));
     this.hasClosers = closers.length > 0;
   }
 
-  /** Up to the closing mark of the call. */
+  /** Up to the closing delimiter of the call. */
   *read(start: number): Wait<Arguments> {
-    const { input, marks, values, notes } = this;
+    const { input, delimiters, values, notes } = this;
     for (let at = start; ; ) {
-      const opening = yield* input.next(marks.afterValue, at);
+      const opening = yield* input.next(delimiters.afterValue, at);
       if (opening?.meaning !== "key") return { value: values.all(), end: at, notes };
       const key = opening.key ?? "";
       if (values.has(key)) throw badCall(`The argument ${quote(key)} is repeated.`, opening.start);
@@ -77,14 +78,14 @@ export class TagReader {
     }
   }
 
-  /** The mark that ends the value: its own, or else that of the next key or of the call. */
+  /** The delimiter that ends the value: its own, or else that of the next key or of the call. */
   private *endOfValue(key: string, start: number): Wait<Token | undefined> {
-    const { input, marks, form } = this;
+    const { input, delimiters, form } = this;
     const value: Value = { key, openCalls: 0, openKeys: 0, holdsCloser: false };
     const isVerbatim = form.escapes === "cdata" && (yield* input.peek(start, CDATA.opens.length)) === CDATA.opens;
     const passed = this.show && this.follow(start, this.show);
     for (let at = start; ; ) {
-      const token = yield* input.find(marks.inValue, at, passed);
+      const token = yield* input.find(delimiters.inValue, at, passed);
       if (!token) return undefined;
       at = token.end;
       if (isVerbatim && !this.leadOf(token).endsWith(CDATA.closes)) continue;
@@ -99,7 +100,7 @@ export class TagReader {
   private *ends(value: Value, token: Token): Wait<boolean> {
     if (token.meaning === "call") value.openCalls++;
     else if (value.openCalls > 0) {
-      if ((yield* this.input.match(this.marks.closers, token.start))?.meaning === "call") value.openCalls--;
+      if ((yield* this.input.match(this.delimiters.closers, token.start))?.meaning === "call") value.openCalls--;
     } else if (this.isCloserOf(value, token)) return yield* this.endsAtCloser(value, token);
     else if (token.meaning === "key") return yield* this.endsAtKey(value, token);
     else if (yield* this.isEndOfCall(token)) return yield* this.endsWithCall(value, token);
@@ -107,7 +108,7 @@ export class TagReader {
   }
 
   private *endsAtCloser(value: Value, closer: Token): Wait<boolean> {
-    const next = yield* this.input.next(this.marks.afterValue, closer.end);
+    const next = yield* this.input.next(this.delimiters.afterValue, closer.end);
     if (next?.meaning === "call") return true;
     if (next?.meaning === "key" && (value.openKeys === 0 || this.isNewKey(next.key))) return true;
     if (next?.meaning === "call-end" && (yield* this.isEndOfCall(next))) {
@@ -119,12 +120,14 @@ export class TagReader {
     return false;
   }
 
-  /** No sentence speaks of this closing mark, so a broken argument may follow it, as `<arg_key>n</arg_key>5` does. */
+  /**
+   * No sentence speaks of this closing delimiter, so a broken argument may follow it, as `<arg_key>n</arg_key>5` does.
+   */
   private *checkWhatFollows(value: Value, { start, end }: Token): Wait<void> {
     const after = yield* this.input.peek(end, BROKEN_KEY_LENGTH);
     const words = /^\s*((?:<[^<>\n]*>?)?[\w-]*)[<>=]/.exec(after)?.[1]?.match(/[\w-]+/g) ?? [];
     const key = words.find((word) => this.knownKeys.includes(word) && this.isNewKey(word));
-    if (key !== undefined) value.fault ??= badCall(`The marks of the argument ${quote(key)} are broken.`, end);
+    if (key !== undefined) value.fault ??= badCall(`The delimiters of the argument ${quote(key)} are broken.`, end);
     this.notes.push(warning("mark-in-value", start));
   }
 
@@ -132,9 +135,9 @@ export class TagReader {
     const { keyIsTag, knownKeys } = this;
     if (!this.hasClosers) return knownKeys.length === 0 || knownKeys.includes(opening.key ?? "");
     const lead = this.leadOf(opening);
-    const standsAsKey =
+    const looksLikeKey =
       knownKeys.length > 0 ? LINE_START.test(lead) || !MENTION.test(lead) : !keyIsTag && LINE_START.test(lead);
-    if (standsAsKey && !value.holdsCloser && this.isNewKey(opening.key)) {
+    if (looksLikeKey && !value.holdsCloser && this.isNewKey(opening.key)) {
       if (yield* this.lacksCloser(value, opening.end)) return true;
       value.holdsCloser = true;
     }
@@ -145,7 +148,7 @@ export class TagReader {
   private *endsWithCall(value: Value, closer: Token): Wait<boolean> {
     if (!this.hasClosers) return true;
     const lead = this.leadOf(closer);
-    const isOwn = (yield* this.input.match(this.marks.closers, closer.start))?.meaning === "call";
+    const isOwn = (yield* this.input.match(this.delimiters.closers, closer.start))?.meaning === "call";
     const isDropped =
       isOwn &&
       !value.holdsCloser &&
@@ -155,33 +158,33 @@ export class TagReader {
     return isDropped;
   }
 
-  /** After what looks like the next key: whether no closing mark is left for this value. */
+  /** After what looks like the next key: whether no closing delimiter is left for this value. */
   private *lacksCloser(value: Value, from: number): Wait<boolean> {
-    const { input, marks, keyIsTag } = this;
+    const { input, delimiters, keyIsTag } = this;
     for (
-      let token = yield* input.find(marks.inValue, from);
+      let token = yield* input.find(delimiters.inValue, from);
       token;
-      token = yield* input.find(marks.inValue, token.end)
+      token = yield* input.find(delimiters.inValue, token.end)
     ) {
       if (this.isCloserOf(value, token))
-        return !keyIsTag && (yield* input.next(marks.afterValue, token.end)) !== undefined;
+        return !keyIsTag && (yield* input.next(delimiters.afterValue, token.end)) !== undefined;
       if (!keyIsTag || (yield* this.isEndOfCall(token))) return true;
     }
     return false;
   }
 
-  /** Whether a closing mark of this value, from which a call reads on, comes before another call starts. */
+  /** Whether a closing delimiter of this value, from which a call reads on, comes before another call starts. */
   private *isClosedLater(value: Value, from: number): Wait<boolean> {
-    const { input, marks } = this;
+    const { input, delimiters } = this;
     let opening: Token | undefined;
     for (
-      let token = yield* input.find(marks.inValue, from);
+      let token = yield* input.find(delimiters.inValue, from);
       token;
-      token = yield* input.find(marks.inValue, token.end)
+      token = yield* input.find(delimiters.inValue, token.end)
     ) {
       if (token.meaning === "call") break;
       if (token.meaning === "key" && (!this.keyIsTag || token.key === value.key)) opening ??= token;
-      if (!this.isCloserOf(value, token) || !(yield* input.next(marks.afterValue, token.end))) continue;
+      if (!this.isCloserOf(value, token) || !(yield* input.next(delimiters.afterValue, token.end))) continue;
       if (opening)
         throw badCall("This argument follows the end of its call, or is a part of the last value.", opening.start);
       return true;
@@ -194,7 +197,7 @@ export class TagReader {
   }
 
   private *isEndOfCall({ start }: Token): Wait<boolean> {
-    const closer = yield* this.input.match(this.marks.closers, start);
+    const closer = yield* this.input.match(this.delimiters.closers, start);
     return closer !== undefined && !closer.isPartial && (closer.name ?? this.name) === this.name;
   }
 

@@ -1,6 +1,6 @@
 // The formats that are read when none is given: one row for each family. The names in the comments are for people.
 
-import { REASONING_MARKS } from "../../find/reasoning.js";
+import { REASONING_DELIMITERS } from "../../find/reasoning.js";
 import type { CallFormat, Span, TagArguments, TurnFormat } from "./format.js";
 
 type Family = Omit<TurnFormat, "version">;
@@ -23,13 +23,16 @@ const elements = (...names: string[]): Span => ({
 
 /** The rows that `extractJson` reads too. */
 export function usualReasoning(): Span[] {
-  return REASONING_MARKS.map(({ opens, closes, alsoCloses = [] }) => ({ opens, closes: [...closes, ...alsoCloses] }));
+  return REASONING_DELIMITERS.map(({ opens, closes, alsoCloses = [] }) => ({
+    opens,
+    closes: [...closes, ...alsoCloses],
+  }));
 }
 
 /** A function, so that a bundle which reads no turns can leave the table out. */
 export function families(): Family[] {
   return [
-    afterCallMark(),
+    afterCallDelimiter(),
     channels(),
     ...withJson(),
     ...withTags(),
@@ -60,8 +63,11 @@ export function families(): Family[] {
   ];
 }
 
-/** Hermes, Qwen, Granite, Llama, Mistral, GLM, Nemotron and LFM, whose models also mix one's mark with another's call. */
-function afterCallMark(): Family {
+/**
+ * Hermes, Qwen, Granite, Llama, Mistral, GLM, Nemotron and LFM, whose models also mix one's delimiter with another's
+ * call.
+ */
+function afterCallDelimiter(): Family {
   const opens = [
     ...["<tool_call>", "<tool_calls>", "<TOOLCALL>", "[TOOL_CALLS]", "<|python_tag|>", "<|tool_call|>"],
     ...["<|tool_call_start|>", "<|function_call|>", "<function_call>"],
@@ -90,7 +96,7 @@ function afterCallMark(): Family {
       },
       {
         list: {
-          opens: [...opens.map((mark) => `${mark} [`), "{line}["],
+          opens: [...opens.map((delimiter) => `${delimiter} [`), "{line}["],
           separator: ",",
           closes: ["]", ", ]", ...closes],
         },

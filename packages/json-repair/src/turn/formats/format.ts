@@ -1,18 +1,18 @@
 // How a model writes its turn, as plain JSON. Users save these, so keys are only ever added.
 //
-// A mark is literal text with placeholders, such as `<invoke name="{name}">`:
+// A delimiter is literal text with placeholders, such as `<invoke name="{name}">`:
 //   {name} {id} {key}  the call's name, its id, an argument's key    {tool}  a name that is one of `tools`
 //   {type}             the type of a tag's value                     {word}  any word, or none
 //   {any}              any text on one line, or none                 {line}  the start of a line
 //   {start} {end}      the start and the end of the reply
-// White space in a mark, and between a `>` and a `<`, stands for any white space or none.
+// White space in a delimiter, and between a `>` and a `<`, stands for any white space or none.
 
-/** One mark, or several that mean the same. */
-export type Marks = string | readonly string[];
+/** One delimiter, or several that mean the same. */
+export type Delimiters = string | readonly string[];
 
 export interface Span {
-  readonly opens?: Marks;
-  readonly closes?: Marks;
+  readonly opens?: Delimiters;
+  readonly closes?: Delimiters;
 }
 
 export interface TurnFormat {
@@ -21,7 +21,7 @@ export interface TurnFormat {
   readonly startsInReasoning?: boolean;
   /** With none, the usual ones are read, since many templates leave reasoning out. */
   readonly reasoning?: readonly Span[];
-  /** Its `closes` are also the marks that end a message or a turn. */
+  /** Its `closes` are also the delimiters that end a message or a turn. */
   readonly text?: Span;
   /** What a model may go on to write in another's place: a tool's result or, with no `closes`, the rest of the chat. */
   readonly results?: readonly Span[];
@@ -30,8 +30,8 @@ export interface TurnFormat {
 
 export interface CallFormat {
   /** Around one or more calls. */
-  readonly list?: Span & { readonly separator?: Marks };
-  /** Around the arguments of one call. Its opening mark holds the name, unless JSON does. */
+  readonly list?: Span & { readonly separator?: Delimiters };
+  /** Around the arguments of one call. Its opening delimiter holds the name, unless JSON does. */
   readonly call?: Span;
   readonly arguments: JsonCalls | JsonArguments | PythonArguments | TagArguments;
 }
@@ -59,8 +59,8 @@ export interface PythonArguments {
 /** `<parameter=a>1</parameter>` */
 export interface TagArguments {
   readonly as: "tags";
-  /** Its opening mark holds the key. With no closing mark, a value ends where the next starts. */
-  readonly value: Span & { readonly separator?: Marks };
+  /** Its opening delimiter holds the key. With no closing delimiter, a value ends where the next starts. */
+  readonly value: Span & { readonly separator?: Delimiters };
   /** What the template writes before and after each value, and is no part of it. */
   readonly padding?: readonly [string, string];
   /** The `{type}` of a value that is text. */
@@ -71,18 +71,20 @@ export interface TagArguments {
   readonly nests?: boolean;
 }
 
-export function listOf(marks: Marks | undefined): readonly string[] {
-  return typeof marks === "string" ? [marks] : (marks ?? []);
+export function listOf(delimiters: Delimiters | undefined): readonly string[] {
+  return typeof delimiters === "string" ? [delimiters] : (delimiters ?? []);
 }
 
-/** A format that reads all that these do. Where two marks are the same, the earlier has its say. */
+/** A format that reads all that these do. Where two delimiters are the same, the earlier has its say. */
 export function mergeFormats(formats: readonly Omit<TurnFormat, "version">[]): TurnFormat {
-  const textMarks = (side: keyof Span): string[] => [...new Set(formats.flatMap(({ text }) => listOf(text?.[side])))];
+  const textDelimiters = (side: keyof Span): string[] => [
+    ...new Set(formats.flatMap(({ text }) => listOf(text?.[side]))),
+  ];
   return {
     version: 1,
     startsInReasoning: formats.some(({ startsInReasoning }) => startsInReasoning),
     reasoning: formats.flatMap(({ reasoning = [] }) => reasoning),
-    text: { opens: textMarks("opens"), closes: textMarks("closes") },
+    text: { opens: textDelimiters("opens"), closes: textDelimiters("closes") },
     results: formats.flatMap(({ results = [] }) => results),
     calls: formats.flatMap(({ calls = [] }) => calls),
   };

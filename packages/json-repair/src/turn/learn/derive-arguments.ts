@@ -113,8 +113,8 @@ function tagOf(write: Write, values: readonly [unknown, unknown], isFine: boolea
 
 const withKey = (stretch: string): string => stretch.replaceAll(KEYS[0], "{key}").replaceAll(KEYS[1], "{key}");
 
-/** The mark with a placeholder for the one word in which it differs for a number, and that word. */
-function withType(ofText: string, ofNumber: string): [mark: string, textType: string] | undefined {
+/** The delimiter with a placeholder for the one word in which it differs for a number, and that word. */
+function withType(ofText: string, ofNumber: string): [delimiter: string, textType: string] | undefined {
   const [a, b] = [ofText.split(/(\w+)/), ofNumber.split(/(\w+)/)];
   const [at, other] = a.flatMap((word, i) => (word === b[i] ? [] : [i]));
   if (a.length !== b.length || at === undefined || other !== undefined) return undefined;
@@ -133,7 +133,7 @@ function inTags(write: Write, isFine: boolean): Guess[] {
   const form: TagArguments = {
     as: "tags",
     value: {
-      opens: distinct(typed ? [typed] : [tag.opens, number.opens]).map((mark) => anchor + mark),
+      opens: distinct(typed ? [typed] : [tag.opens, number.opens]).map((delimiter) => anchor + delimiter),
       separator: distinct([tag.separator]),
       closes: distinct([tag.closes, number.closes]),
     },

@@ -1,8 +1,9 @@
-// The marks of a call and of a list of calls. What stands before both of two calls opens a call, and what stands after
-// both closes it. The rest before the first opens the list, the rest after the last closes it, and the rest separates.
+// The delimiters of a call and of a list of calls. What stands before both of two calls opens a call, and what stands
+// after both closes it. The rest before the first opens the list, the rest after the last closes it, and the rest
+// separates.
 
+import { isToken } from "../delimiters/delimiter.js";
 import type { CallFormat } from "../formats/format.js";
-import { isToken } from "../marks/mark.js";
 import { type Guess, guessArguments } from "./derive-arguments.js";
 import { callWith, NAMES, type Probe, REASONING, TEXT, TEXTS } from "./probes.js";
 import { PROBE_ID, type Renderer } from "./render.js";
@@ -13,14 +14,15 @@ type Write = (probe: Probe) => string;
 /** The place of a call or of an argument, as a template numbers them. */
 const COUNTER = /(?<![\p{L}\d])0*[0-3](?![\p{L}\d])/gu;
 
-/** The likeliest first. `ofText` is the marks that belong to text or reasoning, and so to no call. */
+/** The likeliest first. `ofText` is the delimiters that belong to text or reasoning, and so to no call. */
 export function* guessCalls({ replyOf }: Renderer, ofText: ReadonlySet<string>): Generator<CallFormat> {
   for (const hasCounters of [false, true]) {
     const write: Write = (probe) => {
       const reply = (replyOf(probe) ?? "").replaceAll(NAMES[0], "{name}").replace(PROBE_ID, "{id}");
       return hasCounters ? reply.replace(COUNTER, "{word}") : reply;
     };
-    // Fine marks are single tokens, so that a model may drop one. Coarse ones are all that the template writes there.
+    // Fine delimiters are single tokens, so that a model may drop one. Coarse ones are all that the template writes
+    // there.
     for (const isFine of [true, false])
       for (const guess of guessArguments((call) => write({ calls: [call] }), isFine)) {
         const format = aroundArguments(guess, write, ofText, isFine);
@@ -29,9 +31,9 @@ export function* guessCalls({ replyOf }: Renderer, ofText: ReadonlySet<string>):
   }
 }
 
-function withoutLeading(stretch: string, marks: ReadonlySet<string>): string {
+function withoutLeading(stretch: string, delimiters: ReadonlySet<string>): string {
   let rest = stretch;
-  while (marks.has(firstPiece(rest).trim())) rest = rest.slice(firstPiece(rest).length);
+  while (delimiters.has(firstPiece(rest).trim())) rest = rest.slice(firstPiece(rest).length);
   return rest;
 }
 
@@ -54,7 +56,7 @@ function aroundArguments(
   const closers = afterCall === undefined ? withoutTrailing(one.after, ofText) : commonPrefix(afterCall, one.after);
   const closer = isFine ? firstPiece(closers) : closers;
 
-  // With next to no mark before it, only a tool's name starts a call.
+  // With next to no delimiter before it, only a tool's name starts a call.
   const name = one.afterName === undefined ? "" : head.trim().length > 1 ? "{name}" : "{tool}";
   const opener = (afterName = ""): string => beforeName + name + afterName.replace(/^\s*\n\s*$/, "{line}");
   const [emptyOpener, emptyCloser] = withoutArguments(write, one.afterName, closer);
@@ -75,8 +77,8 @@ function aroundArguments(
   };
 }
 
-function withoutTrailing(stretch: string, marks: ReadonlySet<string>): string {
-  const first = piecesOf(stretch).find((piece) => marks.has(piece));
+function withoutTrailing(stretch: string, delimiters: ReadonlySet<string>): string {
+  const first = piecesOf(stretch).find((piece) => delimiters.has(piece));
   return first ? stretch.slice(0, stretch.indexOf(first)) : stretch;
 }
 
@@ -96,7 +98,9 @@ function withoutArguments(write: Write, afterName: string | undefined, closer: s
   return [common, next];
 }
 
-/** What is no token counts only where the template puts it: at the start of the reply or of a line, or else anywhere. */
+/**
+ * What is no token counts only where the template puts it: at the start of the reply or of a line, or else anywhere.
+ */
 function listOpeners(head: string, afterWords: readonly string[], beforeName: string, opener: string): string[] {
   const leads = [head, ...afterWords.filter((each) => each.endsWith(beforeName))].map((each) =>
     withoutEnd(each, beforeName),

@@ -1,18 +1,18 @@
-// The marks of reasoning and of text, from where the probes land.
+// The delimiters of reasoning and of text, from where the probes land.
 
+import { isToken } from "../delimiters/delimiter.js";
 import { usualReasoning } from "../formats/built-in.js";
 import { listOf, type Span, type TurnFormat } from "../formats/format.js";
-import { isToken } from "../marks/mark.js";
 import { callWith, NAMES, REASONING, TEXT, TEXTS } from "./probes.js";
 import type { Renderer } from "./render.js";
 import { around, distinct, lastPiece, piecesOf } from "./stretches.js";
 
 export interface TextFormat extends Required<Pick<TurnFormat, "startsInReasoning" | "reasoning" | "text">> {
-  /** Each of its marks as the template writes it. */
+  /** Each of its delimiters as the template writes it. */
   readonly pieces: ReadonlySet<string>;
 }
 
-/** A mark that is no token counts only where the template puts it. */
+/** A delimiter that is no token counts only where the template puts it. */
 const atLineStart = (piece: string): string =>
   isToken(piece) ? piece : `{line}${piece}${/\w$/.test(piece) ? "{line}" : ""}`;
 const atEnd = (piece: string): string => (isToken(piece) ? piece : `${piece}{end}`);
@@ -25,7 +25,7 @@ export function deriveText({ prompt, replyOf }: Renderer): TextFormat {
   const usual = usualReasoning().find(({ opens }) => listOf(opens).includes(lastPiece(prompt).trim()));
   const own: Span[] = closer ? [{ opens: isToken(opener) ? opener : `{line}${opener}`, closes: closer }] : [];
 
-  // Text may have other marks beside a call.
+  // Text may have other delimiters beside a call.
   const [first = "", second] = replyOf({ text: TEXT, calls: [callWith(TEXTS)] })?.split(TEXT) ?? [];
   const isTextFirst = second?.includes(NAMES[0]);
   const ofReasoning = closer ? [opener, closer] : [];

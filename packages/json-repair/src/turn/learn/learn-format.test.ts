@@ -22,7 +22,7 @@ const templateOf = (calls, { reasoning = "", prompt = "" } = {}) =>
 const INVENTED = {
   "a name and JSON": eachCall(`<|act|>${NAME}<|with|>${JSON_ARGUMENTS}<|/act|>`),
   "a list of JSON with its own keys": `<run>[${eachCall(`{"fn": "${NAME}", "with": ${JSON_ARGUMENTS}}`, ", ")}]</run>`,
-  "JSON with no mark": eachCall(`{"action": "${NAME}", "action_input": ${JSON_ARGUMENTS}}`, NEWLINE),
+  "JSON with no delimiter": eachCall(`{"action": "${NAME}", "action_input": ${JSON_ARGUMENTS}}`, NEWLINE),
   "a name deep in JSON": eachCall(`<use>{"kind": "go", "to": {"n": "${NAME}", "p": ${JSON_ARGUMENTS}}}</use>`),
   "numbered calls": `<|tools|>${eachCall(`#{{ loop.index }} ${NAME} -> ${JSON_ARGUMENTS}`, " ;; ")}<|/tools|>`,
   "a fence": eachCall(`${NEWLINE}\`\`\`tool:${NAME}${NEWLINE}${JSON_ARGUMENTS}${NEWLINE}\`\`\``),

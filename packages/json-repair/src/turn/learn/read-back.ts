@@ -42,7 +42,7 @@ export function readsBack(format: TurnFormat, { reply, text, reasoning, calls }:
   );
 }
 
-/** Marks that are cut in the wrong place read a whole turn well, and take a part of a call for all of it. */
+/** Delimiters that are cut in the wrong place read a whole turn well, and take a part of a call for all of it. */
 export function refusesCuts(format: TurnFormat, { reply, calls }: Sample): boolean {
   return [...reply.matchAll(/\W/g)].every(({ index }) => {
     const read = readTurn(reply.slice(0, index + 1), { format, tools: SCHEMAS, startsInReasoning: false });

@@ -41,8 +41,8 @@ export function renderOptions(): RenderOptions[] {
 
 /** Nine letters and digits, as Mistral's templates demand. */
 export const PROBE_ID = /probeid\d\d/g;
-/** What a template writes after a turn and is longer than this is an instruction, and no mark. */
-const LONGEST_MARK = 60;
+/** What a template writes after a turn and is longer than this is an instruction, and no delimiter. */
+const LONGEST_DELIMITER = 60;
 
 /** Throws what the template throws for a plain turn. */
 export function rendererOf(template: Template, { variables, argumentsAsText, idHoldsName }: RenderOptions): Renderer {
@@ -75,7 +75,7 @@ export function rendererOf(template: Template, { variables, argumentsAsText, idH
   const prompt = render();
   const plain = render({ text: TEXT });
   const ending = piecesOf(plain.slice(plain.lastIndexOf(TEXT) + TEXT.length));
-  const instruction = ending.find((piece) => piece.length > LONGEST_MARK);
+  const instruction = ending.find((piece) => piece.length > LONGEST_DELIMITER);
   return {
     prompt,
     replyOf(probe: Probe): string | undefined {

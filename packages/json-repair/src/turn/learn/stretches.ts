@@ -48,8 +48,8 @@ export function commonSuffix(a: string, b: string): string {
 }
 
 export const withoutEnd = (stretch: string, end: string): string => stretch.slice(0, stretch.length - end.length);
-export const distinct = (marks: readonly string[]): string[] => [
-  ...new Set(marks.flatMap((mark) => mark.trim() || [])),
+export const distinct = (delimiters: readonly string[]): string[] => [
+  ...new Set(delimiters.flatMap((delimiter) => delimiter.trim() || [])),
 ];
 
 /** The stretches of a reply around these words, in their order. Undefined if one is missing. */

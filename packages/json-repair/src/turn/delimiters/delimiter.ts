@@ -1,5 +1,5 @@
-// A mark as a list of parts, and the match of one part in text that may not have arrived in full. No part looks back on
-// a choice, and each has a longest length, so the work at one place is bounded.
+// A delimiter as a list of parts, and the match of one part in text that may not have arrived in full. No part looks
+// back on a choice, and each has a longest length, so the work at one place is bounded.
 
 import { matchAt } from "../../find/text.js";
 
@@ -24,7 +24,7 @@ export type Part =
       readonly stopsAt: string;
     };
 
-/** What follows this in a mark must be there, and is left to be read. */
+/** What follows this in a delimiter must be there, and is left to be read. */
 export const FOLLOWED_BY = "{here}";
 /** The most that a part looks back. */
 export const LOOK_BACK = 16;
@@ -49,8 +49,8 @@ const PIECE = /(\{(?:name|tool|id|type|key|word|any|start|line|end|here)\}|\s+)|
 const SPACE = /\s{0,500}/y;
 const REST_OF_LINE = /[^\S\n]{0,500}/y;
 
-export function partsOf(mark: string): Part[] {
-  const pieces = mark
+export function partsOf(delimiter: string): Part[] {
+  const pieces = delimiter
     .trim()
     .replace(/^(\{(?:start|line)\})\s+/, "$1")
     .split(PIECE)
@@ -123,7 +123,7 @@ function pastPlaceholder(name: Placeholder, stopsAt: string, window: Window, at:
   return (into && end === at) || (name === "tool" && !toolNames.includes(text.slice(at, end))) ? NO_MATCH : end;
 }
 
-/** Whether a mark is a token that prose does not hold by chance, as `<tool_call>` is, and `Action:` is not. */
-export function isToken(mark: string): boolean {
-  return /^(?!\p{L})[<[\]\P{ASCII}][^{]{2}/u.test(mark.trim());
+/** Whether a delimiter is a token that prose does not hold by chance, as `<tool_call>` is, and `Action:` is not. */
+export function isToken(delimiter: string): boolean {
+  return /^(?!\p{L})[<[\]\P{ASCII}][^{]{2}/u.test(delimiter.trim());
 }

@@ -1,28 +1,28 @@
-// The marks of one way to write calls, put together as they follow each other in a reply.
+// The delimiters of one way to write calls, put together as they follow each other in a reply.
 
 import { type CallFormat, listOf } from "../formats/format.js";
-import { FOLLOWED_BY, isToken } from "./mark.js";
-import { type Entry, MarkSet } from "./mark-set.js";
+import { FOLLOWED_BY, isToken } from "./delimiter.js";
+import { DelimiterSet, type Entry } from "./delimiter-set.js";
 
 export type InValue = "value-end" | "key" | "call" | "call-end";
 
-export interface CallMarks {
+export interface CallDelimiters {
   readonly format: CallFormat;
   /** What may follow a call's arguments. One that the end of the reply cuts is found too. */
-  readonly closers: MarkSet<"call" | "list">;
+  readonly closers: DelimiterSet<"call" | "list">;
   /** The start of a further call in the same list. */
-  readonly nextCall: MarkSet<null>;
+  readonly nextCall: DelimiterSet<null>;
   /** For tags: what may follow a name or a value, and what matters inside a value. */
-  readonly afterValue: MarkSet<InValue>;
-  readonly inValue: MarkSet<InValue>;
+  readonly afterValue: DelimiterSet<InValue>;
+  readonly inValue: DelimiterSet<InValue>;
 }
 
 const JSON_FENCE = "```{word}";
 const PYTHON_STARTS = [")", "{word} =", '"', "'", ..."0123456789"];
 
-const withoutAnchor = (mark: string): string => mark.replace(/^\s*\{(?:start|line)\}/, "");
-const startsWithField = (mark: string): boolean => /^\s*(?:$|\{(?:name|id|word|any|key|tool)\})/.test(mark);
-const orNone = (marks: readonly string[]): readonly string[] => (marks.length > 0 ? marks : [""]);
+const withoutAnchor = (delimiter: string): string => delimiter.replace(/^\s*\{(?:start|line)\}/, "");
+const startsWithField = (delimiter: string): boolean => /^\s*(?:$|\{(?:name|id|word|any|key|tool)\})/.test(delimiter);
+const orNone = (delimiters: readonly string[]): readonly string[] => (delimiters.length > 0 ? delimiters : [""]);
 const pairs = (firsts: readonly string[], seconds: readonly string[], between = " "): string[] =>
   firsts.flatMap((first) => seconds.map((second) => first + between + second));
 
@@ -74,12 +74,12 @@ export function startsOf(format: CallFormat): Starts {
   };
 }
 
-export function callMarksOf(format: CallFormat): CallMarks {
+export function callDelimitersOf(format: CallFormat): CallDelimiters {
   const { list, call, arguments: written } = format;
-  const meaning = <Meaning>(marks: readonly string[], what: Meaning): Entry<Meaning>[] =>
-    marks.filter((mark) => mark.trim()).map((mark) => [mark, what]);
+  const meaning = <Meaning>(delimiters: readonly string[], what: Meaning): Entry<Meaning>[] =>
+    delimiters.filter((delimiter) => delimiter.trim()).map((delimiter) => [delimiter, what]);
   const separators = listOf(list?.separator);
-  // With neither a mark nor a separator, any word could start a call.
+  // With neither a delimiter nor a separator, any word could start a call.
   const calls = orNone(listOf(call?.opens)).filter((each) =>
     startsWithField(each) ? separators.length > 0 || written.as === "json-call" : !each.startsWith("{start}"),
   );
@@ -93,17 +93,17 @@ export function callMarksOf(format: CallFormat): CallMarks {
   const otherCalls = written.as === "tags" ? meaning([...new Set(anyCall)], "call" as const) : [];
   return {
     format,
-    closers: new MarkSet(
+    closers: new DelimiterSet(
       [...meaning(listOf(call?.closes), "call" as const), ...meaning(listOf(list?.closes), "list" as const)],
       ({ start, reach }) => reach > start,
     ),
-    nextCall: new MarkSet(meaning(further, null), ({ start, reach }) => reach > start + 1),
-    afterValue: new MarkSet<InValue>([
+    nextCall: new DelimiterSet(meaning(further, null), ({ start, reach }) => reach > start + 1),
+    afterValue: new DelimiterSet<InValue>([
       ...ends,
       ...meaning(pairs(["", ...listOf(value.separator)], keys.map(withoutAnchor)), "key" as const),
       ...otherCalls,
     ]),
-    inValue: new MarkSet<InValue>([
+    inValue: new DelimiterSet<InValue>([
       ...meaning(listOf(value.closes), "value-end" as const),
       ...meaning(
         keysInValue.filter((key) => !startsWithField(key)),

@@ -1,8 +1,8 @@
-// Marks with what each means, and the search for the first of them. At one place the longest wins, and then the earlier.
-// They are kept as a tree of their parts, so that what many start with is matched once.
+// Delimiters with what each means, and the search for the first of them. At one place the longest wins, and then the
+// earlier. They are kept as a tree of their parts, so that what many start with is matched once.
 
 import { escapeRegExp, matchAt } from "../../find/text.js";
-import { AT_LINE_START, LOOK_BACK, NO_MATCH, type Part, partsOf, pastPart, RAN_OUT, type Window } from "./mark.js";
+import { AT_LINE_START, LOOK_BACK, NO_MATCH, type Part, partsOf, pastPart, RAN_OUT, type Window } from "./delimiter.js";
 
 export interface Fields {
   readonly name?: string;
@@ -25,7 +25,7 @@ export interface Found<Meaning> extends Match {
   readonly meaning: Meaning;
 }
 
-export type Entry<Meaning> = readonly [mark: string, meaning: Meaning];
+export type Entry<Meaning> = readonly [delimiter: string, meaning: Meaning];
 
 interface Node {
   readonly part: Part;
@@ -33,8 +33,8 @@ interface Node {
   /** The children that are literals, by their first character, and the others. */
   readonly literals: Map<string, Node[]>;
   readonly others: Node[];
-  /** By their place among the entries: the marks that pass through here, and the first that ends here. */
-  readonly marks: number[];
+  /** By their place among the entries: the delimiters that pass through here, and the first that ends here. */
+  readonly delimiters: number[];
   ends?: number;
 }
 
@@ -43,9 +43,9 @@ interface Path extends Fields {
   readonly end?: number;
 }
 
-/** So many characters of a mark are looked for by one regular expression, which is much faster than the tree. */
+/** So many characters of a delimiter are looked for by one regular expression, which is much faster than the tree. */
 const CLUE_LENGTH = 4;
-/** Of two marks of one length the whole one wins. The order of the entries decides within this margin. */
+/** Of two delimiters of one length the whole one wins. The order of the entries decides within this margin. */
 const CUT_COUNTS_LESS = 0.5;
 const NO_PATH: Path = { name: undefined, id: undefined, key: undefined, type: undefined, end: undefined };
 const NO_NODES: readonly Node[] = [];
@@ -54,27 +54,27 @@ const nodeOf = (part: Part): Node => ({
   children: new Map(),
   literals: new Map(),
   others: [],
-  marks: [],
+  delimiters: [],
   ends: undefined,
 });
 
-export class MarkSet<Meaning> {
+export class DelimiterSet<Meaning> {
   private readonly root = nodeOf({ is: "here" });
   private readonly clues: RegExp;
-  private readonly hasMarksAtStart: boolean;
+  private readonly hasDelimitersAtStart: boolean;
   /** Of the walk that is under way. */
   private best: Found<Meaning> | undefined;
   private bestRank = 0;
 
-  /** In a complete reply, a mark that the end cuts is found only if `showsCut` says so. */
+  /** In a complete reply, a delimiter that the end cuts is found only if `showsCut` says so. */
   constructor(
     private readonly entries: readonly Entry<Meaning>[],
     private readonly showsCut: (found: Found<Meaning>, window: Window) => boolean = () => false,
   ) {
-    const marks = entries.map(([mark]) => partsOf(mark));
-    for (const [place, parts] of marks.entries()) add(this.root, parts, place);
-    this.clues = cluesOf(marks);
-    this.hasMarksAtStart = marks.some(([first]) => first?.is === "reply-start");
+    const delimiters = entries.map(([delimiter]) => partsOf(delimiter));
+    for (const [place, parts] of delimiters.entries()) add(this.root, parts, place);
+    this.clues = cluesOf(delimiters);
+    this.hasDelimitersAtStart = delimiters.some(([first]) => first?.is === "reply-start");
   }
 
   /** While the reply is not complete, a partial match says that more text must decide. */
@@ -86,11 +86,11 @@ export class MarkSet<Meaning> {
     return this.best;
   }
 
-  /** A mark that starts with a placeholder, and has no anchor, is not looked for. */
+  /** A delimiter that starts with a placeholder, and has no anchor, is not looked for. */
   from(window: Window, from: number): Found<Meaning> | undefined {
     const { text, start } = window;
     for (let at = from - start; at <= text.length; at++) {
-      const isNearStart = this.hasMarksAtStart && start + at < LOOK_BACK;
+      const isNearStart = this.hasDelimitersAtStart && start + at < LOOK_BACK;
       if (!isNearStart) at = matchAt(this.clues, text, at)?.index ?? Number.POSITIVE_INFINITY;
       const found = at <= text.length ? this.at(window, start + at) : undefined;
       if (found) return found;
@@ -111,11 +111,11 @@ export class MarkSet<Meaning> {
 
   private step(node: Node, window: Window, start: number, at: number, path: Path): void {
     if (this.bestRank === Number.POSITIVE_INFINITY) return;
-    const { part, marks } = node;
+    const { part, delimiters } = node;
     const end = pastPart(part, window, at);
     if (end === NO_MATCH) return;
     if (end === RAN_OUT) {
-      for (const place of window.isComplete ? marks : marks.slice(0, 1))
+      for (const place of window.isComplete ? delimiters : delimiters.slice(0, 1))
         this.offer(place, window, start, window.text.length, path, true);
     } else if (part.is === "here") this.walk(node, window, start, end, { ...path, end: window.start + at });
     else if (part.is === "placeholder" && part.into && path[part.into] === undefined)
@@ -125,7 +125,7 @@ export class MarkSet<Meaning> {
 
   private offer(place: number, window: Window, start: number, at: number, path: Path, isPartial: boolean): void {
     const reach = window.start + at;
-    // White space at the end of a reply does not make a cut mark longer than a whole one.
+    // White space at the end of a reply does not make a cut delimiter longer than a whole one.
     const length = isPartial
       ? window.text.slice(start - window.start).trimEnd().length - CUT_COUNTS_LESS
       : reach - start;
@@ -160,16 +160,16 @@ function add(root: Node, parts: readonly Part[], place: number): void {
       if (part.is !== "literal") node.others.push(child);
       else node.literals.set(part.text.charAt(0), [...(node.literals.get(part.text.charAt(0)) ?? []), child]);
     }
-    child.marks.push(place);
+    child.delimiters.push(place);
     node = child;
   }
   node.ends ??= place;
 }
 
-/** Finds each place where a mark may start, also one that the end of the text cuts. */
-function cluesOf(marks: readonly (readonly Part[])[]): RegExp {
+/** Finds each place where a delimiter may start, also one that the end of the text cuts. */
+function cluesOf(delimiters: readonly (readonly Part[])[]): RegExp {
   const byFirst = new Map<string, Set<string>>();
-  for (const parts of marks) {
+  for (const parts of delimiters) {
     const isAtLineStart = parts[0]?.is === "line-start";
     const [head, gap, next] = isAtLineStart ? parts.slice(1) : parts;
     if (head?.is !== "literal" && !isAtLineStart) continue;

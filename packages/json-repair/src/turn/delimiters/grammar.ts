@@ -1,31 +1,31 @@
-// A format as the sets of marks that the readers look for.
+// A format as the sets of delimiters that the readers look for.
 
 import { firstKeys } from "../calls/call-keys.js";
 import { families, usualReasoning } from "../formats/built-in.js";
 import {
   type CallFormat,
+  type Delimiters,
   type JsonCalls,
   listOf,
-  type Marks,
   mergeFormats,
   type TurnFormat,
 } from "../formats/format.js";
 import { once } from "../once.js";
-import { type CallMarks, callMarksOf, startsOf } from "./call-marks.js";
-import { FOLLOWED_BY, isToken, type Window } from "./mark.js";
-import { type Entry, type Found, MarkSet } from "./mark-set.js";
+import { type CallDelimiters, callDelimitersOf, startsOf } from "./call-delimiters.js";
+import { FOLLOWED_BY, isToken, type Window } from "./delimiter.js";
+import { DelimiterSet, type Entry, type Found } from "./delimiter-set.js";
 
 export interface CallStart {
   readonly is: "call";
-  readonly marks: () => CallMarks;
+  readonly delimiters: () => CallDelimiters;
   /** It starts with a token. Without one, only its place tells a call from prose. */
   readonly hasToken: boolean;
 }
 
 export type InText =
   | CallStart
-  | { readonly is: "reasoning"; readonly inside: () => MarkSet<InReasoning> }
-  | { readonly is: "result"; readonly ends: MarkSet<null> | undefined; readonly hasToken: boolean }
+  | { readonly is: "reasoning"; readonly inside: () => DelimiterSet<InReasoning> }
+  | { readonly is: "result"; readonly ends: DelimiterSet<null> | undefined; readonly hasToken: boolean }
   | { readonly is: "json"; readonly mayBeCall: boolean }
   | { readonly is: "broken-call" | "end-of-reasoning" | "silent" | "fence" };
 
@@ -33,14 +33,17 @@ export type InReasoning = "end" | "silent" | "call";
 
 export interface Grammar {
   readonly startsInReasoning: boolean;
-  readonly inText: MarkSet<InText>;
-  /** For reasoning that the prompt opened, with whichever mark. */
-  readonly inOpenedReasoning: () => MarkSet<InReasoning>;
-  readonly callStarts: () => MarkSet<InText>;
-  /** How JSON with no mark names a call. */
+  readonly inText: DelimiterSet<InText>;
+  /** For reasoning that the prompt opened, with whichever delimiter. */
+  readonly inOpenedReasoning: () => DelimiterSet<InReasoning>;
+  readonly callStarts: () => DelimiterSet<InText>;
+  /** How JSON with no delimiter names a call. */
   readonly bareCalls: JsonCalls;
-  /** What may follow such a call: a separator before the next, or a closing mark whose opening one was in the prompt. */
-  readonly afterBareCall: () => MarkSet<null>;
+  /**
+   * What may follow such a call: a separator before the next, or a closing delimiter whose opening one was in the
+   * prompt.
+   */
+  readonly afterBareCall: () => DelimiterSet<null>;
 }
 
 /** A reply that ends with so much of a call's token is cut off. */
@@ -71,8 +74,8 @@ function isFormat(given: TurnFormat | null): boolean {
   return version === 1 && Array.isArray(calls) && calls.every((each) => isWay(each?.arguments));
 }
 
-function meaning<Meaning>(marks: Marks | undefined, what: Meaning): Entry<Meaning>[] {
-  return listOf(marks).flatMap((mark) => (mark.trim() ? [[mark, what] as const] : []));
+function meaning<Meaning>(delimiters: Delimiters | undefined, what: Meaning): Entry<Meaning>[] {
+  return listOf(delimiters).flatMap((delimiter) => (delimiter.trim() ? [[delimiter, what] as const] : []));
 }
 
 function compile({
@@ -86,12 +89,12 @@ function compile({
   const isBare = ({ list, call }: CallFormat): boolean => listOf(list?.opens).length + listOf(call?.opens).length === 0;
   const bare = calls.find(isBare)?.arguments;
   const bareCalls: JsonCalls = bare?.as === "json-call" ? bare : { as: "json-call" };
-  const starts = calls.map((format) => ({ ...startsOf(format), marks: once(() => callMarksOf(format)) }));
-  const callStarts = starts.flatMap(({ whole, marks }) =>
-    whole.map((start): Entry<InText> => [start, { is: "call", marks, hasToken: isToken(start) }]),
+  const starts = calls.map((format) => ({ ...startsOf(format), delimiters: once(() => callDelimitersOf(format)) }));
+  const callStarts = starts.flatMap(({ whole, delimiters }) =>
+    whole.map((start): Entry<InText> => [start, { is: "call", delimiters, hasToken: isToken(start) }]),
   );
   const endsOfReasoning = reasoning.flatMap(({ closes }) => listOf(closes));
-  const inReasoning = (ends: Marks | undefined): Entry<InReasoning>[] => [
+  const inReasoning = (ends: Delimiters | undefined): Entry<InReasoning>[] => [
     ...meaning(ends, "end" as const),
     ...meaning(listOf(text.opens).filter(isToken), "end" as const),
     ...meaning(text.closes, "silent" as const),
@@ -99,14 +102,14 @@ function compile({
   const entries: Entry<InText>[] = [
     ...callStarts,
     ...reasoning.flatMap(({ opens, closes }) =>
-      meaning<InText>(opens, { is: "reasoning", inside: once(() => new MarkSet(inReasoning(closes))) }),
+      meaning<InText>(opens, { is: "reasoning", inside: once(() => new DelimiterSet(inReasoning(closes))) }),
     ),
     ...results.flatMap(({ opens, closes }) =>
-      listOf(opens).flatMap((mark) =>
-        meaning<InText>(mark, {
+      listOf(opens).flatMap((delimiter) =>
+        meaning<InText>(delimiter, {
           is: "result",
-          ends: closes ? new MarkSet(meaning(closes, null)) : undefined,
-          hasToken: isToken(mark),
+          ends: closes ? new DelimiterSet(meaning(closes, null)) : undefined,
+          hasToken: isToken(delimiter),
         }),
       ),
     ),
@@ -125,14 +128,14 @@ function compile({
     bareCalls,
     afterBareCall: once(() => {
       const closers = calls.flatMap((each) => (each.arguments.as === "json-call" ? listOf(each.list?.closes) : []));
-      return new MarkSet(meaning([...closers.filter(isToken), `,${FOLLOWED_BY} {`, `;${FOLLOWED_BY} {`], null));
+      return new DelimiterSet(meaning([...closers.filter(isToken), `,${FOLLOWED_BY} {`, `;${FOLLOWED_BY} {`], null));
     }),
-    inText: new MarkSet(entries, showsCutCall),
-    callStarts: once(() => new MarkSet(callStarts)),
+    inText: new DelimiterSet(entries, showsCutCall),
+    callStarts: once(() => new DelimiterSet(callStarts)),
     inOpenedReasoning: once(() => {
       const withToken = callStarts.map(([start]) => start).filter(isToken);
-      const again = reasoning.flatMap(({ opens }) => listOf(opens).map((mark) => `{start}${mark}`));
-      return new MarkSet([
+      const again = reasoning.flatMap(({ opens }) => listOf(opens).map((delimiter) => `{start}${delimiter}`));
+      return new DelimiterSet([
         ...inReasoning(endsOfReasoning),
         ...meaning(again, "silent" as const),
         ...meaning(withToken, "call" as const),

@@ -1,12 +1,14 @@
 // A reply while it arrives. Its readers are generators: where the text so far cannot decide, one yields the offset that
 // it waits at, and goes on when there is more. No decision rests on where a chunk ended, so all chunkings read alike.
 
-import { endOfRun, LOOK_BACK, type Window } from "./mark.js";
-import type { Found, MarkSet } from "./mark-set.js";
+import { endOfRun, LOOK_BACK, type Window } from "./delimiter.js";
+import type { DelimiterSet, Found } from "./delimiter-set.js";
 
 export type Wait<T> = Generator<number, T, void>;
 
-/** Only the end of the reply is kept as one string, since adding to a long one and then searching it copies all of it. */
+/**
+ * Only the end of the reply is kept as one string, since adding to a long one and then searching it copies all of it.
+ */
 export class InputBuffer implements Window {
   text = "";
   start = 0;
@@ -78,29 +80,29 @@ export class InputBuffer implements Window {
     return this.pastRun(SPACE, from);
   }
 
-  /** The mark just there. */
-  *match<Meaning>(marks: MarkSet<Meaning>, at: number): Wait<Found<Meaning> | undefined> {
+  /** The delimiter just there. */
+  *match<Meaning>(delimiters: DelimiterSet<Meaning>, at: number): Wait<Found<Meaning> | undefined> {
     for (; ; yield at) {
       this.reach(at);
-      const found = marks.at(this, at);
+      const found = delimiters.at(this, at);
       if (!found?.isPartial || this.isComplete) return found;
     }
   }
 
-  /** The mark there, after any white space. */
-  *next<Meaning>(marks: MarkSet<Meaning>, from: number): Wait<Found<Meaning> | undefined> {
-    return yield* this.match(marks, yield* this.pastSpace(from));
+  /** The delimiter there, after any white space. */
+  *next<Meaning>(delimiters: DelimiterSet<Meaning>, from: number): Wait<Found<Meaning> | undefined> {
+    return yield* this.match(delimiters, yield* this.pastSpace(from));
   }
 
-  /** The first mark from there on. Before each wait, `passed` hears how far the text holds none. */
+  /** The first delimiter from there on. Before each wait, `passed` hears how far the text holds none. */
   *find<Meaning>(
-    marks: MarkSet<Meaning>,
+    delimiters: DelimiterSet<Meaning>,
     from: number,
     passed?: (to: number) => void,
   ): Wait<Found<Meaning> | undefined> {
     for (let at = from; ; yield at) {
       this.reach(at);
-      const found = marks.from(this, at);
+      const found = delimiters.from(this, at);
       if (this.isComplete || (found && !found.isPartial)) return found;
       at = found?.start ?? this.length;
       passed?.(at);
