@@ -17,7 +17,7 @@ import { createFitStream } from "./stream-fit.js";
 import { UNSAFE_TO_RUN, unknownTool } from "./tool-rules.js";
 
 export interface AdapterOptions extends LimitOptions, Pick<FitOptions, "pick" | "units"> {
-  /** Hears of the changes to each value, and of the reasons for each refusal. */
+  /** Is told of the changes to each value, and of the reasons for each refusal. */
   readonly onDiagnostics?: (diagnostics: readonly Diagnostic<FitCode>[]) => void;
   /** What to refuse besides text that is cut off. */
   readonly strict?: Strict<FitCode>;

@@ -56,7 +56,7 @@ export interface ReadOptions {
   readonly fenced?: boolean;
   /** In an object, bare words go on past a comma that no key follows. A schema must then bear that out. */
   readonly commasInWords?: boolean;
-  /** Hears how each number in a container was spelled. */
+  /** Is told how each number in a container was spelled. */
   readonly onNumber?: (container: object, key: string | number, spelling: string) => void;
   /** Builds the JSON text beside the value. */
   readonly withText?: boolean;

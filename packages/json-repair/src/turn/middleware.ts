@@ -7,7 +7,7 @@ import { type Finish, type Part, SdkTurn } from "./sdk-turn.js";
 import type { TurnOptions } from "./turn-reading.js";
 
 export interface TurnMiddlewareOptions extends Omit<TurnOptions, "tools"> {
-  /** Hears of the changes to each turn, and of the reasons for each refusal. */
+  /** Is told of the changes to each turn, and of the reasons for each refusal. */
   readonly onDiagnostics?: (diagnostics: readonly Diagnostic<TurnCode>[]) => void;
 }
 

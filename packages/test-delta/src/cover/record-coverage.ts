@@ -2,7 +2,7 @@
 import { join, relative } from "node:path";
 import type { Inquiry } from "../edit/explain.js";
 import type { Workbench } from "../prove/workbench.js";
-import type { Heard } from "../run/launches.js";
+import type { LaunchReport } from "../run/launches.js";
 import type { Ran } from "../run/run-once.js";
 import { distinct } from "../run/selection.js";
 import { isFailing, isOutsideTests, splitId, type TestCase } from "../test-run.js";
@@ -16,7 +16,7 @@ const MOST_TESTS = { failing: 20, passing: 12 } as const;
 
 const failsItself = (test: TestCase): boolean => isFailing(test) && !isOutsideTests(test) && !test.follows;
 
-export function givesCoverage({ launch, run }: Heard): boolean {
+export function givesCoverage({ launch, run }: LaunchReport): boolean {
   return RUNNERS_WITH_COVERAGE.test(launch.runner) && run.tests.some(failsItself);
 }
 
@@ -27,7 +27,9 @@ function sample<Item>(items: readonly Item[], most: number): Item[] {
     : Array.from({ length: most }, (_, i) => items[Math.floor((i * items.length) / most)] as Item);
 }
 
-/** The passing tests nearest to a failing one differ from it least, so they clear the most. Others clear what all run. */
+/**
+ * The passing tests nearest to a failing one differ from it least, so they clear the most. Others clear what all run.
+ */
 function passingBeside(failing: readonly TestCase[], tests: readonly TestCase[]): string[] {
   const modules = new Set(failing.map(({ id }) => splitId(id).module));
   const beside = tests.filter(({ id }) => modules.has(splitId(id).module));
@@ -45,7 +47,7 @@ export async function recordCoverage(
   first: Ran,
   { changes, project, causes }: Inquiry,
 ): Promise<Coverage | undefined> {
-  const tests = first.heard.filter(givesCoverage).flatMap(({ run }) => run.tests);
+  const tests = first.launched.filter(givesCoverage).flatMap(({ run }) => run.tests);
   const all = new Map(tests.filter(failsItself).map((test) => [test.id, test]));
   const oneOfEach = causes.flatMap(({ members }) => members.flatMap(({ test }) => all.get(test.id) ?? []).slice(0, 1));
   const spread = sample([...all.values()], Math.max(0, MOST_TESTS.failing - oneOfEach.length));

@@ -1,5 +1,5 @@
 // node:test. A reporter cannot be added beside the user's from the environment, and newer versions of `node --test`
-// load nothing themselves. So each file's own process is heard, where its tests' events pass through one stream.
+// load nothing themselves. So each file's own process reports, where its tests' events pass through one stream.
 import type * as ChildProcess from "node:child_process";
 import { existsSync, openSync, writeSync } from "node:fs";
 import { createRequire } from "node:module";
@@ -78,7 +78,7 @@ export function listenToNodeTest(node: NodeProcess): void {
     if (code !== 0 && !hasFailure) write({ file, titles: [], outcome: "failed", isParent: false, trace });
     writeSync(report as number, `${END_OF_EVENTS}\n`);
   }
-  function hear({ type, data }: TestEvent): void {
+  function onEvent({ type, data }: TestEvent): void {
     if (report === undefined) begin();
     if (type === "test:diagnostic" && /^(?:Error|Warning):/.test(data.message)) printed += `${data.message}\n`;
     if (type === "test:dequeue") {
@@ -109,9 +109,9 @@ export function listenToNodeTest(node: NodeProcess): void {
   const inherited = Object.getPrototypeOf(Readable.prototype) as Readable;
   Readable.prototype.emit = function (this: Readable, type: string, ...args: unknown[]): boolean {
     const isOwn = typeof type === "string" && type.startsWith("test:") && this.constructor.name === "TestsStream";
-    // A script that calls `run()` gets the events of files that are heard already. Its first is that of a file.
+    // A script that calls `run()` gets the events of files that report already. Its first is that of a file.
     if (isOwn) startsFiles ??= !isFile && isOfFile(args[0]);
-    if (isOwn && !startsFiles) hear({ type, data: args[0] } as TestEvent);
+    if (isOwn && !startsFiles) onEvent({ type, data: args[0] } as TestEvent);
     return inherited.emit.call(this, type, ...args);
   } as Readable["emit"];
 }

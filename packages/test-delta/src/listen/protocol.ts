@@ -2,9 +2,9 @@
 // was loaded from: a task runner may pass on `NODE_OPTIONS` and `PATH`, and drop every variable that it does not know.
 //
 //   FOLDER/selection.json     from Kit, for a run of some tests only
-//   FOLDER/heard/NAME.launch  from a listener, as its runner starts
-//   FOLDER/heard/NAME         its report
-//   FOLDER/heard/*.coverage   for a selection with lines to watch, what each test ran
+//   FOLDER/reports/NAME.launch  from a listener, as its runner starts
+//   FOLDER/reports/NAME         its report
+//   FOLDER/reports/*.coverage   for a selection with lines to watch, what each test ran
 //
 // programs/kit_listener.py does the same for pytest.
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
@@ -53,7 +53,7 @@ export interface Covered {
 }
 
 export const SELECTION_FILE = "selection.json";
-export const HEARD_FOLDER = "heard";
+export const REPORTS_FOLDER = "reports";
 export const COVERAGE_ENDING = ".coverage";
 export const GO_PROFILE_ENDING = ".cover";
 export const LAUNCH_ENDING = ".launch";
@@ -63,7 +63,9 @@ export function selectionIn(folder: string): Selection | undefined {
   return existsSync(file) ? JSON.parse(readFileSync(file, "utf8")) : undefined;
 }
 
-/** Set inside a runner, so that one which its tests start is not heard. A run inside another has a name of its own. */
+/**
+ * Set inside a runner, so that one which its tests start does not report. A run inside another has a name of its own.
+ */
 export function insideRunner(folder: string): string {
   return `${basename(dirname(folder)).replaceAll("-", "_")}_inside`;
 }
@@ -82,7 +84,7 @@ export function requirementOf(folder: string): string {
 
 /** Gives the path for the report. The names sort by time. */
 export function announce(folder: string, launch: Launch): string {
-  const report = join(folder, HEARD_FOLDER, `${Date.now()}-${process.pid}`);
+  const report = join(folder, REPORTS_FOLDER, `${Date.now()}-${process.pid}`);
   writeFileSync(report + LAUNCH_ENDING, JSON.stringify(launch));
   return report;
 }

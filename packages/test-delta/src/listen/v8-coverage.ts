@@ -4,7 +4,7 @@ import type { Debugger, Session as Inspector, Profiler } from "node:inspector";
 import { createRequire, SourceMap, type SourceMapping, syncBuiltinESMExports } from "node:module";
 import { basename, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { COVERAGE_ENDING, type Covered, HEARD_FOLDER, type Watched } from "./protocol.js";
+import { COVERAGE_ENDING, type Covered, REPORTS_FOLDER, type Watched } from "./protocol.js";
 
 export interface Recorder {
   /** What has run since the last call was this test's or, with none, that of loading and of hooks. */
@@ -34,7 +34,7 @@ export function startRecording(folder: string, watched: Watched): Recorder {
   }
   ask("Profiler.enable");
   ask("Profiler.startPreciseCoverage", { callCount: true, detailed: true });
-  const output = join(folder, HEARD_FOLDER, `${process.pid}-${process.hrtime.bigint()}${COVERAGE_ENDING}`);
+  const output = join(folder, REPORTS_FOLDER, `${process.pid}-${process.hrtime.bigint()}${COVERAGE_ENDING}`);
   const opened = watchOpenings(watched);
   const tokensById = new Map<string, Tokens>();
 

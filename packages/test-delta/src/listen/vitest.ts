@@ -85,7 +85,7 @@ export function listenToVitest(program: string, { claim, announce, selection, fo
         };
       }
     })
-    // A Vitest that Kit cannot hear still runs.
+    // A Vitest that Kit cannot hook into still runs.
     .catch(() => {});
 }
 
@@ -113,7 +113,9 @@ function select(vitest: Vitest, { files, fullName }: Selection): void {
   }
 }
 
-/** Tests run in workers, which a setup file reaches. It comes first, since the user's own may load the watched files. */
+/**
+ * Tests run in workers, which a setup file reaches. It comes first, since the user's own may load the watched files.
+ */
 function record(vitest: Vitest, vitestFolder: string, folder: string): void {
   // Vite may refuse a file outside its root, which is in the copy unless the command has left that.
   const { root } = vitest.config;

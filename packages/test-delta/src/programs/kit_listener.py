@@ -92,7 +92,7 @@ class Recorder:
     def record(self, test=None):
         lines, opened, self.lines, self.opened = self.lines, self.opened, {}, set()
         covered = {"lines": {path: sorted(each) for path, each in list(lines.items())}, "opened": sorted(opened)}
-        with open(os.path.join(FOLDER, "heard", "%d.coverage" % os.getpid()), "a") as file:
+        with open(os.path.join(FOLDER, "reports", "%d.coverage" % os.getpid()), "a") as file:
             file.write(json.dumps(dict(covered, test=test) if test else covered) + "\n")
         # pytest-cov puts its own tracer in.
         self.resume()
@@ -184,7 +184,7 @@ class Listener:
         return any(each in self.chosen or each.split("[")[0] in self.chosen for each in owners)
 
     def pytest_sessionstart(self):
-        self.report = os.path.join(FOLDER, "heard", "%d-%d" % (time.time() * 1000, os.getpid()))
+        self.report = os.path.join(FOLDER, "reports", "%d-%d" % (time.time() * 1000, os.getpid()))
         with open(self.report + ".launch", "w") as file:
             json.dump(self.launch, file)
 

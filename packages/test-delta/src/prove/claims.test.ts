@@ -81,7 +81,7 @@ process.exit(1);
 test.each([
   ["one more", BAD_SUM, undefined],
   ["no more", CART.replace("toUpper", "toLower"), "failing-before"],
-])("a runner that is not heard had a failure, and the edit adds %s", async (_, cart, verdict) => {
+])("a runner with no listener had a failure, and the edit adds %s", async (_, cart, verdict) => {
   const root = project({ "cart.js": CART, "check.js": CHECK }, { "cart.js": cart });
   const { groups, text } = await run(root, "--prove", "--", "node", "check.js");
   expect([groups[0].verdict, text.includes("No runner reported")]).toEqual([verdict, true]);

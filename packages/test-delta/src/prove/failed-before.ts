@@ -20,7 +20,10 @@ const PASSING_NUMBERS = /\d+(?:[.:]\d+)+|\d+ ?(?:[mµn]?s|sec\w*)\b|0x[\da-f]+/g
 
 const consoleOf = ({ failure }: TestCase): string | undefined => failure?.trace?.replace(PASSING_NUMBERS, "");
 
-/** `withoutEdit` is the whole command in a new copy with the whole edit undone, and `first` the rerun that undid nothing. */
+/**
+ * `withoutEdit` is the whole command in a new copy with the whole edit undone, and `first` the rerun that undid
+ * nothing.
+ */
 export function statesWithoutEdit(
   tests: readonly TestCase[],
   withoutEdit: Reading,
@@ -39,7 +42,7 @@ export function statesWithoutEdit(
       : workbench.leak();
     if (leak) return unsure(`they fail with the edit undone too, but ${leak}`);
     if (before?.id !== test.id) return unsure("they did not run with the edit undone");
-    // One console stands for all tests of a runner that is not heard, and the edit may have broken more of them.
+    // One console stands for all tests of a runner with no listener, and the edit may have broken more of them.
     if (test.id === OUTSIDE_TESTS && consoleOf(before) !== consoleOf(inCopy)) return unsure(OTHER_WAY);
     // A file or a command can fail for any reason, and so can a test that lacks a file or is at odds with the copy.
     const mayDiffer = !workbench.lacksLeftovers() && isAlike(inCopy) && !isOutsideTests(test);

@@ -6,17 +6,14 @@ import { runTests } from "../../dist/node.js";
 import { BAD_SUM, CART, git, project, run, SHOP, testsOf, write } from "../test-projects.js";
 
 test("the first brief comes before any rerun, and an interrupted proof keeps it", async () => {
-  const [heard, interrupt] = [[], new AbortController()];
+  const [told, interrupt] = [[], new AbortController()];
   const result = await runTests({
     cwd: project(SHOP, { "cart.js": BAD_SUM }),
     prove: true,
     signal: interrupt.signal,
-    onProgress: (text) => heard.push(text) === 2 && interrupt.abort(),
+    onProgress: (text) => told.push(text) === 2 && interrupt.abort(),
   });
-  expect(heard).toEqual([
-    expect.stringContaining("**suspect** `cart.js:2`"),
-    expect.stringMatching(/^Rerun 1: 1 test/),
-  ]);
+  expect(told).toEqual([expect.stringContaining("**suspect** `cart.js:2`"), expect.stringMatching(/^Rerun 1: 1 test/)]);
   expect(result).toMatchObject({
     value: { groups: [{ change: { line: 2, evidence: "suspect" } }], text: expect.stringContaining("interrupted") },
     diagnostics: [{ code: "interrupted", severity: "warning" }],

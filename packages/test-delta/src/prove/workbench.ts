@@ -50,7 +50,9 @@ export interface Workbench {
   /** The copy's root, and its folder in which the tests run. */
   readonly copy: string;
   readonly cwd: string;
-  /** Runs these tests with the whole edit. After each runner, `read` gets the folder with its coverage, and its tests. */
+  /**
+   * Runs these tests with the whole edit. After each runner, `read` gets the folder with its coverage, and its tests.
+   */
   readonly cover: (
     ids: readonly string[],
     watched: Watched,
@@ -68,7 +70,9 @@ export interface Workbench {
 }
 
 const UNFOUND_MODULE = /^No module named '(\w+)'/;
-/** Half an edit can hang. Unless a time-out is given, a rerun may take this many times the longest so far, and a bit. */
+/**
+ * Half an edit can hang. Unless a time-out is given, a rerun may take this many times the longest so far, and a bit.
+ */
 const PATIENCE = { times: 5, extraMs: 10_000 } as const;
 /** The first rerun may have to build the copy. If it hangs, the rest of the time is left for the search. */
 const SHARE_FOR_FIRST = 1 / 2;
@@ -131,7 +135,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
 
   function scopesFor(ids: readonly string[]): Scope[] {
     const canSelect =
-      launchesOf(ids, first.heard) ??
+      launchesOf(ids, first.launched) ??
       (!ids.includes(OUTSIDE_TESTS) && first.steps.some(({ words }) => jvmToolOf(words)));
     const hasTitles = ids.some((id) => splitId(id).titles.length > 0);
     return SCOPES.slice(SCOPES.indexOf(!canSelect ? "command" : hasTitles ? "tests" : "files"));
@@ -143,7 +147,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
 
   /** Only the runners, as they were started. */
   function launchSteps(ids: readonly string[], scope: Scope): Step[] | undefined {
-    return launchesOf(ids, first.heard)?.map(([{ runner, words, cwd, env }, own]) => {
+    return launchesOf(ids, first.launched)?.map(([{ runner, words, cwd, env }, own]) => {
       const testFiles = runner === "node" ? distinct(own.map((id) => resolve(setting.cwd, splitId(id).module))) : [];
       return { words: [...words, ...testFiles], cwd, env, ids: chosen(own, scope) };
     });
@@ -190,7 +194,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
       const timeoutMs = Math.round(endsAt - performance.now());
       if (timeoutMs <= 0) return;
       await runInTime([{ ...inCopy.step(step), watched }], { ...setting, cwd }, timeoutMs);
-      read(setting.listening.heard, step.ids ?? []);
+      read(setting.listening.reports, step.ids ?? []);
     }
   };
   let lacksLeftovers = false;

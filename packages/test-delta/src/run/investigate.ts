@@ -17,7 +17,7 @@ export interface Options {
   readonly prove?: boolean;
   readonly maxRuns?: number;
   readonly maxTimeMs?: number;
-  /** Hears the causes before a proof starts: at once, and again with the suspects that coverage gives. */
+  /** Is given the causes before a proof starts: at once, and again with the suspects that coverage gives. */
   readonly onSuspects: (causes: readonly Cause[]) => void;
   readonly onRerun: (message: string) => void;
 }
@@ -33,7 +33,7 @@ export async function investigate(given: FailedRun, options: Options): Promise<I
   const byNames = inquire(run, causes, edit);
   const candidates = edit.changes.filter(({ isInert }) => !isInert).length;
   // With one change, coverage still tells which causes are its.
-  const wantsCoverage = candidates * causes.length > 1 && first.heard.some(givesCoverage);
+  const wantsCoverage = candidates * causes.length > 1 && first.launched.some(givesCoverage);
   const ended = (inquiry: Inquiry, { findings, ...rest }: Proof): Investigation => ({
     ...rest,
     causes: explain(inquiry, findings),

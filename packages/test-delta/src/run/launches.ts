@@ -1,4 +1,4 @@
-// The runners that were heard, each with its tests. Ids and frames start where Kit runs, wherever the runner did.
+// The runners that reported, each with its tests. Ids and frames start where Kit runs, wherever the runner did.
 import { readdir, readFile } from "node:fs/promises";
 import { isAbsolute, join, relative, resolve } from "node:path";
 import { readText } from "@tooling/command";
@@ -10,7 +10,7 @@ import { isFailing, splitId, type TestCase, type TestRun } from "../test-run.js"
 import { readNodeEvents } from "./node-events.js";
 import { readPytestEvents } from "./pytest-events.js";
 
-export interface Heard {
+export interface LaunchReport {
   readonly launch: Launch;
   readonly run: TestRun;
 }
@@ -64,8 +64,8 @@ export const RUNNER_TITLES: Readonly<Record<RunnerName, string>> = {
 };
 
 /** In the order in which they started. */
-export async function readHeard(folder: string, cwd: string): Promise<Heard[]> {
-  const heard: Heard[] = [];
+export async function readLaunches(folder: string, cwd: string): Promise<LaunchReport[]> {
+  const launched: LaunchReport[] = [];
   for (const name of (await readdir(folder)).filter((each) => each.endsWith(LAUNCH_ENDING)).sort()) {
     const launch: Launch | undefined = await readFile(join(folder, name), "utf8")
       .then(JSON.parse)
@@ -73,9 +73,9 @@ export async function readHeard(folder: string, cwd: string): Promise<Heard[]> {
     if (!launch) continue;
     const run = await READERS[launch.runner](join(folder, name.slice(0, -LAUNCH_ENDING.length)), launch.root);
     const lost = { tests: [], gaps: [`${RUNNER_TITLES[launch.runner]} started, and left no whole report.`] };
-    heard.push({ launch, run: run ? movedTo(cwd, launch, run) : lost });
+    launched.push({ launch, run: run ? movedTo(cwd, launch, run) : lost });
   }
-  return heard;
+  return launched;
 }
 
 function movedTo(cwd: string, { root, runner }: Launch, run: TestRun): TestRun {

@@ -11,7 +11,7 @@ import { isOnPath } from "./listening.js";
 const manifest = (test, more) => JSON.stringify({ type: "module", scripts: { test }, ...more });
 const proved = (id, file, line) => ({ groups: [{ testIds: [id], change: { file, line, evidence: "proved" } }] });
 
-test("a workspace's runners are heard through a pipe, and ids start where Kit runs", async () => {
+test("a workspace's runners report through a pipe, and ids start where Kit runs", async () => {
   const root = project(
     {
       "package.json": manifest("npm test --workspaces | cat", { workspaces: ["a", "b"] }),
@@ -49,7 +49,7 @@ test.each([
   });
 });
 
-test("a runner that a test starts is not heard", async () => {
+test("a runner that a test starts does not report", async () => {
   const starts =
     '(await import("node:child_process")).spawnSync("node", ["inner.js"], { env: { ...process.env, NODE_TEST_CONTEXT: undefined } }).status === 1';
   const root = project({
@@ -67,7 +67,7 @@ test.each([
   ["jest --watchAll false --json --outputFile own.out", "cart.test.js", REQUIRES],
   ["mocha --reporter xunit -O output=own.out *.test.js", "cart.test.js", REQUIRES],
   ["vitest --globals", "cart.test.mjs", 'import assert from "assert"; import { total } from "./cart.cjs";'],
-])("%s is heard, and its own reporter goes on writing", async (script, file, imports) => {
+])("%s reports, and its own reporter goes on writing", async (script, file, imports) => {
   const root = project(
     {
       "package.json": manifest(script, { type: "commonjs" }),
@@ -131,7 +131,7 @@ describe.skipIf(!isOnPath("pytest"))("pytest", () => {
       { "src/shop.py": SHOP_PY.replace("*", "+") },
     );
 
-  test("is heard where a script sets its path, and a test outside the folder keeps its own", async () => {
+  test("reports where a script sets its path, and a test outside the folder keeps its own", async () => {
     expect(await run(join(python(), "src"), "--prove", "--", "sh", "-c", "PYTHONPATH=. pytest ../tests")).toMatchObject(
       {
         counts: { passed: 1 },
@@ -149,7 +149,7 @@ describe.skipIf(!isOnPath("pytest"))("pytest", () => {
   });
 });
 
-test.skipIf(!isOnPath("go"))("go test is heard in a module of its own, and a pipe gets its usual text", async () => {
+test.skipIf(!isOnPath("go"))("go test reports in a module of its own, and a pipe gets its usual text", async () => {
   const source = "package shop\n\nfunc Total(n int) int { return n * 2 }\n";
   const tests =
     'package shop\n\nimport "testing"\n\nfunc TestTotal(t *testing.T) {\n\tif Total(3) != 6 {\n\t\tt.Fatal("no")\n\t}\n}\n';
@@ -163,7 +163,7 @@ test.skipIf(!isOnPath("go"))("go test is heard in a module of its own, and a pip
   expect(readFileSync(join(root, "log"), "utf8")).toMatch(/^=== RUN {3}TestTotal\n/);
 });
 
-test.skipIf(!isOnPath("cargo"))("cargo test is heard", async () => {
+test.skipIf(!isOnPath("cargo"))("cargo test reports", async () => {
   const source =
     "pub fn total(n: u32) -> u32 {\n    n * 2\n}\n\n#[test]\nfn doubles() {\n    assert_eq!(total(3), 6);\n}\n";
   const root = project(

@@ -3,10 +3,10 @@ import { accessSync, constants, copyFileSync, mkdirSync, readFileSync, rmSync, w
 import { delimiter, join } from "node:path";
 import { quote } from "shell-quote";
 import {
-  HEARD_FOLDER,
   insideRunner,
   PRELOAD_FILE,
   RECORDER_FILE,
+  REPORTS_FOLDER,
   requirementOf,
   SELECTION_FILE,
   type Selection,
@@ -15,7 +15,7 @@ import {
 
 export interface Listening {
   /** Holds the launches and reports of the last run. */
-  readonly heard: string;
+  readonly reports: string;
   /** The user's environment with the listeners in it. */
   readonly around: (env: NodeJS.ProcessEnv) => NodeJS.ProcessEnv;
   /** Before each run. */
@@ -44,7 +44,7 @@ export function isOnPath(program: string, path: string = process.env.PATH ?? "")
 
 export function startListening(scratch: string): Listening {
   const folder = join(scratch, "listen");
-  const [heard, python, preload] = [HEARD_FOLDER, "python", PRELOAD_FILE].map((name) => join(folder, name)) as [
+  const [reports, python, preload] = [REPORTS_FOLDER, "python", PRELOAD_FILE].map((name) => join(folder, name)) as [
     string,
     string,
     string,
@@ -81,7 +81,7 @@ esac`,
   });
 
   return {
-    heard,
+    reports,
     around: (env) => ({
       ...env,
       PATH: [...standIns, env.PATH].join(delimiter),
@@ -89,8 +89,8 @@ esac`,
       PYTHONPATH: [env.PYTHONPATH, python].filter(Boolean).join(delimiter),
     }),
     reset(selection): void {
-      rmSync(heard, { recursive: true, force: true });
-      mkdirSync(heard);
+      rmSync(reports, { recursive: true, force: true });
+      mkdirSync(reports);
       if (selection) writeFileSync(join(folder, SELECTION_FILE), JSON.stringify(selection));
       else rmSync(join(folder, SELECTION_FILE), { force: true });
     },

@@ -6,7 +6,7 @@ import { append } from "../append.js";
 import type { Launch, RunnerName, Selection } from "../listen/protocol.js";
 import { isFailing, splitId } from "../test-run.js";
 import { jvmSelection, jvmToolOf } from "./jvm.js";
-import type { Heard } from "./launches.js";
+import type { LaunchReport } from "./launches.js";
 import { distinct, selectionOf } from "./selection.js";
 import { usualRunnerOf } from "./suites.js";
 
@@ -67,10 +67,13 @@ const TYPED: Readonly<Record<RunnerName, Typed>> = {
 };
 
 /** The launches that ran these tests, each with its own. Those of node:test, one for each file, are joined. */
-export function launchesOf(ids: readonly string[], heard: readonly Heard[]): [Launch, string[]][] | undefined {
+export function launchesOf(
+  ids: readonly string[],
+  launched: readonly LaunchReport[],
+): [Launch, string[]][] | undefined {
   const open = new Set(ids);
   // A test that two launches ran belongs to the one in which it failed.
-  const failingFirst = heard.toSorted(
+  const failingFirst = launched.toSorted(
     (a, b) => Number(b.run.tests.some(isFailing)) - Number(a.run.tests.some(isFailing)),
   );
   const byKey = new Map<string, string[]>();
@@ -88,11 +91,11 @@ export function launchesOf(ids: readonly string[], heard: readonly Heard[]): [La
 /** Where the tests cannot be chosen, it runs them all. */
 export function rerunOf(
   ids: readonly string[],
-  heard: readonly Heard[],
+  launched: readonly LaunchReport[],
   commands: readonly (readonly string[])[],
   cwd: string,
 ): string {
-  const launches = launchesOf(ids, heard);
+  const launches = launchesOf(ids, launched);
   if (!launches)
     return commands
       .map((words) => {

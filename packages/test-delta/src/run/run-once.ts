@@ -8,7 +8,7 @@ import { mergeRuns } from "../merge-runs.js";
 import { isFailing, type TestCase, type TestRun } from "../test-run.js";
 import { readFailure } from "../trace/read-failure.js";
 import { jvmSelection, jvmToolOf } from "./jvm.js";
-import { type Heard, readHeard } from "./launches.js";
+import { type LaunchReport, readLaunches } from "./launches.js";
 import type { Listening } from "./listening.js";
 import { watchReports } from "./report-files.js";
 import type { Exit, Scratch } from "./scratch.js";
@@ -43,7 +43,7 @@ export interface Ran {
   readonly exitCode: number | null;
   /** The commands that ran, and the runners that they started. */
   readonly steps: readonly Step[];
-  readonly heard: readonly Heard[];
+  readonly launched: readonly LaunchReport[];
   /** No runner reported, and no report was written. */
   readonly isUnheard: boolean;
   /** Stands for a command that failed where no test did. */
@@ -56,7 +56,7 @@ export interface Ran {
 interface StepRan {
   readonly step: Step;
   readonly exit: Exit;
-  readonly heard: readonly Heard[];
+  readonly launched: readonly LaunchReport[];
   readonly runs: readonly TestRun[];
   readonly output: string;
 }
@@ -78,7 +78,9 @@ export async function runOnce(steps: readonly Step[], setting: Setting): Promise
   const started = performance.now();
   const all: StepRan[] = [];
   for (const step of steps) {
-    const isDone = all.some(({ heard }) => heard.some(({ launch }) => step.unlessHeard?.includes(launch.runner)));
+    const isDone = all.some(({ launched }) =>
+      launched.some(({ launch }) => step.unlessLaunched?.includes(launch.runner)),
+    );
     if (!isDone) all.push(await runStep(step, setting));
   }
   const ms = performance.now() - started;
@@ -92,7 +94,7 @@ export async function runOnce(steps: readonly Step[], setting: Setting): Promise
     run: mergeRuns([...stops, ...runs]),
     exitCode: (all.find(({ exit }) => exit.code !== 0)?.exit ?? { code: 0 }).code,
     steps: all.map(({ step }) => step),
-    heard: all.flatMap(({ heard }) => heard),
+    launched: all.flatMap(({ launched }) => launched),
     isUnheard: runs.length === 0,
     ms,
   };
@@ -119,9 +121,9 @@ async function runStep(
   const timeoutMs =
     endsAt === undefined ? most : Math.min(most ?? Number.POSITIVE_INFINITY, Math.max(0, endsAt - performance.now()));
   const exit = await scratch.execute({ words, cwd: step.cwd, env, output, timeoutMs });
-  const heard = await readHeard(listening.heard, cwd);
-  const runs = [...heard.map(({ run }) => run), ...(await readReports())];
-  return { step, exit, heard, output, runs };
+  const launched = await readLaunches(listening.reports, cwd);
+  const runs = [...launched.map(({ run }) => run), ...(await readReports())];
+  return { step, exit, launched, output, runs };
 }
 
 /** Rewriting them under a tracer takes longer than the tests, and coverage needs no message. */

@@ -32,7 +32,7 @@ export interface RunOptions extends Omit<SummaryOptions, "previous" | "flipping"
   readonly cwd?: string;
   /** The program and its arguments. Default: the project's own. */
   readonly command?: readonly string[];
-  /** The file, folder or glob that `command` writes its reports to, for a runner that Kit does not hear. */
+  /** The file, folder or glob that `command` writes its reports to, for a runner that Kit has no listener for. */
   readonly report?: string;
   /** The edit starts where this and `HEAD` part. Default `HEAD`. */
   readonly base?: string;
@@ -44,7 +44,7 @@ export interface RunOptions extends Omit<SummaryOptions, "previous" | "flipping"
   readonly maxRuns?: number;
   /** For all that follows the first run. Default: five times that run, and at least a minute. */
   readonly maxTimeMs?: number;
-  /** With `prove`: hears the brief of the first run, and then of each rerun as it starts. */
+  /** With `prove`: is given the brief of the first run, and then of each rerun as it starts. */
   readonly onProgress?: (text: string) => void;
   /** For each run of the command. */
   readonly timeoutMs?: number;
@@ -154,13 +154,13 @@ async function runIn(cwd: string, options: RunOptions, scratch: Scratch): Promis
   ];
   const commands = ran.steps.map(({ words }) => words);
   const analysisOf = (causes: readonly Cause[], more: readonly string[] = []): Analysis => ({
-    ...withCauses(plain, causes, (ids) => rerunOf(ids, ran.heard, commands, cwd)),
+    ...withCauses(plain, causes, (ids) => rerunOf(ids, ran.launched, commands, cwd)),
     notes: [...notes, ...more],
     ending: ran.ending,
     dropped: hasFailures ? undefined : droppedTests(changes, run, tests ? undefined : known.previous, studied.project),
     ran: {
       commands: commands.map((words) => shellQuote([...words])),
-      runners: distinct(ran.heard.map(({ launch }) => RUNNER_TITLES[launch.runner])),
+      runners: distinct(ran.launched.map(({ launch }) => RUNNER_TITLES[launch.runner])),
     },
   });
   if (!hasFailures || !repository || !edit.ok)

@@ -11,7 +11,7 @@ import { distinct } from "./selection.js";
 export interface Suite {
   readonly words: readonly string[];
   /** It is left out when an earlier command has started this runner, as a `test` script may. */
-  readonly unlessHeard?: readonly RunnerName[];
+  readonly unlessLaunched?: readonly RunnerName[];
 }
 
 interface Manifest {
@@ -24,7 +24,7 @@ interface Manifest {
 
 interface Language {
   readonly files: RegExp;
-  readonly unlessHeard?: readonly RunnerName[];
+  readonly unlessLaunched?: readonly RunnerName[];
   /** `isOnly` says that the folder has no other suite, so that a weak sign will do. */
   readonly find: (cwd: string, isOnly: boolean) => string[] | undefined;
 }
@@ -111,12 +111,12 @@ const LANGUAGES: readonly Language[] = [
   { files: /\.[cm]?[jt]sx?$/, find: javaScriptSuite },
   {
     files: /\.pyi?$|\/(?:pyproject\.toml|(?:pytest|tox)\.ini|setup\.cfg|uv\.lock|requirements[\w-]*\.txt)$/,
-    unlessHeard: ["pytest"],
+    unlessLaunched: ["pytest"],
     find: pythonSuite,
   },
   {
     files: /\.rs$|Cargo\.toml$/,
-    unlessHeard: ["cargo", "nextest"],
+    unlessLaunched: ["cargo", "nextest"],
     find: (cwd) =>
       existsSync(join(cwd, "Cargo.toml"))
         ? ["cargo", ...(usesNextest(cwd) ? ["nextest", "run"] : ["test"])]
@@ -124,20 +124,23 @@ const LANGUAGES: readonly Language[] = [
   },
   {
     files: /\.go$|go\.mod$/,
-    unlessHeard: ["go"],
+    unlessLaunched: ["go"],
     find: (cwd) => (goModuleOf(join(cwd, "go.mod")) === undefined ? undefined : ["go", "test", "./..."]),
   },
   { files: /\.(?:java|kts?|scala|groovy|gradle)$|\/pom\.xml$/, find: jvmSuite },
 ];
 
-/** The folder's own suite, and each other whose language the edit touches. `changed` has absolute paths, and is undefined where the edit is not known. */
+/**
+ * The folder's own suite, and each other whose language the edit touches. `changed` has absolute paths, and is
+ * undefined where the edit is not known.
+ */
 export function suitesOf(cwd: string, changed: readonly string[] | undefined): Suite[] {
   const touched = changed?.filter((file) => isInside(cwd, file)) ?? [];
   const suites: Suite[] = [];
-  for (const { files, find, unlessHeard } of LANGUAGES) {
+  for (const { files, find, unlessLaunched } of LANGUAGES) {
     const isFirst = suites.length === 0;
     const words = isFirst || !changed || touched.some((file) => files.test(file)) ? find(cwd, isFirst) : undefined;
-    if (words) suites.push({ words, unlessHeard });
+    if (words) suites.push({ words, unlessLaunched });
   }
   // `./...` stops at each folder with a module of its own.
   const modules = distinct(touched.filter((file) => file.endsWith(".go")).flatMap((file) => goModuleOf(file) ?? []));

@@ -22,7 +22,7 @@ export interface Extent {
   readonly isClosed: boolean;
 }
 
-/** Before each wait, `passed` hears how far the value has come. */
+/** Before each wait, `passed` is told how far the value has come. */
 export function* extentOf(
   input: InputBuffer,
   start: number,

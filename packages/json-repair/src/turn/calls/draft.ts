@@ -16,11 +16,11 @@ export interface Context {
 export interface Draft {
   calls: Call[];
   notes: Note[];
-  /** Hears of a call that is still arriving, by its place in `calls`. Absent where nobody listens. */
+  /** Is told of a call that is still arriving, by its place in `calls`. Absent where nobody listens. */
   readonly preview?: (place: number, name: string, growing?: Growing) => void;
 }
 
-/** Hears of the arguments so far. */
+/** Is told of the arguments so far. */
 export type Show = (growing: Growing) => void;
 
 export interface Arguments {

@@ -94,7 +94,7 @@ export class InputBuffer implements Window {
     return yield* this.match(delimiters, yield* this.pastSpace(from));
   }
 
-  /** The first delimiter from there on. Before each wait, `passed` hears how far the text holds none. */
+  /** The first delimiter from there on. Before each wait, `passed` is told how far the text holds none. */
   *find<Meaning>(
     delimiters: DelimiterSet<Meaning>,
     from: number,

@@ -24,7 +24,7 @@ export interface Asker {
   readonly retryPrompt: string;
   readonly replies: Replies;
   readonly contextTokens?: number;
-  /** Hears of each reply, with a refusal for one that cannot be used. */
+  /** Is told of each reply, with a refusal for one that cannot be used. */
   onReply(sent: Conversation, reply: ModelReply, result: Result<unknown>): void;
 }
 

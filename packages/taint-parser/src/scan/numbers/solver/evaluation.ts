@@ -1,4 +1,5 @@
-// The values of terms, for the values that a search has chosen so far. This is where the solver spends most of its time.
+// The values of terms, for the values that a search has chosen so far. This is where the solver spends most of its
+// time.
 import { isCondition } from "../domain/conditions.js";
 import type { Id } from "../domain/identity.js";
 import { calculate, wrapped } from "../domain/operations.js";
@@ -25,7 +26,7 @@ export class Evaluation {
   private stamp = 0;
   private values: Values | undefined;
 
-  /** `onSymbol` hears of each symbol when its value is first needed. */
+  /** `onSymbol` is told of each symbol when its value is first needed. */
   constructor(private readonly onSymbol: (symbol: SymbolTerm) => void) {}
 
   choose(values: Values, atoms: ReadonlyMap<Id, Atom>): void {
