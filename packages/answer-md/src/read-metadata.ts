@@ -58,7 +58,7 @@ export function readMetadata(text: string, offset: number, report: Report): Meta
       return undefined;
     }
     if (!Object.hasOwn(FIELDS, key))
-      report("metadata-unknown", offset + index, `Left out ${quote(name)}, which is no key of Metadata.`, "warning");
+      report("metadata-unknown", offset + index, `Left out ${quote(name)}, which is not a key of Metadata.`, "warning");
     lines.set(key, { value: value.trim(), at: offset + index });
   }
   const at = (key: string): number => lines.get(key)?.at ?? offset;

@@ -207,7 +207,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
         const text = name === "pre" && !child.prev ? child.data.replace(/^\r?\n/, "") : child.data;
         const parting =
           lastText && writer.wouldJoinFigures(text) && !context.isInCode && partingOf(lastText, child, lookOf);
-        if (parting) unclear.push([parting, "has figures that run on from others, and may be a number of their own"]);
+        if (parting) unclear.push([parting, "has digits that run on from others, and may be a number of their own"]);
         writer.words(text, context.isPreserved, context.isInCode);
         lastText = child;
       } else if (isTag(child)) {

@@ -25,7 +25,7 @@ export function partingOf(before: Text, after: Text, lookOf: LookOf): Element | 
 }
 
 export function doubtAboutStyle(element: Element, look: Look): string | undefined {
-  if (element.attribs["data-kit-rolls"] !== undefined) return "shows only some of the figures that it holds";
+  if (element.attribs["data-kit-rolls"] !== undefined) return "shows only some of the digits that it holds";
   const isEmpty = (cell: Element): boolean =>
     /^(?:div|span)$/.test(cell.name) &&
     cell.next !== null &&

@@ -27,9 +27,7 @@ export function outlineOf(parser: Parser, source: string, rules: Rules): Outline
     return {
       functions,
       calls: () => calls,
-      problems: [
-        { code: "syntax-error", message: "The grammar gave up: this is too far from the language to parse.", at: 0 },
-      ],
+      problems: [{ code: "syntax-error", message: "The parser gave up: this has too many syntax errors.", at: 0 }],
     };
   }
 

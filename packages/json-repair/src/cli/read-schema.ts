@@ -11,6 +11,6 @@ export async function readSchema(file: string): Promise<FitSchema> {
     prepare(schema);
     return schema;
   } catch (error) {
-    throw new UsageError(`--schema ${file} is no JSON Schema: ${(error as Error).message}`);
+    throw new UsageError(`--schema ${file} is not a JSON Schema: ${(error as Error).message}`);
   }
 }

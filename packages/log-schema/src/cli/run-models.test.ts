@@ -173,7 +173,7 @@ test("--stop-early drops no variant for a server that is down, or for fields tha
 test("a verdict that turns on labels which their rule cannot read says so", async () => {
   const cwd = project(yaml("rules: { v: number }"), 12, (i) => ({ v: i < 9 ? "3.90 nett" : "3.90" }));
   const { flags } = await serveAnswers((prompt) => ({ v: /^old [0-8]$/.test(prompt) ? "3.90 nett" : "3.9" }));
-  expect((await call(cwd, "run", "e.yaml", "--dry-run")).stderr).toMatch(/^c.jsonl:1 odd-answer .* is no number/);
+  expect((await call(cwd, "run", "e.yaml", "--dry-run")).stderr).toMatch(/^c.jsonl:1 odd-answer .* is not a number/);
   expect((await run(cwd, ...flags)).verdict).toEqual({
     tone: "unsure",
     text: expect.stringMatching(/^old is better.*without them, it is too close to call/),

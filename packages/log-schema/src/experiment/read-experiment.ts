@@ -128,7 +128,7 @@ async function readSchema(
   } catch (error) {
     return refusal(
       error instanceof TypeError && /^This is no schema/.test(error.message)
-        ? 'it is no JSON Schema. One starts with "type".'
+        ? 'it is not a JSON Schema. One starts with "type".'
         : (error as Error).message,
     );
   }

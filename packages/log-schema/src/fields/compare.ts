@@ -69,7 +69,7 @@ export function numbersWithin(tolerance: number, decimal?: DecimalMark): Compara
   return {
     readsAmounts: true,
     doubt(expected) {
-      if (!expected) return "is no number, so only the same text equals it";
+      if (!expected) return "is not a number, so only the same text equals it";
       return !!expected.byDecimalMark && TWO_NUMBERS;
     },
     read(value) {
@@ -107,7 +107,7 @@ export function datesIn(order?: DateOrder): Comparator<Day[]> {
     readsDates: true,
     dateOrder: order,
     doubt(expected) {
-      if (!expected) return "is no date, so only the same text equals it";
+      if (!expected) return "is not a date, so only the same text equals it";
       const isAmbiguous = expected.some((day) => !isSameDay(day, expected[0] as Day));
       return isAmbiguous && "can be read as several days. Write it as 2026-03-04, or give the rule { order: dmy }";
     },

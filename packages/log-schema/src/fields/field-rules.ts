@@ -68,7 +68,9 @@ export function readRules(rules: unknown = {}): Result<RuleNode, LogCode> {
     const [steps, effect] = [stepsOf(path), effectOf(rule, path)];
     if (steps && effect) Object.assign(steps.reduce(innerOf, root), { path, effect });
     else {
-      const message = steps ? `A rule is one of ${WHAT_WORKS}.` : `${quote(path, 80)} is no path. ${PATH_EXAMPLES}`;
+      const message = steps
+        ? `A rule is one of ${WHAT_WORKS}.`
+        : `${quote(path, 80)} is not a field path. ${PATH_EXAMPLES}`;
       faults.push({ code: "bad-rule", severity: "error", message, path: [path] });
     }
   }

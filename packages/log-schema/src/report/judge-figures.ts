@@ -33,7 +33,7 @@ export function createJudgeFigures(): { add(log: CaseLog): void; sections(): Sec
         ...total("Cost", "cost"),
       ];
       return judged.size > 0
-        ? [{ kind: "figures", title: "The judge", note: "In all. It is no part of a variant's cost.", figures }]
+        ? [{ kind: "figures", title: "The judge", note: "These totals are not part of a variant's cost.", figures }]
         : [];
     },
   };

@@ -27,7 +27,7 @@ const REVIEWS = {
   added: "added by a model",
 } as const;
 
-/** The way of the data, for a finding that was traced. */
+/** The data flow, for a finding that was traced. */
 export function pathOf({ meta }: Finding): readonly DataStep[] | undefined {
   return meta.data_path && !pathShape(meta.data_path) ? meta.data_path : undefined;
 }

@@ -89,7 +89,7 @@ function dataPath(steps: readonly DataStep[]): string {
     ({ file, line, function: name, note, code }) =>
       `<li>${html(note)} <small>${html(name)}, ${html(file)}:${line}</small><samp>${html(code)}</samp></li>`,
   );
-  return items.length > 0 ? `<ol class="path" aria-label="The way of the data">${items.join("")}</ol>` : "";
+  return items.length > 0 ? `<ol class="path" aria-label="Data flow">${items.join("")}</ol>` : "";
 }
 
 function ruleHelp(rule: RuleHelp): string {

@@ -31,7 +31,7 @@ export function readSource(root: string, file: string): Result<string> {
       return refuse("too-large", `The file is over the limit of ${MAX_BYTES} bytes. Split it, or leave it out.`);
     const bytes = readFileSync(path);
     // English in UTF-16 is valid UTF-8 too, and would be read as a file with no code.
-    if (bytes.subarray(0, 2).includes(0)) return refuse("not-utf8", "This is UTF-16 or no text. Save it as UTF-8.");
+    if (bytes.subarray(0, 2).includes(0)) return refuse("not-utf8", "This is UTF-16, or not text. Save it as UTF-8.");
     return decodeUtf8(bytes, true);
   } catch (error) {
     const code = (error as NodeJS.ErrnoException).code === "ENOENT" ? "file-not-found" : "unreadable-file";

@@ -44,7 +44,7 @@ test("a store stands at its assignment, though a caller made it last", async () 
     void start(void) { fill(&the); }
     void run(void) { system(the.text); }`);
   expect(path.slice(-2)).toEqual([
-    "it is kept in text, and read in a later call | j->text = given; }",
+    "it is stored in text, and read in a later call | j->text = given; }",
     "it is used here | void run(void) { system(the.text); }",
   ]);
 });

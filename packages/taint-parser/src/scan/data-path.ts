@@ -12,7 +12,7 @@ const NOTES: Readonly<Record<Step["kind"], (name: string) => string>> = {
   call: (name) => `it is passed to ${name || "a function that this call may mean"}`,
   back: (name) => `it comes back from ${name || "the call"}`,
   return: () => "it is returned",
-  store: (name) => `it is kept in ${name || "memory"}, and read in a later call`,
+  store: (name) => `it is stored in ${name || "memory"}, and read in a later call`,
   use: () => "it is used here",
 };
 

@@ -86,7 +86,7 @@ export function libraryAssumed(count: number): Diagnostic<TraceCode>[] {
 }
 
 export function largeProgram(leftOut: number): Diagnostic<TraceCode>[] {
-  const message = `This program is large, so text was followed only by the names of fields, and sizes and indices not at all in the ${leftOut} functions that lie farthest from its input, or are very long. Scan its parts one by one.`;
+  const message = `This program is large, so untrusted text was tracked only by field name, and sizes and indices were not checked in the ${leftOut} functions that lie farthest from its input, or are very long. Scan its parts one by one.`;
   return leftOut > 0 ? [{ code: "large-program", severity: "warning", message }] : [];
 }
 

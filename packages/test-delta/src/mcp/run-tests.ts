@@ -62,7 +62,7 @@ export function offerRunTests(server: McpServer, session: Session, settings: Run
     const { prove, context_detail_level: detail, max_tokens: maxTokens } = args;
     const tests = args.tests?.length ? args.tests : undefined;
     const stranger = await firstStranger(tests ?? [], session);
-    if (stranger !== undefined) return refusal(`${span(stranger)} is no test or test file of this project.`);
+    if (stranger !== undefined) return refusal(`${span(stranger)} is not a test or test file of this project.`);
     const progressToken = context.mcpReq._meta?.progressToken;
     let progress = 0;
     const onProgress = (message: string): void => {

@@ -34,7 +34,7 @@ export function historyOf(stored: object): History {
     Number.isInteger(lastRun);
   const hasRevision = revision === undefined || (typeof revision.name === "string" && Number.isInteger(revision.since));
   if (Number.isInteger(runs) && tests.every(isEntry) && hasRevision) return { runs, tests, revision };
-  throw new TypeError("This is no history.");
+  throw new TypeError("This is not a history file.");
 }
 
 export function withRun(old: History, run: TestRun, revisionName: string | undefined): Update {

@@ -81,7 +81,7 @@ function transcribePage(
 ): Result<Transcript, CaptureCode> {
   const layout = findTurns(page, products);
   if (!layout) {
-    const message = `This is no conversation of ${products.map(({ name }) => name).join(", ")}, or it was saved before it had loaded. Give a selector for its answers, or describe its product.`;
+    const message = `This is not a conversation of ${products.map(({ name }) => name).join(", ")}, or it was saved before it had loaded. Give a selector for its answers, or describe its product.`;
     return fail([{ code: "unknown-page", severity: "error", message }, ...likelyScopes(page)]);
   }
   const { controls, reasoning } = layout.markup;

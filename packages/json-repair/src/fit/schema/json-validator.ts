@@ -62,7 +62,7 @@ function withBudget(lookup: Document["lookup"], size: number): Document["lookup"
   let steps = STEPS_PER_CHARACTER * size + FREE_STEPS;
   return new Proxy(lookup, {
     get(target, address: string): unknown {
-      if (--steps < 0) throw new Error("No branch of its unions was found to hold within the limit on work.");
+      if (--steps < 0) throw new Error("Its unions took too many steps to check, and no branch had matched.");
       return target[address];
     },
   });

@@ -57,7 +57,7 @@ export function readDocument(path: string): Result<Document, LogCode> {
   if (!TEXT_EXTENSION.test(extname(path)))
     return refuse(
       "bad-case",
-      "The document is no JPEG, PNG, GIF, WebP or PDF, and is not named as a text. Convert it or, if it is text, name it .txt.",
+      "The document is not a JPEG, PNG, GIF, WebP or PDF, and is not named as a text. Convert it or, if it is text, name it .txt.",
     );
   const text = decodeUtf8(bytes);
   return text.ok ? ok(asTyped(text.value)) : text;

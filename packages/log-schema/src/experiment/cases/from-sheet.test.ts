@@ -54,7 +54,7 @@ test.each([
   ["text,total\nx,1", {}, false, /no header/],
   ["input,file,total\nx,y,1", {}, false, /1 Keep one column/],
   ["input,total,Total\nx,1,2", {}, false, /1 .*another gives too/],
-  ["input,items[].name\nx,a", {}, false, /1 .*no path/],
+  ["input,items[].name\nx,a", {}, false, /1 .*not a field path/],
   ['input,total\n"a\nb",1\n"x,1', {}, false, /4 A quote opens/],
   ["input;total\nx;1\ny;1.234", {}, false, /3 .*two numbers/],
   ['input,total\nx,"1,234"', { total: "number" }, false, /2 .*two numbers/],

@@ -81,7 +81,7 @@ function columnsOf(names: readonly string[], schema: object): Result<Column[], L
     if (name && !path)
       return refuse(
         "bad-case",
-        `The column ${quote(name, 80)} is no path. Write one as total, vendor.name or items[0].price.`,
+        `The column ${quote(name, 80)} is not a field path. Write one as total, vendor.name or items[0].price.`,
       );
     if (name && taken.some((other) => isWithin(other, spelled) || isWithin(spelled, other)))
       return refuse("bad-case", `The column ${quote(name, 80)} gives what another gives too. Remove one of them.`);

@@ -104,7 +104,7 @@ export function answerOf(
       tell(
         "warning",
         path,
-        `is no date in the order ${comparator.dateOrder}, so others may be misread. Check the rule`,
+        `is not a date in the order ${comparator.dateOrder}, so others may be misread. Check the rule`,
       );
     const mayBeRewritten =
       (!ISO_DAY.test(value) && readDate(value).length > 0) || (HAS_DECIMALS.test(value) && amountIn(value));

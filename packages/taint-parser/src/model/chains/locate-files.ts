@@ -21,12 +21,12 @@ export function createFileLocator(sources: Sources, files: readonly string[]): F
     const [only, ...others] = match(path);
     if (only === undefined) return path;
     if (others.length === 0) {
-      const message = `The flows name ${quote(path, 200)}, which is not here. This file has the longest tail of that path, and was taken for it.`;
+      const message = `The flows name ${quote(path, 200)}, which is not here. This file's path has the longest suffix in common with it, and was used.`;
       diagnostics.push({ code: "path-matched", severity: "warning", message, file: only });
       return only;
     }
     const listed = [only, ...others].slice(0, MOST_LISTED).map((file) => quote(file, 200));
-    const message = `The flows name ${quote(path, 200)}, which is not here. ${others.length + 1} files end alike, so none was taken: ${listed.join(", ")}.`;
+    const message = `The flows name ${quote(path, 200)}, which is not here. ${others.length + 1} files have the same suffix in common with it, so none was used: ${listed.join(", ")}.`;
     diagnostics.push({ code: "path-ambiguous", severity: "warning", message });
     return path;
   }

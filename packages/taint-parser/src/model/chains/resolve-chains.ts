@@ -84,7 +84,7 @@ export function resolveChains(
       const key = JSON.stringify([reading.map(placeOf), lines, chain.sink, chain.argument]);
       return !taken.has(key) && taken.add(key);
     });
-    const tooMany = `This chain's names have over ${MOST_READINGS} meanings, and the rest were not followed. Give function_call_line, or the functions' places.`;
+    const tooMany = `This chain's names match over ${MOST_READINGS} chains of definitions, and the rest were left out. Give function_call_line, or the functions' places.`;
     return [
       ...fresh.map((reading) => ok(reading, [...warnings.values()])),
       ...(isCapped ? [refuse("ambiguous-chain", tooMany)] : []),

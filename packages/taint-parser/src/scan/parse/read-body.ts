@@ -54,7 +54,7 @@ export function readBody(definition: Definition, written: Token[], reader: BodyR
     if (parsed && !parsed.root.hasError) return parsed;
     throw parsed
       ? parseFailure(parsed.lineOf(firstError(parsed.root)), tokens.slice(PLAIN_HEAD.length), fileScope)
-      : new Unreadable("it is too far from C to parse", line);
+      : new Unreadable("it has too many syntax errors", line);
   }
 
   function read(builds: readonly Token[][]): ReadBody {
@@ -158,7 +158,7 @@ function partsOf(tokens: Token[], name: string, line: number): { parameters: Tok
   const brace = tokens.findIndex(({ text }) => text === "{");
   if (brace < 0) throw new Unreadable("its body was not found", line);
   const head = tokens.slice(0, brace);
-  if (head.some(conditionalRole)) throw new Unreadable("its head has an #if", line, "Choose the branch with -D");
+  if (head.some(conditionalRole)) throw new Unreadable("its signature has an #if", line, "Choose the branch with -D");
   const partners = pairBrackets(head);
   const named = head.findIndex(({ text }, at) => text === baseName(name) && head[at + 1]?.text === "(");
   const open = named >= 0 ? named + 1 : (partners[head.findLastIndex(({ text }) => text === ")")] ?? -1);

@@ -12,7 +12,7 @@ export const RULE_HELP: readonly Omit<RuleHelp, "page">[] = [
     summary: "Untrusted data can take a read or a write outside its buffer.",
     description:
       "Each access must keep 0 <= offset and offset + length <= size. The scan looks for an index, a length or a string that breaks this and still passes the checks on its way.",
-    fix: "Compare the offset and the length with the buffer's own size before the access. Leave room for a string's zero, and refuse negative numbers.",
+    fix: "Compare the offset and the length with the buffer's own size before the access. Leave room for a string's null terminator, and reject negative numbers.",
     faulty: inMain(
       "  char name[16];\n  if (argc < 2 || strlen(argv[1]) > sizeof name) return 1;\n  strcpy(name, argv[1]);",
     ),
@@ -45,7 +45,7 @@ export const RULE_HELP: readonly Omit<RuleHelp, "page">[] = [
     id: "injection",
     summary: "Untrusted text becomes a command, a query or a path.",
     description:
-      "Characters that a shell, SQL or the file system gives a meaning then choose what is run or opened. Digits inject nothing. A file that the program's own user names has low confidence.",
+      "Characters that are special to a shell, to SQL or in a path can then change what is run or opened. Text that is only digits is not reported. A path from the command line or the environment has low confidence.",
     fix: "Pass the text apart from the command, as an argument or a bound parameter. Otherwise accept only characters that are known to be harmless.",
     faulty: inMain(
       '  char command[64];\n  if (argc < 2) return 1;\n  snprintf(command, sizeof command, "ping %s", argv[1]);\n  return system(command);',

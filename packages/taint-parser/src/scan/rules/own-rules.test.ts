@@ -35,7 +35,7 @@ test.each([
   [{ constants: { ROM: 1 } }, "constants.ROM", "matches no name"],
   [{ words: { secret: ["wallet"] } }, "words.secret.0", "matches no name"],
   [{ disable: { rules: ["overflow"] } }, "disable.rules.0", "buffer_overflow"],
-  [{ disable: { sinks: ["mine"] } }, "disable.sinks.0", "is no sink"],
+  [{ disable: { sinks: ["mine"] } }, "disable.sinks.0", "is not a sink"],
 ])("%j has no effect, and that is told", async (rules, path, words) => {
   const { diagnostics } = await traced(rules);
   expect(diagnostics.map(({ code, path: at, message }) => [code, at.join("."), message])).toEqual([

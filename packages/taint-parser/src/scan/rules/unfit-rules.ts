@@ -54,7 +54,7 @@ export function unusedRules(rules: Rules, { bodies, of }: Callees, files: readon
   const ofDisabledSink = (pattern: string): string | false =>
     ifNotCalled(pattern) ||
     (!callsOf(pattern).some(({ rules: known }) => known && isSink(known)) &&
-      "is no sink. Name the library function that the finding names");
+      "is not a sink. Name the library function that the finding names");
 
   const each = <Entry>(
     key: string,
@@ -85,7 +85,7 @@ export function unusedRules(rules: Rules, { bodies, of }: Callees, files: readon
       own.disable?.rules,
       (name) =>
         !rules.names.includes(name) &&
-        `is none of the rules in use. Take one of: ${rules.names.join(", ") || 'none, as there is no "extends"'}`,
+        `is not one of the rules in use. Use one of: ${rules.names.join(", ") || 'none, as there is no "extends"'}`,
     ),
     ...each("disable.sinks", own.disable?.sinks, ofDisabledSink),
   ];

@@ -60,7 +60,7 @@ function writeText(
 /** A place in the string or the bytes `from`, or null. */
 function find(at: LibraryCall, { from, size }: Propagator): Term {
   const length = size === undefined ? at.length(from) : at.size(size);
-  const offset = ofBytes(at, LENGTHS, from, `the place that ${at.name} finds`);
+  const offset = ofBytes(at, LENGTHS, from, `the offset that ${at.name} finds`);
   return choose(below(offset, length), add(at.value(from), offset), ZERO);
 }
 
@@ -224,7 +224,7 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
     const whole = execution.load(last, scalarOf(POINTER_TYPE));
     const first = execution.load(whole, BYTE);
     const length = min(
-      derive(at.seed(), at.describe(LENGTHS, "the length of a piece"), first),
+      derive(at.seed(), at.describe(LENGTHS, "the length of a token"), first),
       lengthOf(execution.memory, whole),
     );
     const piece = at.allocate({ is: "nothing" });

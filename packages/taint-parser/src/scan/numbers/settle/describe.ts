@@ -37,7 +37,8 @@ function valuesOf({ symbols, model, buffer, length }: Breach): string {
   });
   const values = [...new Set(named)].slice(0, MOST_VALUES);
   const rounds = symbolsIn([buffer?.offset ?? length, length]).find(({ role }) => role.is === "carried")?.operands[0];
-  const after = rounds && model.valueFor(rounds) > 1n ? `, after ${model.valueFor(rounds)} rounds of the loop,` : "";
+  const after =
+    rounds && model.valueFor(rounds) > 1n ? `, after ${model.valueFor(rounds)} iterations of the loop,` : "";
   return `${values.length > 0 ? `With ${values.join(" and ")}` : "With untrusted data"}${after}`;
 }
 

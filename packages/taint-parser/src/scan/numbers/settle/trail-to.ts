@@ -1,4 +1,4 @@
-// The way of the data to an access. A term keeps only its source and its copies, so the steps between are read from
+// The data flow to an access. A term keeps only its source and its copies, so the steps between are read from
 // the code: the assignments that both come from the data and lead to the next call.
 import {
   type Assignment,
