@@ -8,6 +8,7 @@ import { type Project, setUp, typeCheck, useAlone, useWithPeers } from "./projec
 import { startRegistry } from "./registry.js";
 import { cloneTo, manifestIn, NAMES, release } from "./release.js";
 import { run, together, tool } from "./run.js";
+import { followScanWorkflow } from "./scan-workflow.js";
 import { checkSizes } from "./sizes.js";
 
 const scratch = mkdtempSync(join(tmpdir(), "kit-release-"));
@@ -67,7 +68,8 @@ async function fromRelease(): Promise<Project[]> {
     tryOut("tarballs", "@kit", NAMES, files),
     fromFrontPage(),
   ]);
-  await together(files.map(lint));
+  await together([...files.map(lint), followScanWorkflow(clone, folderOf("scan-workflow"))]);
+  tell("Linted the tarballs, and followed the scan's guide to CI");
   return projects;
 }
 
