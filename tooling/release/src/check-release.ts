@@ -18,14 +18,22 @@ const tarballs = join(clone, "dist");
 const folderOf = (project: string): string => join(scratch, "projects", project);
 const registry = await startRegistry(scratch);
 const npmrc = `@kit:registry=${registry.url}\n${registry.url.slice("http:".length)}:_authToken=rehearsal\n`;
+/** For installs that must work before anyone publishes: this address has no packages. */
+const unpublished = `@kit:registry=${registry.url}empty/registry/\n`;
 
 function tell(step: string): void {
   console.log(`${Math.round(process.uptime())} s: ${step}`);
 }
 
-async function tryOut(title: string, scope: string, names: readonly string[], specifiers: string[]): Promise<Project> {
+async function tryOut(
+  title: string,
+  scope: string,
+  names: readonly string[],
+  specifiers: string[],
+  settings = unpublished,
+): Promise<Project> {
   const project = { folder: folderOf(title), scope, names, packages };
-  await setUp(project, npmrc, specifiers);
+  await setUp(project, settings, specifiers);
   await useAlone(project);
   tell(`Installed and used ${title}`);
   return project;
@@ -33,10 +41,13 @@ async function tryOut(title: string, scope: string, names: readonly string[], sp
 
 async function fromRegistry(name: string): Promise<Project> {
   const { version, bin = {}, dependencies = {} } = manifestIn(join(packages, name));
-  const project = await tryOut(name, "@kit", [name], [`@kit/${name}@${version}`]);
+  const project = await tryOut(name, "@kit", [name], [`@kit/${name}@${version}`], npmrc);
   const installed = join(project.folder, "node_modules");
   for (const file of ["LICENSE", "README.md"])
     assert(existsSync(join(installed, "@kit", name, file)), `@kit/${name} lacks ${file}`);
+  const readme = readFileSync(join(installed, "@kit", name, "README.md"), "utf8");
+  assert.match(readme, /\]\(https:\/\/github\.com\/example\/kit\/blob\/HEAD\/README\.md#install\)/);
+  assert.doesNotMatch(readme, /\]\((?:\.\.|docs)\//);
   for (const command of Object.keys(bin))
     assert.equal(await run(project.folder, join(installed, ".bin", command), ["--version"]), `${version}\n`);
   for (const [dependency, range] of Object.entries(dependencies).filter(([each]) => !each.startsWith("@kit/")))
@@ -48,16 +59,23 @@ async function fromRegistry(name: string): Promise<Project> {
   return project;
 }
 
+/** The front page's line that starts so, with the clone's path. */
+function frontPageLine(start: string): string {
+  const lines = readFileSync(join(clone, "README.md"), "utf8").split("\n");
+  const line = lines.find((each) => each.startsWith(start) && each.includes("/path/to/kit"));
+  assert(line, `The front page has no line with ${start}`);
+  return line.replaceAll("/path/to/kit", `'${clone}'`);
+}
+
 async function fromFrontPage(): Promise<Project> {
-  const [, given = ""] =
-    /^npm install (\/path\/to\/kit.*)$/m.exec(readFileSync(join(clone, "README.md"), "utf8")) ?? [];
-  const files = await run(clone, "sh", ["-c", `ls ${given.replaceAll("/path/to/kit", '"$PWD"')}`]);
+  const files = await run(scratch, "sh", ["-c", frontPageLine("npm install").replace("npm install", "ls")]);
   return tryOut("front-page", "@kit", ["json-repair"], files.trim().split("\n"));
 }
 
 async function fromRelease(): Promise<Project[]> {
+  await run(scratch, "sh", ["-c", frontPageLine("npm run")]);
   await release(clone, registry.url, npmrc);
-  tell("Versioned, built and published");
+  tell("Packed, versioned, built and published");
   const files = readdirSync(tarballs).map((file) => join(tarballs, file));
   const lint = async (tarball: string): Promise<void> => {
     await run(scratch, tool("publint"), ["--strict", tarball]);
@@ -68,7 +86,7 @@ async function fromRelease(): Promise<Project[]> {
     tryOut("tarballs", "@kit", NAMES, files),
     fromFrontPage(),
   ]);
-  await together([...files.map(lint), followScanWorkflow(clone, folderOf("scan-workflow"))]);
+  await together([...files.map(lint), followScanWorkflow(clone, folderOf("scan-workflow"), unpublished)]);
   tell("Linted the tarballs, and followed the scan's guide to CI");
   return projects;
 }

@@ -23,10 +23,9 @@ export async function cloneTo(clone: string): Promise<void> {
   await run(clone, "git", ["checkout", "--quiet", "-B", "main"]);
 }
 
-/** Sets new versions, builds, publishes to the registry that `npmrc` names, and packs as the front page says. */
+/** Sets new versions, builds, and publishes to the registry that `npmrc` names. The clone must be set up. */
 export async function release(clone: string, url: string, npmrc: string): Promise<void> {
   const script = (...args: string[]): Promise<string> => run(clone, "npm", ["run", "-s", ...args]);
-  await script("setup");
   writeFileSync(
     join(clone, ".changeset/rehearsal.md"),
     `---\n${NAMES.map((name) => `"@kit/${name}": patch\n`).join("")}---\n\nRehearsal.\n`,
@@ -45,5 +44,4 @@ export async function release(clone: string, url: string, npmrc: string): Promis
     PATH: pathWithPnpm,
     GITHUB_REPOSITORY: "example/kit",
   });
-  await script("pack");
 }

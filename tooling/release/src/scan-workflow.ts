@@ -9,7 +9,7 @@ const NEW_FAULT = KNOWN_FAULT.replace("}", "  system(argv[2]);\n}");
 const QUIET_NPM = { npm_config_audit: "false", npm_config_fund: "false", npm_config_prefer_offline: "true" };
 
 /** `kit` is a clone whose packages are packed. */
-export async function followScanWorkflow(kit: string, folder: string): Promise<void> {
+export async function followScanWorkflow(kit: string, folder: string, npmrc: string): Promise<void> {
   const guide = readFileSync(join(kit, "packages/taint-parser/docs/ci.md"), "utf8");
   const [, setUp = ""] = /^```sh\n(.*?)^```/ms.exec(guide) ?? [];
   const steps = [...guide.matchAll(/^ {2}- run: (.*)$/gm)].map(([, step]) => step as string);
@@ -19,7 +19,8 @@ export async function followScanWorkflow(kit: string, folder: string): Promise<v
 
   mkdirSync(join(own, "src"), { recursive: true });
   writeFileSync(join(own, "src/main.c"), KNOWN_FAULT);
-  await shell(own, ["git init --quiet", "git add src", setUp.replaceAll("/path/to/kit", '"$KIT"')]);
+  writeFileSync(join(own, ".npmrc"), npmrc);
+  await shell(own, ["git init --quiet", "git add .", setUp.replaceAll("/path/to/kit", '"$KIT"')]);
   await run(own, "git", ["checkout-index", "--all", `--prefix=${job}/`]);
   await shell(job, steps);
 
