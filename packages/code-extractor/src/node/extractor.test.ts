@@ -51,3 +51,9 @@ test("the command lists past a bad file, and shows a function and a call", () =>
   expect(run("call", "a.c", "2", "--context", "0").stdout).toBe("2: >>>   g(1);\n");
   expect([run("function", "a.c", "h").status, run("call", "a.c").status]).toEqual([1, 2]);
 });
+
+test("open gives an index of one's own as it is", () => {
+  const own = { source: "def f(): pass", extra: true };
+  const languages = [{ name: "python", indexSource: () => ({ ok: true, value: own, diagnostics: [] }) }];
+  expect(createExtractor({ root: scratch({ "a.py": own.source }), languages }).open("a.py").value).toBe(own);
+});

@@ -30,23 +30,10 @@ type OfFile<Question> = Question extends (...args: infer Args) => Result<infer T
 
 /** The four functions, with a path in place of the source. The extension tells the language. */
 export type Extractor = { readonly [Name in keyof Questions]: OfFile<Questions[Name]> } & {
-  /** The file's index, which has its text as `source`. */
+  /** The file's index, which has its text as `source`. One from a language of your own is given as you made it. */
   open(file: string): Result<FullIndex, FileCode>;
   stats(): { readonly hits: number; readonly misses: number; readonly files: number; readonly bytes: number };
 };
-
-/** An index of the caller's own may lack `listDefinitions`. */
-function asFull(index: SourceIndex): FullIndex {
-  if (index.listDefinitions) return index as FullIndex;
-  return {
-    source: index.source,
-    listFunctions: () => index.listFunctions(),
-    listDefinitions: () => refuse("no-function", "The index of this language has no listDefinitions."),
-    extractFunction: (target) => index.extractFunction(target),
-    extractCallContext: (target) => index.extractCallContext(target),
-    findCalls: (callee) => index.findCalls(callee),
-  };
-}
 
 export function createExtractor({
   root,
@@ -73,7 +60,7 @@ export function createExtractor({
         "no-grammar",
         `This is ${language}. Pass the result of loadLanguage("${language}") in the option languages.`,
       );
-    return index.ok ? ok(asFull(index.value), text.diagnostics) : index;
+    return index.ok ? ok(index.value as FullIndex, text.diagnostics) : index;
   }
 
   function open(file: string): Result<FullIndex, FileCode> {
