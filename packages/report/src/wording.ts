@@ -1,9 +1,7 @@
 // Numbers and values as the formats for people show them.
-import { counted } from "@tooling/text";
+import { counted, percentOf } from "@tooling/text";
 import type { Bars, Cell } from "./report.js";
 
-const NEARLY_ALL = 99.9;
-const ROUNDING_ERROR = 1e-9;
 const DECIMAL = new Intl.NumberFormat("en-US", {
   maximumFractionDigits: 2,
   maximumSignificantDigits: 3,
@@ -11,10 +9,7 @@ const DECIMAL = new Intl.NumberFormat("en-US", {
 });
 
 export function formatNumber(value: number, unit?: "percent"): string {
-  if (!unit) return DECIMAL.format(value);
-  const percent = Number((100 * value).toFixed(1));
-  // 100% would say that nothing failed.
-  return `${percent === 100 && value < 1 - ROUNDING_ERROR ? NEARLY_ALL : percent}%`;
+  return unit ? `${percentOf(value)}%` : DECIMAL.format(value);
 }
 
 export function formatValue(value: number | null, unit?: "percent"): string {

@@ -12,3 +12,12 @@ export function counted(
 export function compareText(a: string, b: string): number {
   return a < b ? -1 : Number(a > b);
 }
+
+const NEARLY_ALL = 99.9;
+const ROUNDING_ERROR = 1e-9;
+
+/** To one decimal. A share below 1 never becomes 100, which would say that nothing failed. */
+export function percentOf(share: number): number {
+  const percent = Number((100 * share).toFixed(1));
+  return percent === 100 && share < 1 - ROUNDING_ERROR ? NEARLY_ALL : percent;
+}

@@ -1,7 +1,7 @@
 // The variants of a report, the best first, and the verdict on the best.
 
 import type { Report } from "@kit/report";
-import { counted } from "@tooling/text";
+import { counted, percentOf } from "@tooling/text";
 import { caseRate } from "../stats/case-rate.js";
 import { compareIn } from "../stats/compare.js";
 import { type Comparison, isFirm } from "../stats/comparison.js";
@@ -12,7 +12,7 @@ import { ANYTIME, FIXED } from "../stats/intervals.js";
 import { METRICS, type Metric, type Rate } from "../stats/rates.js";
 import { caseOf, groupsOf, type Stratum } from "../stats/shared-cases.js";
 
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
+const percent = (share: number): string => `${percentOf(share).toFixed(1)}%`;
 
 export function shown(rate: Rate | null): string {
   return rate ? `${percent(rate.value)} (${rate.interval.map(percent).join(" to ")})` : "–";
