@@ -40,7 +40,7 @@ export interface FindingMeta {
   readonly merged_chains?: readonly (readonly string[])[];
   /** The messages of the merged findings, where they differ from this one's. */
   readonly merged_messages?: readonly string[];
-  /** Of a traced finding: the way of the data, from where it entered to the finding's line. */
+  /** Of a traced finding: the data flow, from where it entered to the finding's line. */
   readonly data_path?: readonly DataStep[];
   /** What a model made of a traced finding. `added` is one that only the model reported. */
   readonly review?: { readonly verdict: "confirmed" | "doubted" | "unreviewed" | "added"; readonly reason?: string };

@@ -8,7 +8,7 @@ export interface RunDelta {
   readonly stillFailing: string[];
   /** With the files and suites that failed outside their tests, and whose tests now run. */
   readonly newlyPassed: string[];
-  /** Failing before, and now absent or skipped, which is no fix. */
+  /** Failing before, and now absent or skipped, which is not a fix. */
   readonly vanished: string[];
   /** (newly passed − newly failed) / the larger of the two failing counts. 0 with no previous run. */
   readonly improvementRate: number;
@@ -30,7 +30,7 @@ export function compareRuns(current: TestRun, previous?: TestRun): RunDelta {
   const passedNow = failingBefore.size > 0 ? current.tests.filter(({ outcome }) => outcome === "passed") : [];
   const fixed = new Set(passedNow.filter(({ id }) => failingBefore.has(id)).map(({ id }) => id));
   const errors = previous?.tests.filter(({ id, outcome }) => outcome === "error" && !fixed.has(id)) ?? [];
-  for (const id of repairedAmong(errors, current)) fixed.add(id);
+  for (const id of fixedAmong(errors, current)) fixed.add(id);
   const most = Math.max(failingNow.size, failingBefore.size);
   return {
     ...delta,
@@ -41,7 +41,7 @@ export function compareRuns(current: TestRun, previous?: TestRun): RunDelta {
 }
 
 /** Of earlier errors, those of a file or suite that has no error now, and whose tests ran. */
-export function repairedAmong(errors: readonly TestCase[], { tests }: TestRun): string[] {
+export function fixedAmong(errors: readonly TestCase[], { tests }: TestRun): string[] {
   if (errors.length === 0) return [];
   const present = new Set(tests.map(({ id }) => id));
   const absent = errors.map(({ id }) => id).filter((id) => !present.has(id));

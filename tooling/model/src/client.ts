@@ -77,7 +77,7 @@ export async function connectModel(options: ClientOptions): Promise<Client | und
     return () =>
       Promise.reject(
         new ModelError(
-          "the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is no http or https address.",
+          "the proxy in HTTPS_PROXY, HTTP_PROXY or ALL_PROXY is not an http or https address.",
           undefined,
           BAD_PROXY,
         ),

@@ -111,7 +111,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
     const before = writer.pieces;
     writer.block(breaks);
     if (formula) {
-      if (writer.wouldJoinFigures(formula.text)) writer.words(" ", false);
+      if (writer.wouldJoinDigits(formula.text)) writer.words(" ", false);
       writer.words(formula.text, formula.isDisplay);
       if (startsWithDigit(element.next) && /\d$/.test(formula.text)) writer.words(" ", false);
       if (!formula.isTex) withoutTex.push(element);
@@ -206,7 +206,7 @@ export function readText(root: Element, { lookOf, isRemoved, isNoise }: PageRule
         // A line break right after <pre> is not shown.
         const text = name === "pre" && !child.prev ? child.data.replace(/^\r?\n/, "") : child.data;
         const parting =
-          lastText && writer.wouldJoinFigures(text) && !context.isInCode && partingOf(lastText, child, lookOf);
+          lastText && writer.wouldJoinDigits(text) && !context.isInCode && partingOf(lastText, child, lookOf);
         if (parting) unclear.push([parting, "has digits that run on from others, and may be a number of their own"]);
         writer.words(text, context.isPreserved, context.isInCode);
         lastText = child;

@@ -65,7 +65,7 @@ export class TextWriter {
   }
 
   /** Whether these words would begin with a figure, right after a figure. */
-  wouldJoinFigures(data: string): boolean {
+  wouldJoinDigits(data: string): boolean {
     return isDigit(this.lastCode) && isDigit(data.charCodeAt(0)) && !this.space && !this.breaks && !this.leading;
   }
 

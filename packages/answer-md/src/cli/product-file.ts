@@ -20,7 +20,7 @@ export async function readProduct(file: string): Promise<ChatProduct> {
     return productShape.parse(JSON.parse(read.value));
   } catch (error) {
     throw new UsageError(
-      `${file} is no product: ${error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message}`,
+      `${file} does not describe a product: ${error instanceof z.ZodError ? z.prettifyError(error) : (error as Error).message}`,
     );
   }
 }

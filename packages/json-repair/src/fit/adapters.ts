@@ -177,7 +177,7 @@ export function toolArguments<S extends FitSchema>(
   const text = call.function?.arguments ?? call.arguments;
   const { shape } = prepare(schema);
   // No text is a call with no arguments, or else one that was cut off before them.
-  const takesNone = shape.kind === "object" && shape.properties.size === 0 && !shape.isRecord;
+  const takesNone = shape.kind === "object" && shape.properties.size === 0 && !shape.takesAnyKey;
   return fitWhole(
     text === "" && takesNone ? "{}" : text,
     schema,

@@ -40,7 +40,7 @@ export function moveStrayKeys(value: unknown, shape: Shape): Remark[] {
   const last = value[lastKey];
   const innerShape = outer.properties.get(outer.properties.has(lastKey) ? lastKey : (nameFor(lastKey, outer) ?? ""));
   const inner = innerShape && branchesOf(innerShape).find(({ kind }) => kind === "object");
-  if (inner?.kind !== "object" || inner.isRecord || !isRecord(last)) return [];
+  if (inner?.kind !== "object" || inner.takesAnyKey || !isRecord(last)) return [];
 
   const deeper = moveStrayKeys(last, inner);
   const keys = Object.keys(last);

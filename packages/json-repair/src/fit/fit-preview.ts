@@ -95,7 +95,7 @@ export function createFitPreview(root: Shape, fitter: Fitter): (arriving: Growin
     const keys = Object.keys(object);
     for (const [i, key] of keys.entries()) {
       const name = shape.properties.has(key) ? key : nameFor(key, shape);
-      if (name === undefined && !shape.isRecord && !shape.isLoose && shape.properties.size > 0) continue;
+      if (name === undefined && !shape.takesAnyKey && !shape.isLoose && shape.properties.size > 0) continue;
       const mayGrow = !view.isFinal && i === keys.length - 1;
       const value = show(object[key], shape.properties.get(name ?? key) ?? shape.rest, mayGrow, name);
       if (value === undefined) Reflect.deleteProperty(view.shown, name ?? key);

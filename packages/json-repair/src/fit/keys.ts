@@ -6,7 +6,9 @@ import type { ObjectShape } from "./shape.js";
 /** The schema's name for a key that is none of its own, if just one looks alike. A record's keys are data. */
 export function nameFor(key: string, shape: ObjectShape): string | undefined {
   const [name, other] = shape.alike.get(looseKey(key)) ?? [];
-  return name === undefined || other !== undefined || (shape.isRecord && !shape.required.has(name)) ? undefined : name;
+  return name === undefined || other !== undefined || (shape.takesAnyKey && !shape.required.has(name))
+    ? undefined
+    : name;
 }
 
 export function countKnownKeys(value: JsonObject, shape: ObjectShape): number {

@@ -68,7 +68,7 @@ function objectWalk(shape: ObjectShape): Walk {
       const item = (value as JsonObject)[key];
       if (typeof item === "object" && mayLoseData(item, properties.get(key) ?? shape.rest)) return true;
     }
-    return others > 0 && own < names.length && ((own === 0 && !shape.isRecord) || hasMisspelledKey(value, shape));
+    return others > 0 && own < names.length && ((own === 0 && !shape.takesAnyKey) || hasMisspelledKey(value, shape));
   };
 }
 

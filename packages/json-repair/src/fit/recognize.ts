@@ -10,7 +10,9 @@ const FAILURE_KEY = /^(?:errors?|err|exception|refusal|error_?(?:message|code))$
 export function resembles(value: unknown, shape: Shape): boolean {
   return branchesOf(shape).some((branch) => {
     if (branch.kind === "object")
-      return isRecord(value) && (branch.isRecord || branch.properties.size === 0 || countKnownKeys(value, branch) > 0);
+      return (
+        isRecord(value) && (branch.takesAnyKey || branch.properties.size === 0 || countKnownKeys(value, branch) > 0)
+      );
     if (branch.kind !== "list" || !Array.isArray(value)) return false;
     const item = branch.first[0] ?? branch.rest;
     return (
@@ -36,7 +38,7 @@ export function isFailure(value: JsonObject, shape: Shape): boolean {
 export function isFormOfSchema(value: JsonObject, shape: Shape): boolean {
   const holder = value.type === "object" ? "properties" : value.type === "array" ? "items" : undefined;
   if (holder === undefined || !isRecord(value[holder])) return false;
-  return shape.kind !== "object" || !(shape.properties.has(holder) || shape.isRecord || shape.properties.size === 0);
+  return shape.kind !== "object" || !(shape.properties.has(holder) || shape.takesAnyKey || shape.properties.size === 0);
 }
 
 /** A schema whose properties or items are schemas too. */

@@ -58,7 +58,7 @@ function takeFromWrapper(wrapper: JsonObject, shape: Shape, fitter: Fitter): Fit
   const known = shape.kind === "object" ? countKnownKeys(wrapper, shape) : 0;
   const candidates = keys.flatMap((key) => {
     // Any key may be a record's data, and an example is no answer.
-    if (/example|sample/i.test(key) || (shape.kind === "object" && shape.isRecord && !isWrapperKey(key))) return [];
+    if (/example|sample/i.test(key) || (shape.kind === "object" && shape.takesAnyKey && !isWrapperKey(key))) return [];
     const held = wrapper[key];
     const content = typeof held === "string" ? fitter.readString(held)?.value : held;
     if (typeof content !== "object" || content === null || (key === "required" && "properties" in wrapper)) return [];

@@ -25,7 +25,7 @@ export interface ObjectShape {
   /** Of other keys. */
   rest: Shape;
   /** Other keys are data too. */
-  readonly isRecord: boolean;
+  readonly takesAnyKey: boolean;
   /** The schema says that other keys are welcome, so its validator does not strip them. */
   readonly isLoose: boolean;
 }

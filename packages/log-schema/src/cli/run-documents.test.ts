@@ -88,3 +88,13 @@ test.each([
   expect([status, stderr]).toEqual([1, expect.stringMatching(new RegExp(`^e.yaml:5 .*${words}`))]);
   expect(stderr).not.toContain("abc123");
 });
+
+test("a map of names to types is told to be no JSON Schema", async () => {
+  const cwd = scratch({
+    "e.yaml": yaml("c").replace("{ type: object }", "{ total: number }"),
+    "c/a.png": PIXEL,
+    "c/a.json": TOTAL,
+  });
+  const { stderr } = await call(cwd, "run", "e.yaml", "--dry-run");
+  expect(stderr).toContain('it is not a JSON Schema. One starts with "type".');
+});

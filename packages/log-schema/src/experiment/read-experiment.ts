@@ -127,7 +127,7 @@ async function readSchema(
     return ok(schema);
   } catch (error) {
     return refusal(
-      error instanceof TypeError && /^This is no schema/.test(error.message)
+      error instanceof TypeError && /^This is not a schema/.test(error.message)
         ? 'it is not a JSON Schema. One starts with "type".'
         : (error as Error).message,
     );

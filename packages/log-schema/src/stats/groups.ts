@@ -5,9 +5,8 @@ import type { Dimension, Key } from "./dimensions.js";
 import { METRICS, type Metric, type Rate, rateOf, wilson } from "./rates.js";
 
 const STATUSES = ["correct", "wrong", "missing", "unexpected", "pending"] as const;
-const INDEX = { correct: 0, wrong: 1, missing: 2, unexpected: 3, pending: 4 } as const;
-/** The statuses that count towards a rate: all but `pending`. */
-const RATED = 4;
+/** The statuses that count towards a rate: all before `pending`. */
+const RATED = STATUSES.indexOf("pending");
 
 export interface Graded {
   readonly status: (typeof STATUSES)[number];
@@ -63,7 +62,7 @@ export function totalsOf(
 
 export function addLog(totals: Totals, fields: readonly Graded[]): void {
   const counts = STATUSES.map(() => 0);
-  for (const { status } of fields) (counts[INDEX[status]] as number)++;
+  for (const { status } of fields) (counts[STATUSES.indexOf(status)] as number)++;
   for (let i = 0; i < counts.length; i++) (totals.counts[i] as number) += counts[i] as number;
   for (let row = 0; row < RATED; row++)
     for (let column = 0; column < RATED; column++)

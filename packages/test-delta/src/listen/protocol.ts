@@ -1,7 +1,7 @@
 // What Kit and its listeners tell each other. A listener runs inside a test runner, and knows only the folder that it
 // was loaded from: a task runner may pass on `NODE_OPTIONS` and `PATH`, and drop every variable that it does not know.
 //
-//   FOLDER/selection.json     from Kit, for a run of some tests only
+//   FOLDER/selection.json       from Kit, for a run of some tests only
 //   FOLDER/reports/NAME.launch  from a listener, as its runner starts
 //   FOLDER/reports/NAME         its report
 //   FOLDER/reports/*.coverage   for a selection with lines to watch, what each test ran

@@ -1,5 +1,5 @@
 // What a history holds of each test, and how a run changes that.
-import { repairedAmong } from "../compare-runs.js";
+import { fixedAmong } from "../compare-runs.js";
 import { signatureOf } from "../group/pattern.js";
 import { isFailing, type Outcome, type TestCase, type TestRun } from "../test-run.js";
 
@@ -22,7 +22,7 @@ export interface Update {
 /** The outcomes kept per test, and the runs for which an absent test still counts as part of the previous run. */
 const RECENT = 10;
 const OUTCOMES: Readonly<Record<string, Outcome>> = { p: "passed", f: "failed", e: "error", s: "skipped" };
-/** With no revision to tell edits by, it takes more changes of outcome than breaking and repairing a test twice. */
+/** With no revision to tell edits by, it takes more changes of outcome than breaking and fixing a test twice. */
 const CHANGES_OF_A_FLAKY_TEST = 5;
 
 /** Throws on anything else. Loading a schema library would take longer than all that `run` adds to the tests. */
@@ -43,7 +43,7 @@ export function withRun(old: History, run: TestRun, revisionName: string | undef
   const known = underCurrentIds(old.tests, run, present);
   const previous = [...known.values()].filter(([id, , last]) => present.has(id) || runs - last <= RECENT).map(testOf);
   const errors = previous.filter(({ outcome }) => outcome === "error");
-  for (const id of repairedAmong(errors, run)) known.delete(id);
+  for (const id of fixedAmong(errors, run)) known.delete(id);
   const revision =
     revisionName === undefined
       ? undefined

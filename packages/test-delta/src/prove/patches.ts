@@ -19,14 +19,14 @@ export function patcherOf(
   return (undone) => {
     const files = distinct([...undone].flatMap(({ file, oldFile }) => [file, oldFile]));
     const own = changes.filter(({ file }) => files.includes(file));
-    const [edited, repaired] = ["edited", "repaired"].map((name) => {
+    const [edited, fixed] = ["edited", "fixed"].map((name) => {
       const folder = confinedTo(join(scratch, name));
       folder.remove("");
       folder.makeFolder("");
       for (const [file, content] of contents) if (content && files.includes(file)) folder.write(file, content);
       return folder;
     }) as [ConfinedFolder, ConfinedFolder];
-    undoerOf(own, repaired, base.read)(undone);
-    return repository.patchBetween(edited.folder, repaired.folder, files);
+    undoerOf(own, fixed, base.read)(undone);
+    return repository.patchBetween(edited.folder, fixed.folder, files);
   };
 }

@@ -1,5 +1,5 @@
 // What one rerun shows of each failing test.
-import { repairedAmong } from "../compare-runs.js";
+import { fixedAmong } from "../compare-runs.js";
 import { OUTSIDE_TESTS, type Ran } from "../run/run-once.js";
 import { isFailing, isOutsideTests, ownersOf, type TestCase } from "../test-run.js";
 import type { Seen } from "./trial.js";
@@ -13,7 +13,7 @@ export function readingOf(
   ranAtFirst: ReadonlySet<string>,
 ): Reading {
   const tests = new Map([...run.tests, ...(unexplained ? [unexplained] : [])].map((test) => [test.id, test]));
-  const repaired = new Set(repairedAmong(failing.filter(isOutsideTests), run));
+  const fixed = new Set(fixedAmong(failing.filter(isOutsideTests), run));
   return (id) => {
     const test = tests.get(id);
     if (isFailing(test)) return test;
@@ -25,7 +25,7 @@ export function readingOf(
         (exitCode !== null &&
           run.tests.some((test) => test.outcome === "passed" && !ranAtFirst.has(test.id)) &&
           !run.gaps?.length));
-    if (test?.outcome === "passed" || repaired.has(id) || getsFurther) return "passed";
+    if (test?.outcome === "passed" || fixed.has(id) || getsFurther) return "passed";
     return ownersOf(id)
       .map((owner) => tests.get(owner))
       .find((owner) => owner && isFailing(owner) && isOutsideTests(owner));

@@ -49,7 +49,7 @@ test("with enough runs each test's own bugs are proved, and with few nothing els
   );
 });
 
-test("a test that no undoing repairs fails without the edit", async () => {
+test("a test that no undoing fixes fails without the edit", async () => {
   const { judgements } = await search(6, [
     { bugs: [99], ranking: [2, 1] },
     { bugs: [1], ranking: [1] },

@@ -215,7 +215,7 @@ export async function openWorkbench(original: Original, changes: readonly Change
 export function troubleWithCopy(error: unknown): string {
   if (error instanceof TooLargeToCopy) return `it is over ${MOST_BYTES_COPIED / 1e9} GB without its dependencies`;
   if (error instanceof OutsideTheCopy)
-    return `a file must be put back under ${span(error.message)}, which is no folder there`;
+    return `a file must be put back under ${span(error.message)}, which is not a folder there`;
   if (error instanceof NoEdit) return error.message;
   if ((error as NodeJS.ErrnoException).syscall === undefined) throw error;
   return describeFileError(error);

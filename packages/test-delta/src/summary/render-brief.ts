@@ -82,7 +82,7 @@ function renderLists({ delta, changedReason, flaky, flipping, causes, dropped }:
       idsListed <= IDS_LISTED && causes.every(({ explanation }) => explanation?.blame) ? [] : delta.regressions,
     ],
     ["Fixed", delta.newlyPassed],
-    ["Failed before and did not run now, which is no fix", delta.vanished],
+    ["Failed before and did not run now, which is not a fix", delta.vanished],
     ["Deleted by this edit", dropped?.deleted ?? []],
     ["Skipped by this edit", dropped?.skipped ?? []],
     ["Still failing, for another reason", changedReason],

@@ -25,7 +25,7 @@ export function makeList(value: unknown, shape: ListShape, fitter: Fitter, spell
   if (
     isRecord(value) &&
     isNumbered(value) &&
-    !(itemShape.kind === "object" && itemShape.isRecord && !Object.values(value).every(isRecord))
+    !(itemShape.kind === "object" && itemShape.takesAnyKey && !Object.values(value).every(isRecord))
   ) {
     const parts = new Parts();
     const items = Object.keys(value).map((key, i) =>

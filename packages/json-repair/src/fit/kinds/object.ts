@@ -51,7 +51,7 @@ export function fitObject(value: unknown, shape: ObjectShape, fitter: Fitter): F
   }
 
   const hasOwnData = [...claims.keys()].some((name) => fitted.has(name));
-  if (!hasOwnData && fitted.size > 0 && shape.properties.size > 0 && !shape.isRecord) {
+  if (!hasOwnData && fitted.size > 0 && shape.properties.size > 0 && !shape.takesAnyKey) {
     const names = [...shape.properties.keys()].join(", ");
     return faulty(
       value,

@@ -59,7 +59,7 @@ const prepared = new WeakMap<object, Prepared>();
 /** It is done once for each schema, which must not change afterwards. */
 export function prepare(schema: FitSchema): Prepared {
   if (typeof schema === "boolean") return fromJsonSchema(schema);
-  if (Object(schema) !== schema) throw new TypeError(`This is no schema. ${WHAT_WORKS}`);
+  if (Object(schema) !== schema) throw new TypeError(`This is not a schema. ${WHAT_WORKS}`);
   const ready =
     prepared.get(schema) ??
     (isStandardSchema(schema)
@@ -86,7 +86,7 @@ function fromJsonSchema(schema: unknown): Prepared {
   const keys = isRecord(schema) ? Object.keys(schema) : [];
   const isPlain = isRecord(schema) && !(schema instanceof Promise) && !Object.values(schema).some(isStandardSchema);
   if (typeof schema !== "boolean" && !(isPlain && (keys.length === 0 || keys.some((key) => KEYWORD.test(key)))))
-    throw new TypeError(`This is no schema that can be read at once. ${WHAT_WORKS}`);
+    throw new TypeError(`This is not a schema that can be read at once. ${WHAT_WORKS}`);
   const document = openDocument(schema);
   // The shape comes first, since the validator rewrites the document.
   return { shape: readShape(document), validator: jsonValidator(document) };

@@ -161,7 +161,7 @@ function emptyObject(all: AllOf): ObjectShape {
     alike: new Map(),
     required: new Set(all.flatMap(({ required }) => (Array.isArray(required) ? required : []))),
     rest: ANY,
-    isRecord: takesAnyKey,
+    takesAnyKey,
     isLoose: all.some(({ additionalProperties }) => Boolean(additionalProperties)),
   };
 }

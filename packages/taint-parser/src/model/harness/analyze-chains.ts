@@ -56,7 +56,7 @@ interface Outcome {
   readonly diagnostics: readonly (readonly [key: string, diagnostics: readonly Diagnostic[]])[];
 }
 
-/** Has the model follow each chain and judge it. It rejects only for a usage error, or when the log cannot be written. */
+/** Has the model follow each chain and judge it. It rejects only for invalid options, or when the log cannot be written. */
 export function analyzeChains(options: AnalyzeOptions): Promise<Analysis> {
   return runChains(options);
 }

@@ -41,7 +41,7 @@ interface Reviewed {
 
 /**
  * Asks a model once about each function that has findings. No finding is dropped: each is marked in `meta.review`.
- * It rejects only for a usage error, or when the log cannot be written.
+ * It rejects only for invalid options, or when the log cannot be written.
  */
 export async function reviewFindings(options: ReviewOptions): Promise<Analysis> {
   const {

@@ -93,7 +93,7 @@ function stepOf({ step, expression }: Obligation, { buffer }: Breach): Step {
   return name ? { ...step, name: `${name}[]` } : step;
 }
 
-/** `earlier` is the way of the data into a global or a field, in an earlier call. */
+/** `earlier` is the data flow into a global or a field, in an earlier call. */
 export function hitOf(
   breach: Breach,
   obligation: Obligation,
