@@ -10,6 +10,7 @@ import { branchesOf, type ObjectShape, type Shape } from "../fit/shape.js";
 import { unknownTool } from "../fit/tool-rules.js";
 import type { Limits } from "../options.js";
 import type { ReadOptions } from "../repair/source.js";
+import { strippedKeys } from "./stripped-keys.js";
 
 export type Tools = Readonly<Record<string, FitSchema>>;
 
@@ -56,7 +57,9 @@ export class Toolbox {
     const fitted = schema
       ? checkFit(candidateOf({ value: call.arguments }), prepare(schema), { limits }, spellings)
       : unknownTool(tools);
-    const diagnostics = fitted.diagnostics.map((each) => ({
+    const stripped =
+      schema && fitted.ok ? strippedKeys(fitted.value.input, fitted.value.output, prepare(schema).shape) : [];
+    const diagnostics = [...fitted.diagnostics, ...stripped].map((each) => ({
       ...each,
       message: `${quote(name)}: ${each.message}`,
       path: schema ? [place, "arguments", ...(each.path ?? [])] : [place, "name"],
