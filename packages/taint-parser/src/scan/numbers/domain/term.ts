@@ -97,7 +97,9 @@ export type Role =
   /** The address that is the operand, as the start of an array within an object. */
   | { readonly is: "view"; readonly bytes: number }
   /** The other side chooses it freely. With an operand, it lies at that offset of the bytes that its seed names. */
-  | { readonly is: "data" }
+  | { readonly is: "data"; readonly isOffer?: false }
+  /** How many bytes the other side offers to a call such as `read`, which returns this or its size, whichever is less. */
+  | { readonly is: "data"; readonly isOffer: true }
   /** A function of the first operand that can give any value of its range, as `atoi` does of a text. */
   | { readonly is: "derived" }
   /** A trusted value that is not known. `name`: a constant of a missing header. `branch`: of an `#if`, or of a function pointer. */

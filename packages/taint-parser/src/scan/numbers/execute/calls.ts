@@ -169,8 +169,7 @@ function applySource(at: LibraryCall, { into, gives, kind, size, times, countInt
   if (countInto !== undefined && bytes) at.setPointee(countInto, min(bytes, at.unknown(LENGTHS)));
   if (gives !== "count") return;
   // With `times`, it counts whole items, and gives no -1.
-  const count = at.data({ low: times === undefined ? -1n : 0n, high: LENGTHS.high }, `what ${at.name} returns`);
-  at.result = size === undefined ? count : min(count, at.size(times ?? size));
+  at.result = at.countRead(times === undefined ? -1n : 0n, size === undefined ? undefined : at.size(times ?? size));
 }
 
 function applySanitizer(at: LibraryCall, { into = "return", from }: Sanitizer): void {

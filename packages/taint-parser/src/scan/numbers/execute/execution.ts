@@ -14,6 +14,7 @@ import { wrap } from "../domain/operations.js";
 import { countTerms, shallow } from "../domain/substitute.js";
 import { add, number } from "../domain/sums.js";
 import { DATA, type Description, object, symbol, UNKNOWN } from "../domain/symbols.js";
+import type { Role } from "../domain/term.js";
 import { constantIn, type Scalar, type SymbolTerm, type Term } from "../domain/term.js";
 import type { Globals } from "./globals.js";
 import { guardOf, keepsWithin, type Path, valueOn } from "./path.js";
@@ -107,9 +108,9 @@ export class Execution {
   }
 
   /** New untrusted data, from a call of `name`. */
-  data(at: Call, description: Description, name: string, part = 0): SymbolTerm {
+  data(at: Call, description: Description, name: string, part = 0, role: Role = DATA): SymbolTerm {
     const trail = { ...this.step("source", at.line, `${name} gives untrusted data`), call: { id: at.id, name } };
-    return symbol(this.seedOf(at, part), DATA, { ...description, block: this.block, trail });
+    return symbol(this.seedOf(at, part), role, { ...description, block: this.block, trail });
   }
 
   step(kind: Step["kind"], line: number, name: string): Step {

@@ -2,12 +2,12 @@
 import { type Call, nameOf } from "../../parse/syntax.js";
 import { type CType, pointeeOf, SIZE, UNKNOWN } from "../../parse/types.js";
 import { followedBy } from "../../trail.js";
-import { choose, equal } from "../domain/conditions.js";
+import { choose, equal, min } from "../domain/conditions.js";
 import { fill } from "../domain/memory.js";
 import { dataReader, type Reader, unknownReader } from "../domain/readers.js";
 import { lengthOf, withLength } from "../domain/strings.js";
 import { plus, ZERO } from "../domain/sums.js";
-import { ADDRESSES, BYTE, type Description, object } from "../domain/symbols.js";
+import { ADDRESSES, BYTE, type Description, LENGTHS, object } from "../domain/symbols.js";
 import type { Holds, Range, SymbolTerm, Term } from "../domain/term.js";
 import type { Execution } from "./execution.js";
 import { rangeOf, scalarOf, textOf } from "./scalars.js";
@@ -77,6 +77,13 @@ export class LibraryCall {
 
   data(range?: Range, name?: string): SymbolTerm {
     return this.execution.data(this.call, this.describe(range, name), this.name, ++this.parts);
+  }
+
+  /** What a call such as `read` returns: from `low` up to its `size`, as the other side likes. */
+  countRead(low: bigint, size: Term | undefined): Term {
+    const description = this.describe({ low, high: LENGTHS.high }, `what ${this.name} returns`);
+    const offer = this.execution.data(this.call, description, this.name, ++this.parts, { is: "data", isOffer: true });
+    return size ? min(offer, size) : offer;
   }
 
   dataReader(): Reader {

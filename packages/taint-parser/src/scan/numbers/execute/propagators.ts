@@ -262,7 +262,7 @@ export const PROPAGATORS: Readonly<Record<Propagator["how"], Apply>> = {
     const vector = field(at.value(to), 2 * WORD_BYTES, POINTER_TYPE);
     const [buffer, room] = [field(vector, 0, POINTER_TYPE), field(vector, WORD_BYTES, SIZE)];
     if (buffer.points === POINTER) at.write(buffer, room, at.dataReader());
-    at.result = min(at.data({ low: -1n, high: LENGTHS.high }), room);
+    at.result = at.countRead(-1n, room);
   },
 };
 

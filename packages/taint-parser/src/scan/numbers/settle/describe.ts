@@ -4,9 +4,10 @@ import type { Hit } from "../../findings.js";
 import { forEachIn, nameOf } from "../../parse/syntax.js";
 import type { Rules } from "../../rules/compile-rules.js";
 import { type Step, stepsOf, type Trail } from "../../trail.js";
+import { atMost } from "../domain/conditions.js";
 import { offsetOf, plus } from "../domain/sums.js";
 import { BYTE } from "../domain/symbols.js";
-import { constantIn, type SymbolTerm, symbolsIn, type Term, UNTRUSTED } from "../domain/term.js";
+import { constantIn, type SymbolTerm, symbolsIn, type Term, UNTRUSTED, walk } from "../domain/term.js";
 import type { CallRecord, Obligation } from "../execute/summary.js";
 import type { Model } from "../solver/solve.js";
 import type { Context } from "./context.js";
@@ -29,11 +30,26 @@ function bytesOf(bytes: readonly SymbolTerm[], { valueFor }: Model): string {
   return `the bytes ${digits.join(" ")} (from offset ${valueFor(first.operands[0] as Term)} of the data of line ${line})`;
 }
 
-function valuesOf({ symbols, model, buffer, length }: Breach): string {
+/** The program sees an offer only after the call has cut it to its size. */
+function seenAs(symbol: SymbolTerm, { buffer, length, model }: Breach): Term {
+  if (symbol.role.is !== "data" || !symbol.role.isOffer) return symbol;
+  let cut: Term | undefined;
+  walk([length, buffer?.offset ?? length, buffer?.size ?? length, ...model.conditions], (term) => {
+    const [condition, yes, size] = term.kind === "choice" ? term.operands : [];
+    if (size && yes?.id === symbol.id && condition?.id === atMost(symbol, size).id) cut ??= term;
+    return !cut;
+  });
+  return cut ?? symbol;
+}
+
+function valuesOf(breach: Breach): string {
+  const { symbols, model, buffer, length } = breach;
   const chosen = symbols.filter((each) => certaintyOf(each) === "chosen" && each.name && each.high > 1n);
   const named = [...groupBy(chosen, (each) => (isByte(each) ? each.seed : each.id)).values()].map((group) => {
     const [first] = group as [SymbolTerm];
-    return group.length > 1 && isByte(first) ? bytesOf(group, model) : `${first.name} = ${model.valueFor(first)}`;
+    return group.length > 1 && isByte(first)
+      ? bytesOf(group, model)
+      : `${first.name} = ${model.valueFor(seenAs(first, breach))}`;
   });
   const values = [...new Set(named)].slice(0, MOST_VALUES);
   const rounds = symbolsIn([buffer?.offset ?? length, length]).find(({ role }) => role.is === "carried")?.operands[0];
