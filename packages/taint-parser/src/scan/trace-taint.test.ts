@@ -61,6 +61,17 @@ test.each([
   ["a value that comes round a loop", "unsigned m = 0;\nwhile (argc--) {\nt[m] = 0; // BAD\nm = n;\n}"],
   ["an assertion", "assert(n < 8);\nt[n] = 0;"],
   ["a check in one branch of an #if", "#ifdef CHECK\nif (n > 7) return 1;\n#endif\nt[n] = 0; // BAD"],
+  [
+    "a hard check of other data that the same #if sets",
+    `unsigned x, y; int got;
+#ifdef POSIX
+got = read(0, t, 32); read(0, &x, 4); read(0, &y, 4);
+#else
+got = recv(0, t, 32, 0); recv(0, &x, 4, 0); recv(0, &y, 4, 0);
+#endif
+if (got < 16 || (x * x ^ y * y) % 1000003 != (x >> 7) * y + 12345) return 1;
+memcpy(b, t, got); // BAD`,
+  ],
   ["an #if inside a statement", "if (argc\n#ifdef X\n&& t[n] // BAD\n#else\n&& t[n + 1] // BAD\n#endif\n) return 1;"],
   ["an #if 0", "#if 0\nt[n] = 0;\n#else\nb[n] = 0; // BAD\n#endif"],
   ["a call over several lines", "memcpy(b, // BAD\nargv[1],\nn);"],

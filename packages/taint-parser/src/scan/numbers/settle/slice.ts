@@ -2,6 +2,7 @@
 import { conjunctsOf } from "../domain/conditions.js";
 import type { Id } from "../domain/identity.js";
 import { POINTER, type SymbolTerm, type Term, walk } from "../domain/term.js";
+import { isBranch } from "./reliance.js";
 
 export interface Slice {
   /** Those on the goal's numbers, and on the numbers that they are compared with. */
@@ -23,6 +24,10 @@ interface Measured {
 const MOST_NODES = 900;
 const HOPS_OF_CHECKS = 2;
 const HAS_OPERANDS_THAT_MATTER = new Set(["view", "carried", "guess", "decision", "unknown"]);
+
+/** All that two branches of an `#if` set depends on which is taken, so that would tie each check to every other. */
+const linksChecks = (symbol: SymbolTerm): boolean =>
+  symbol.role.is !== "rounds" && symbol.points !== POINTER && !isBranch(symbol);
 
 function measure(condition: Term): Measured {
   const symbols: SymbolTerm[] = [];
@@ -73,8 +78,7 @@ export class Slicer {
       take(found);
       return found.length > 0;
     };
-    for (let hop = 0; hop < HOPS_OF_CHECKS; hop++)
-      takeLinked(({ role, points }) => role.is !== "rounds" && points !== POINTER);
+    for (let hop = 0; hop < HOPS_OF_CHECKS; hop++) takeLinked(linksChecks);
     const [checks, areChecksWhole] = [taken.length, isWhole];
     while (takeLinked(() => true));
     const [linked, areLinkedWhole] = [taken.length, isWhole];
