@@ -37,6 +37,12 @@ test("a result has its rule, level, region and code flow", () => {
   });
 });
 
+test("a finding with no data flow is not said to be a model's, since any tool may have written it", () => {
+  const [rule] = toSarif([sampleFinding(0)]).runs[0].tool.driver.rules;
+  expect(rule.fullDescription.text).toMatch(/^A model or a tool reported/);
+  expect(rule.help.text).not.toContain("model");
+});
+
 test.each([
   ["./src/鍵 #1.c", undefined, "src/%E9%8D%B5%20%231.c"],
   ["/home/me/app/src/a.c", "/home/me/app/", "src/a.c"],

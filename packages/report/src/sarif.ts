@@ -131,10 +131,10 @@ function describeRule(id: string, { rank, isTraced }: { rank: number; isTraced: 
     name: id,
     shortDescription: message(name),
     fullDescription: message(
-      `${isTraced ? "A data-flow analysis" : "A model"} reported code that matches the rule "${name}".`,
+      `${isTraced ? "A data-flow analysis" : "A model or a tool"} reported code that matches the rule "${name}".`,
     ),
     help: {
-      text: `This is ${isTraced ? "a heuristic's" : "a model's"} claim. Read the code at the location, and follow the data to it, before you act.`,
+      text: "This is a claim, not a proof. Read the code at the location, and follow the data to it, before you act.",
     },
     ...(help && {
       fullDescription: message(help.summary),
