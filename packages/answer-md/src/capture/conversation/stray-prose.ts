@@ -1,4 +1,4 @@
-// Prose that a product's row does not account for, which is a sign that the product has changed its markup.
+// Prose that a product's selectors do not account for, which is a sign that the product has changed its markup.
 import { quote } from "@kit/core";
 import { anchorOf } from "../anchor.js";
 import { isControl } from "../controls.js";
