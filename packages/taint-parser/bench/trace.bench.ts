@@ -19,9 +19,12 @@ function output(command: string, args: string[], cwd: string): string {
 
 /** Each gives `file:line` of what it reports in a folder. */
 const TOOLS: Record<string, (folder: string) => string[]> = {
-  "kit-taint scan": (folder) =>
-    output(process.execPath, [join(import.meta.dirname, "../bin.js"), "scan", "."], folder).match(/^\S+\.c:\d+/gm) ??
-    [],
+  "kit-taint scan": (folder) => {
+    // The console only counts the findings of low confidence.
+    const json = output(process.execPath, [join(import.meta.dirname, "../bin.js"), "scan", ".", "--json"], folder);
+    const { findings } = JSON.parse(json) as { findings: { file: string; line: number }[] };
+    return findings.map(({ file, line }) => `${file}:${line}`);
+  },
   "semgrep 1.170.0": (folder) => {
     const offline = ["--metrics=off", "--disable-version-check", "--no-git-ignore", "--max-target-bytes=0"];
     const json = output(
