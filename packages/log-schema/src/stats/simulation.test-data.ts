@@ -25,15 +25,29 @@ function seeded(seed: number): () => number {
   };
 }
 
-/** The worst variant's chance on a document is even between 0 and all that the gains leave. Variants err independently. */
-export async function simulate({ gains, fields, cases, runs }: Scenario): Promise<Outcome> {
+export interface Sampler {
+  /** The worst variant's chance on each document: even between 0 and all that the gains leave. */
+  drawChances(): number[];
+  /** The share of right fields in one attempt. Variants err independently. */
+  rateAt(chance: number): number;
+}
+
+export function samplerFor({ gains, fields, cases }: Scenario): Sampler {
   const random = seeded(20_261_230);
-  const rateAt = (chance: number): number =>
-    Array.from({ length: fields }).filter(() => random() < chance).length / fields;
+  return {
+    drawChances: () => Array.from({ length: cases }, () => random() * (1 - Math.max(...gains))),
+    rateAt: (chance) => Array.from({ length: fields }).filter(() => random() < chance).length / fields,
+  };
+}
+
+/** Runs that stop early. */
+export async function simulate(scenario: Scenario): Promise<Outcome> {
+  const { gains, cases, runs } = scenario;
+  const { drawChances, rateAt } = samplerFor(scenario);
   const wins = gains.map(() => 0);
   const shares: number[] = [];
   for (let run = 0; run < runs; run++) {
-    const chances = Array.from({ length: cases }, () => random() * (1 - Math.max(...gains)));
+    const chances = drawChances();
     let calls = 0;
     const [winner = 0, rival] = await runUntilSettled(chances, [...gains.keys()], async (next, variants) => {
       calls += next.length * variants.length;
