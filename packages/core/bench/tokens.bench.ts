@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { estimateTokens } from "@kit/core";
 import { createTiktokenCounter } from "@kit/core/tiktoken";
-import { measure, ms, packageFolder, printTable, sqlitePath, times } from "@tooling/bench";
+import { measure, ms, packageFolder, percent, printTable, sqlitePath, times } from "@tooling/bench";
 import { estimateTokenCount } from "tokenx";
 
 const read = (folder: string, file: string): string => readFileSync(join(packageFolder(folder), file), "utf8");
@@ -33,7 +33,7 @@ printTable(
   "Token estimates",
   Object.entries(texts).map(([name, text]) => {
     const truth = exact(text);
-    const error = (count: number): string => `${(100 * (count / truth - 1)).toFixed(1)}%`;
+    const error = (count: number): string => percent(count / truth - 1);
     const took = measure(
       { kit: () => estimateTokens(text), tiktoken: () => exact(text), tokenx: () => estimateTokenCount(text) },
       5,

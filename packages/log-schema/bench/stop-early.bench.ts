@@ -1,8 +1,7 @@
 // What --stop-early decides, and for how many calls.
-import { printTable } from "@tooling/bench";
+import { percent, printTable } from "@tooling/bench";
 import { simulate } from "../src/stats/simulation.test-data.js";
 
-const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 const rows: Record<string, string | number>[] = [];
 for (const fields of [1, 4, 10]) {
   const outcomeOf = (gain: number): ReturnType<typeof simulate> =>

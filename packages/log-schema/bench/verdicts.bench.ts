@@ -1,19 +1,20 @@
 // How often a whole run names a winner, by the number of its documents.
-import { printTable } from "@tooling/bench";
+import { percent, printTable } from "@tooling/bench";
+import { verdictOf } from "../src/stats/compare.js";
 import { ALPHA, meanDifference } from "../src/stats/paired.js";
 import { samplerFor } from "../src/stats/simulation.test-data.js";
 
 const [FIELDS, RUNS] = [10, 2000];
 
-/** With no gain, either winner counts. Otherwise only the better prompt does. */
+/** With no gain, either winner counts. Otherwise only the better prompt does, which is a. */
 function shareWon(cases: number, gain: number): string {
   const { drawChances, rateAt } = samplerFor({ gains: [0, gain], fields: FIELDS, cases, runs: RUNS });
   const won = Array.from({ length: RUNS }).filter(() => {
     const differences = drawChances().map((chance) => rateAt(chance + gain) - rateAt(chance));
-    const [low, high] = meanDifference(differences, ALPHA).interval;
-    return low > 0 || (gain === 0 && high < 0);
+    const verdict = verdictOf(meanDifference(differences, ALPHA));
+    return gain === 0 ? verdict !== "too close to call" : verdict === "a";
   });
-  return `${((100 * won.length) / RUNS).toFixed(1)}%`;
+  return percent(won.length / RUNS);
 }
 
 printTable(

@@ -4,12 +4,12 @@ import { indexSource } from "@kit/code-extractor";
 import { type Finding, unwrap } from "@kit/core";
 import { groundFindings } from "@kit/taint-parser";
 import { type Analysis, analyzeChains, findFlows, type Model } from "@kit/taint-parser/harness";
-import { measure, ms, printTable, sqlitePath, times } from "@tooling/bench";
+import { measure, ms, percent, printTable, sqlitePath, times } from "@tooling/bench";
 
 const sqlite = readFileSync(sqlitePath(), "utf8");
 const sources = (): string => sqlite;
 const model: Model = async () => ({ text: '{"vulnerability_found":"no"}\nFINDINGS={"items":[]}' });
-const share = (part: number, whole: number): string => `${part} of ${whole} (${((100 * part) / whole).toFixed(1)}%)`;
+const share = (part: number, whole: number): string => `${part} of ${whole} (${percent(part / whole)})`;
 
 const flows = unwrap(findFlows({ "sqlite3.c": sqlite }, { sinks: ["memcpy"], maxChains: 500 }));
 const rows = [];

@@ -41,6 +41,10 @@ export function times(ratio: number): string {
   return `${Number(ratio.toPrecision(3))}×`;
 }
 
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
 /** Prints a Markdown table whose columns are the keys of the first row. */
 export function printTable(title: string, rows: readonly Record<string, string | number>[]): void {
   const columns = Object.keys(rows[0] ?? {});

@@ -79,7 +79,7 @@ export function compareIn(
   return ok({ ...comparison, text });
 }
 
-function verdictOf({ interval: [low, high] }: Rate): Comparison["verdict"] {
+export function verdictOf({ interval: [low, high] }: Rate): Comparison["verdict"] {
   return low > 0 ? "a" : high < 0 ? "b" : "too close to call";
 }
 
